@@ -1,0 +1,68 @@
+// The wire types. The widget imports this file, so it holds types only.
+
+/** `[start, end)` in UTF-16 units. */
+export type Highlight = [start: number, end: number]
+
+export type MatchMode = 'literal'
+
+/** Which step of the search found a result. */
+export type MatchedBy = 'literal'
+
+export interface SearchResult {
+  /** Unique together with `category` and `butler`. */
+  id: string
+  title: string
+  subtitle: string
+  butler: string
+  category: string
+  url: string | null
+  /** `excerpt` with `**` around each match; at most 200 UTF-16 units. */
+  snippet: string
+  excerpt: string
+  highlights: { title: Highlight[]; excerpt: Highlight[] }
+  /** ISO 8601, in UTC. */
+  time: string | null
+  matchedBy: MatchedBy
+}
+
+export type DegradedReason = 'unreachable' | 'timeout' | 'denied' | 'missing' | 'error'
+
+/** A source that gave no answer. */
+export interface Degraded {
+  butler: string
+  category: string
+  reason: DegradedReason
+}
+
+export interface SearchResponse {
+  /** A key for every category, in display order. */
+  results: Record<string, SearchResult[]>
+  total: number
+  /** The categories that have further results. */
+  more: string[]
+  degraded: Degraded[]
+}
+
+export interface Category {
+  name: string
+  label: string
+  icon: string
+}
+
+export interface SourcesResponse {
+  categories: Category[]
+  butlers: string[]
+}
+
+export type ErrorCode =
+  | 'VALIDATION_ERROR'
+  | 'UNAUTHORIZED'
+  | 'FORBIDDEN'
+  | 'NOT_FOUND'
+  | 'TOO_LARGE'
+  | 'BUSY'
+  | 'INTERNAL_ERROR'
+
+export interface ErrorResponse {
+  error: { code: ErrorCode; message: string }
+}
