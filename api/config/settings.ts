@@ -1,0 +1,57 @@
+import * as v from 'valibot'
+import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
+import { type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
+
+/** What `butler-search.toml` holds, with the defaults filled in. */
+export interface Settings {
+  timeout_ms: number
+  allow_origins: string[]
+  allow_hosts: string[]
+  secret_names: string[]
+  butlers: Record<string, { url: string }>
+  categories: Record<string, { link?: string; label?: string; icon?: string }>
+}
+
+const SECRET_NAMES = ['token', 'secret', 'password', 'apikey', 'privatekey', 'credentials']
+const TIMEOUT_EXPECTED = 'must be a whole number of milliseconds from 1 to 600000'
+
+export function readSettings(path: string | undefined, env: Environment): Settings {
+  const schema = settingsSchema(env)
+  return path === undefined ? v.parse(schema, {}) : readTomlFile(path, schema)
+}
+
+function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
+  const text = expandedString(env)
+  const list = (item: v.GenericSchema<string>, fallback: string[] = []): v.GenericSchema<unknown, string[]> =>
+    v.optional(v.array(item, 'must be a list of strings, such as ["a", "b"]'), fallback)
+  const url = v.pipe(text, v.check(isPostgresUrl, URL_EXPECTED))
+  const origin = v.pipe(
+    text,
+    v.check(isOrigin, 'must be an origin with no path, such as "https://dash.example", or "*"'),
+    v.transform(value => value === '*' ? value : new URL(value).origin),
+  )
+  const host = v.pipe(
+    text,
+    v.check(value => /^[^/*]+$/.test(value) && URL.canParse(`http://${value}`), 'must be a name like "dash.example"'),
+  )
+
+  return strictTable({
+    timeout_ms: v.optional(v.pipe(
+      v.number(TIMEOUT_EXPECTED),
+      v.check(value => Number.isInteger(value) && value >= 1 && value <= 600_000, TIMEOUT_EXPECTED),
+    ), 2000),
+    allow_origins: list(origin),
+    allow_hosts: list(host),
+    secret_names: list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')), SECRET_NAMES),
+    butlers: v.optional(v.record(v.string(), strictTable({ url }), 'must be a table'), {}),
+    categories: v.optional(v.record(v.string(), strictTable({
+      link: v.optional(text),
+      label: v.optional(text),
+      icon: v.optional(text),
+    }), 'must be a table'), {}),
+  })
+}
+
+function isOrigin(value: string): boolean {
+  return value === '*' || (/^https?:\/\/[^/?#*]+\/?$/i.test(value) && URL.canParse(value))
+}

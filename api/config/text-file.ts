@@ -1,0 +1,16 @@
+import { readFileSync } from 'node:fs'
+import { ConfigError, messageOf } from '../errors.ts'
+
+const decoder = new TextDecoder('utf-8', { fatal: true })
+
+/** A UTF-8 file's text, without a byte-order mark and with `\n` for line ends. */
+export function readTextFile(path: string): string {
+  let text: string
+  try {
+    text = decoder.decode(readFileSync(path))
+  } catch (error) {
+    throw new ConfigError(`${path}: cannot be read as UTF-8 text (${messageOf(error)})`)
+  }
+  if (text.includes('\0')) throw new ConfigError(`${path}: holds NUL bytes; save it as UTF-8 text`)
+  return text.replace(/\r\n?/g, '\n')
+}

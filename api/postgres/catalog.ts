@@ -1,0 +1,108 @@
+import { SourceError } from '../errors.ts'
+import type { Database } from './database.ts'
+import type { TableName } from './description.ts'
+
+export type ColumnType = 'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'timestamptz' | 'timestamp' | 'date' | 'other'
+
+export interface Column {
+  name: string
+  type: ColumnType
+  notNull: boolean
+}
+
+export interface Table extends TableName {
+  columns: Column[]
+}
+
+/** How long a migration can go unnoticed. */
+const MAX_AGE_MS = 10_000
+
+// pg_catalog, because information_schema hides what the role may not read, and denied would look like absent.
+// A domain shares its base type's output function, so that tells the type at any depth.
+const TABLES = `
+  SELECT n.nspname AS schema, c.relname AS name, (
+    SELECT coalesce(json_agg(json_build_object('name', a.attname, 'notNull', a.attnotnull, 'type', CASE
+      WHEN t.typcategory = 'S' THEN 'text'
+      WHEN t.typcategory = 'A' THEN 'array'
+      WHEN t.typoutput::text IN ('int2out', 'int4out', 'int8out') THEN 'integer'
+      WHEN t.typoutput::text IN ('json_out', 'jsonb_out', 'timestamptz_out', 'timestamp_out', 'date_out')
+        THEN split_part(t.typoutput::text, '_', 1)
+      ELSE 'other' END) ORDER BY a.attnum), '[]')
+    FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
+    WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+  ) AS columns
+  FROM unnest($1::name[], $2::name[]) AS wanted(schema, name)
+  JOIN pg_catalog.pg_namespace n ON n.nspname = wanted.schema
+  JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name
+  WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')`
+
+/** The tables and columns of one database at one moment. */
+export class Catalog {
+  readonly #tables: Map<string, Table>
+
+  constructor(tables: Table[]) {
+    this.#tables = new Map(tables.map(table => [keyOf(table), table]))
+  }
+
+  find(table: TableName): Table | undefined {
+    return this.#tables.get(keyOf(table))
+  }
+
+  /** Those of `names` that the table has. */
+  existing(table: TableName, names: string[]): string[] {
+    return names.filter(name => this.find(table)?.columns.some(column => column.name === name))
+  }
+
+  column(table: TableName, name: string): Column {
+    const columns = this.find(table)?.columns
+    if (!columns) throw new SourceError('missing', `there is no table ${table.schema}.${table.name}`)
+    const column = columns.find(column => column.name === name)
+    if (!column) throw new SourceError('missing', `${table.schema}.${table.name} has no column "${name}"`)
+    return column
+  }
+}
+
+/** Keeps a recent catalog of the tables that sources have asked about. */
+export class CatalogCache {
+  readonly #wanted = new Map<string, TableName>()
+  #latest: { catalog: Promise<Catalog>; readAt: number; sent: boolean } | undefined
+
+  constructor(private readonly database: Database) {}
+
+  get(tables: TableName[]): Promise<Catalog> {
+    const known = this.#wanted.size
+    for (const table of tables) this.#wanted.set(keyOf(table), table)
+    const latest = this.#latest
+    if (latest && Date.now() - latest.readAt < MAX_AGE_MS && !(latest.sent && this.#wanted.size > known)) {
+      return latest.catalog
+    }
+    const next = {
+      readAt: Date.now(),
+      sent: false,
+      // A tick later, so that one statement serves all the sources of a search.
+      catalog: Promise.resolve().then(() => {
+        next.sent = true
+        return this.#read()
+      }),
+    }
+    this.#latest = next
+    next.catalog.catch(() => this.forget())
+    return next.catalog
+  }
+
+  forget(): void {
+    this.#latest = undefined
+  }
+
+  async #read(): Promise<Catalog> {
+    const wanted = [...this.#wanted.values()]
+    const values = [wanted.map(table => table.schema), wanted.map(table => table.name)]
+    // Several searches wait for this, so none of their signals may stop it.
+    const signal = AbortSignal.timeout(this.database.timeoutMs)
+    return new Catalog(await this.database.read<Table>({ text: TABLES, values }, signal))
+  }
+}
+
+function keyOf({ schema, name }: TableName): string {
+  return `${schema}\0${name}`
+}

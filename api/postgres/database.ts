@@ -1,0 +1,109 @@
+import pg from 'pg'
+import { toClientConfig } from 'pg-connection-string'
+import { type Connection, parseUrl } from '../config/connection.ts'
+import { messageOf, SourceError } from '../errors.ts'
+import { cancelStatement } from './cancel.ts'
+import { toSourceError } from './failure.ts'
+import type { Statement } from './sql.ts'
+
+const POOL_SIZE = 10
+
+/** One database's pool. It only reads, and keeps nothing in a session, so a transaction pooler can sit between. */
+export class Database {
+  readonly #pool: pg.Pool
+  readonly #begin: string
+  readonly #tlsIsOptional: boolean
+  readonly #proven = new WeakSet<pg.PoolClient>()
+
+  constructor(connection: Connection, readonly timeoutMs: number) {
+    const config = clientConfig(connection)
+    this.#tlsIsOptional = /[?&]sslmode=(allow|prefer)\b/.test(connection.url)
+    this.#pool = new pg.Pool({
+      ...config,
+      max: POOL_SIZE,
+      pipeline: true,
+      connectionTimeoutMillis: timeoutMs,
+      idleTimeoutMillis: 60_000,
+      allowExitOnIdle: true,
+    })
+    // Unheard, a broken connection ends the process. The pool drops it, and a statement on it fails by itself.
+    this.#pool.on('error', () => {})
+    this.#pool.on('connect', client => client.on('error', () => {}))
+    // The time-out is for when this process dies before it can cancel. JIT costs these statements more than it saves.
+    this.#begin = `BEGIN READ ONLY; SET LOCAL statement_timeout = ${timeoutMs}; SET LOCAL jit = off`
+  }
+
+  /** Runs one statement in a read-only transaction, and stops it on the server when `signal` aborts. */
+  async read<Row extends pg.QueryResultRow>(statement: Statement, signal?: AbortSignal): Promise<Row[]> {
+    for (;;) {
+      const client = await this.#connect()
+      const wasIdle = this.#proven.has(client)
+      this.#proven.add(client)
+      try {
+        return await this.#run<Row>(client, statement, signal)
+      } catch (error) {
+        signal?.throwIfAborted()
+        const failure = toSourceError(error)
+        // An idle connection may have died unnoticed; only a new one shows that the server is down.
+        if (!wasIdle || failure.reason !== 'unreachable') throw failure
+      }
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#pool.end()
+  }
+
+  async #connect(): Promise<pg.PoolClient> {
+    try {
+      return await this.#pool.connect()
+    } catch (error) {
+      const message = messageOf(error)
+      if (this.#tlsIsOptional && message.includes('does not support SSL')) {
+        // libpq goes on without TLS in these modes; pg does not.
+        this.#pool.options.ssl = false
+        return this.#connect()
+      }
+      // The pool's words for having had no connection to spare.
+      if (message.startsWith('timeout exceeded')) throw new SourceError('timeout', 'every connection was busy')
+      throw toSourceError(error)
+    }
+  }
+
+  async #run<Row extends pg.QueryResultRow>(
+    client: pg.PoolClient,
+    statement: Statement,
+    signal: AbortSignal | undefined,
+  ): Promise<Row[]> {
+    if (signal?.aborted) {
+      client.release()
+      throw signal.reason
+    }
+    // Pipelined, the three cost one round trip.
+    const finished = Promise.allSettled([
+      client.query(this.#begin),
+      client.query<Row>(statement),
+      client.query('ROLLBACK'),
+    ])
+    let cancelled: Promise<boolean> | undefined
+    const cancel = (): void => {
+      cancelled = cancelStatement(client, finished)
+      // A server that answers nothing would otherwise hold the connection for ever.
+      void cancelled.then(stopped => stopped || client.connection.stream.destroy())
+    }
+    signal?.addEventListener('abort', cancel)
+    const [begin, result, rollback] = await finished
+    signal?.removeEventListener('abort', cancel)
+
+    const reusable = rollback.status === 'fulfilled' && (cancelled === undefined || await cancelled)
+    client.release(!reusable)
+    if (begin.status === 'rejected') throw begin.reason
+    if (result.status === 'rejected') throw result.reason
+    return result.value.rows
+  }
+}
+
+export function clientConfig({ url, database }: Connection): pg.ClientConfig {
+  const config = toClientConfig(parseUrl(url))
+  return { fallback_application_name: 'butler-search', ...config, database: database ?? config.database }
+}

@@ -1,0 +1,70 @@
+// What the compiler is told about a table. Names are spelt as in the catalog, without quotes.
+
+export interface TableName {
+  schema: string
+  name: string
+}
+
+/** A piece of text that can be had from a row. */
+export type Text =
+  /** A column, read by its type. `secretBy` names a column whose value, when a secret name, hides this one. */
+  | { kind: 'column'; column: string; secretBy?: string }
+  /** A JSON array whose elements are matched one by one. */
+  | { kind: 'tags'; column: string }
+  /** The string or number at `path` in a JSON column. */
+  | { kind: 'member'; column: string; path: string[] }
+  /** The parts that are not empty, with a space between them. */
+  | { kind: 'joined'; parts: Text[] }
+  /** The first part that is not empty. */
+  | { kind: 'first'; parts: Text[] }
+
+/** Rows of another table whose text counts as their parent's, as notes do for a contact. */
+export interface ChildDescription {
+  table: TableName
+  /** The column that holds the parent's id. */
+  parent: string
+  fields: Text[]
+  time?: string
+  where?: string
+}
+
+export interface TableDescription {
+  table: TableName
+  id: string
+  title: Text
+  /** The title is running text: it has one rank instead of three, is cut short, and is first choice for the excerpt. */
+  titleIsProse?: boolean
+  fields: Text[]
+  meta?: Text[]
+  children?: ChildDescription[]
+  time?: string
+  /** An SQL condition, from this code base or the operator's config file and never from a request. */
+  where?: string
+  /** Columns to return with each row, for its link. */
+  returning?: string[]
+}
+
+export function column(name: string): Text {
+  return { kind: 'column', column: name }
+}
+
+export function columnsOfText(text: Text): string[] {
+  if ('parts' in text) return text.parts.flatMap(columnsOfText)
+  return text.kind === 'column' && text.secretBy ? [text.column, text.secretBy] : [text.column]
+}
+
+/** The columns of its own table that a description reads, not counting its `where`. */
+export function columnsOf(description: TableDescription | ChildDescription): string[] {
+  const named = 'parent' in description
+    ? [description.parent, ...description.fields.flatMap(columnsOfText)]
+    : [description.id, ...textsOf(description).flatMap(columnsOfText), ...description.returning ?? []]
+  return [...new Set(description.time ? [...named, description.time] : named)]
+}
+
+export function bodyOf(description: TableDescription): Text[] {
+  return [...description.fields, ...description.meta ?? []]
+}
+
+function textsOf(description: TableDescription): Text[] {
+  return [description.title, ...bodyOf(description)]
+}

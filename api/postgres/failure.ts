@@ -1,0 +1,30 @@
+import pg from 'pg'
+import type { DegradedReason } from '../contract.ts'
+import { messageOf, SourceError } from '../errors.ts'
+
+/** By SQLSTATE, or by its two-character class. */
+const REASONS: Record<string, DegradedReason> = {
+  '08': 'unreachable', // connection exception
+  '28': 'denied', // invalid authorization
+  '3D': 'missing', // no such database
+  '3F': 'missing', // no such schema
+  '42501': 'denied', // insufficient privilege
+  '42703': 'missing', // no such column
+  '42P01': 'missing', // no such table
+  '53300': 'unreachable', // too many connections
+  '55P03': 'timeout', // lock not available
+  '57': 'unreachable', // shutting down or starting up
+  '57014': 'timeout', // statement cancelled
+}
+
+/** What an error from the driver means for the source that met it. */
+export function toSourceError(error: unknown): SourceError {
+  if (error instanceof SourceError) return error
+  if (error instanceof pg.DatabaseError) {
+    const code = error.code ?? ''
+    return new SourceError(REASONS[code] ?? REASONS[code.slice(0, 2)] ?? 'error', error.message)
+  }
+  const message = messageOf(error)
+  // The driver itself gives up when the server asks for a password and there is none.
+  return new SourceError(message.startsWith('SASL:') ? 'denied' : 'unreachable', message)
+}

@@ -1,0 +1,87 @@
+// JSON as text, in SQL. It happens in the database so that a secret never decides a match and never leaves.
+import type { Parameters } from './sql.ts'
+
+// Control characters stand in for what is not the row's own text, so that no ordinary query matches it.
+const HIDDEN = 'chr(127)'
+const BETWEEN_TAGS = 'chr(30)'
+
+/** Turns those stand-ins into what a reader sees. */
+export function forDisplay(text: string): string {
+  return text.replaceAll('\x7F', '•••').replaceAll('\x1E', ', ')
+}
+
+/** Whether JSON would store some of this text escaped. */
+export function hasEscapes(text: string): boolean {
+  return JSON.stringify(text).length !== text.length + 2
+}
+
+/** JSON text with its escapes undone: the whole is made one JSON string, and PostgreSQL reads that. */
+export function unescaped(jsonText: string): string {
+  const body = String.raw`replace(replace(replace(${jsonText}, E'\\\\', E'\\u005c'), E'\\"', '"'), '"', E'\\"')`
+  return `(('"' || ${body} || '"')::jsonb #>> '{}')`
+}
+
+/** A `json` value as `jsonb`, which refuses the escapes for NUL and for half a surrogate pair. */
+export function jsonAsJsonb(json: string): string {
+  const kept = String.raw`\\\\\\\\|\\\\ud[89ab]..\\\\ud[c-f]..`
+  const refused = String.raw`\\\\u0000|\\\\ud[89a-f]..`
+  return String.raw`regexp_replace(${json}::text, E'(${kept})|${refused}', E'\\1', 'gi')::jsonb`
+}
+
+export class Secrets {
+  readonly #pattern: string
+
+  constructor(names: string[], private readonly parameters: Parameters) {
+    const gap = '[^[:alnum:]]*'
+    const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
+    this.#pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
+  }
+
+  isSecret(name: string): string {
+    return `${name} ~* ${this.parameters.bind('secret name', this.#pattern, 'text')}`
+  }
+
+  /** The text of a `jsonb` value, with whatever stands under a secret name left out. */
+  visibleText(json: string): string {
+    return `CASE WHEN ${this.#holdsSecret(json)} THEN ${this.#rewritten(json)} ELSE ${json}::text END`
+  }
+
+  /** The elements of a `jsonb` array as one text. Any other value counts as an array of one. */
+  visibleElements(json: string): string {
+    return `(
+      SELECT string_agg(
+        CASE jsonb_typeof(element) WHEN 'string' THEN element #>> '{}' ELSE ${this.visibleText('element')} END,
+        ${BETWEEN_TAGS})
+      FROM jsonb_path_query(${json}, 'lax $[*] ? (@.type() != "null")') AS element)`
+  }
+
+  #holdsSecret(json: string): string {
+    const path = 'strict $.** ? (@.type() == "object").keyvalue() '
+      + `? (@.key like_regex ${JSON.stringify(this.#pattern)} flag "i")`
+    return `${json} @? ${this.parameters.bind('secret path', path, 'jsonpath')}`
+  }
+
+  /** Walks the value and prints it as PostgreSQL would. Each part is some punctuation and then a value, if any. */
+  #rewritten(json: string): string {
+    const comma = `CASE WHEN n > 1 THEN ', ' ELSE '' END`
+    const ifA = (type: string): string => `CASE jsonb_typeof(part.value) WHEN '${type}' THEN part.value END`
+    return `(
+      WITH RECURSIVE part(place, lead, value) AS (
+        SELECT '{}'::bigint[], '' COLLATE "default", ${json}
+        UNION ALL
+        SELECT part.place || inside.n, inside.lead, inside.value FROM part, LATERAL (
+          SELECT n, ${comma} || to_jsonb(key)::text || ': ' || CASE WHEN secret THEN ${HIDDEN} ELSE '' END,
+            CASE WHEN NOT secret THEN member.value END
+          FROM jsonb_each(${ifA('object')}) WITH ORDINALITY AS member(key, value, n),
+            LATERAL (SELECT ${this.isSecret('key')} AS secret) AS name
+          UNION ALL
+          SELECT n, ${comma}, item.value FROM jsonb_array_elements(${ifA('array')}) WITH ORDINALITY AS item(value, n)
+          UNION ALL
+          SELECT 2147483647, CASE jsonb_typeof(part.value) WHEN 'object' THEN '}' ELSE ']' END, NULL
+          WHERE jsonb_typeof(part.value) IN ('object', 'array')
+        ) AS inside(n, lead, value))
+      SELECT string_agg(lead || CASE jsonb_typeof(value)
+        WHEN 'object' THEN '{' WHEN 'array' THEN '[' ELSE coalesce(value::text, '') END, '' ORDER BY place)
+      FROM part)`
+  }
+}

@@ -1,0 +1,110 @@
+import type { Catalog, Column } from './catalog.ts'
+import { type ChildDescription, columnsOf, type TableDescription, type Text } from './description.ts'
+import { jsonAsJsonb, type Secrets, unescaped } from './json-sql.ts'
+import { identifier, literal, type Parameters, qualified } from './sql.ts'
+
+/** SQL for a text. */
+export interface TextSql {
+  /** As it is shown: secrets left out, JSON's escapes undone. */
+  shown: string
+  /** JSON as PostgreSQL prints it, secrets left out. A query may match either form. */
+  serialized?: string
+  /** JSON with its secrets. Cheap to get, and what does not match it cannot match the other two. */
+  whole?: string
+}
+
+/** SQL for the parts of a described table's row, which the statement calls `alias`. */
+export class RowSql {
+  constructor(
+    private readonly description: TableDescription | ChildDescription,
+    readonly alias: string,
+    private readonly catalog: Catalog,
+    private readonly secrets: Secrets,
+  ) {}
+
+  /** The visible rows, as a FROM item. `where` stands where only its own table's names are in scope. */
+  from(): string {
+    const { table, where } = this.description
+    const columns = columnsOf(this.description).map(name => identifier(this.#column(name).name))
+    // The line break ends a trailing comment.
+    const filter = where ? ` WHERE (${where}\n)` : ''
+    return `(SELECT ${columns.join(', ')} FROM ${qualified(table)}${filter}) AS ${this.alias}`
+  }
+
+  value(name: string): string {
+    return `${this.alias}.${identifier(name)}`
+  }
+
+  text(text: Text): TextSql {
+    switch (text.kind) {
+      case 'column':
+        return this.#columnText(text.column, text.secretBy)
+      case 'tags':
+        return this.#elements(this.#json(text.column))
+      case 'member': {
+        const member = `(${[this.#json(text.column), ...text.path.map(literal)].join(' -> ')})`
+        return { shown: `CASE WHEN jsonb_typeof(${member}) IN ('string', 'number') THEN ${member} #>> '{}' END` }
+      }
+      case 'joined':
+        return { shown: `concat_ws(' ', ${this.#unlessEmpty(text.parts)})` }
+      case 'first':
+        return { shown: `coalesce(${this.#unlessEmpty(text.parts)})` }
+    }
+  }
+
+  /** The id as text that sorts the same here and in Node, whole numbers by their value. */
+  sortableId(name: string): string {
+    const id = `${this.value(name)}::text`
+    return `${this.#column(name).type === 'integer' ? `lpad(${id}, 20, '0')` : id} COLLATE "C"`
+  }
+
+  /** ORDER BY terms. NULLS LAST only where it is needed, since it rules out the usual index on time. */
+  newestFirst(): string[] {
+    const { time } = this.description
+    return time ? [`${this.value(time)} DESC${this.#column(time).notNull ? '' : ' NULLS LAST'}`] : []
+  }
+
+  /** Conditions for `after <= time < before`. A column with no time zone is taken as UTC. */
+  within(period: { after?: string; before?: string }, parameters: Parameters): string[] {
+    const { time } = this.description
+    return ([['after', '>='], ['before', '<']] as const).filter(([end]) => period[end]).map(([end, operator]) => {
+      if (!time) return 'false'
+      const zone = this.#column(time).type === 'timestamptz' ? '' : ` AT TIME ZONE 'UTC'`
+      return `${this.value(time)} ${operator} (${parameters.bind(end, period[end], 'timestamptz')}${zone})`
+    })
+  }
+
+  #columnText(name: string, secretBy: string | undefined): TextSql {
+    const { type } = this.#column(name)
+    const unlessSecret = (value: string): string => secretBy
+      ? `(CASE WHEN NOT ${this.secrets.isSecret(this.#plain(secretBy))} THEN ${value} END)`
+      : value
+    if (type === 'array') return this.#elements(unlessSecret(this.#json(name)))
+    if (type !== 'json' && type !== 'jsonb') return { shown: unlessSecret(this.#plain(name)) }
+    const serialized = unlessSecret(this.secrets.visibleText(this.#json(name)))
+    return { shown: unescaped(serialized), serialized, whole: `${this.#json(name)}::text` }
+  }
+
+  #elements(json: string): TextSql {
+    return { shown: this.secrets.visibleElements(json), whole: `${json}::text` }
+  }
+
+  #unlessEmpty(parts: Text[]): string {
+    return parts.map(part => `nullif(${this.text(part).shown}, '')`).join(', ')
+  }
+
+  /** A column's own collation may fold no case, or allow no substring search. */
+  #plain(name: string): string {
+    return `(${this.value(name)}::text COLLATE "default")`
+  }
+
+  #json(name: string): string {
+    const { type } = this.#column(name)
+    if (type === 'jsonb') return this.value(name)
+    return type === 'json' ? jsonAsJsonb(this.value(name)) : `to_jsonb(${this.value(name)})`
+  }
+
+  #column(name: string): Column {
+    return this.catalog.column(this.description.table, name)
+  }
+}

@@ -1,0 +1,24 @@
+import type { Hit } from '../sources/source.ts'
+
+export interface ButlerHit extends Hit {
+  butler: string
+}
+
+/** By rank, then newest first, then by butler and id: the order in which each source picks its own best. */
+export function compareHits(a: ButlerHit, b: ButlerHit): number {
+  return a.rank - b.rank
+    || compareTimes(a.time, b.time)
+    || compareCodePoints(a.butler, b.butler)
+    || compareCodePoints(a.sortId, b.sortId)
+}
+
+function compareTimes(a: number | null, b: number | null): number {
+  if (a === b) return 0
+  if (a === null || b === null) return a === null ? 1 : -1
+  return b - a
+}
+
+/** As `COLLATE "C"`; `<` goes by UTF-16 unit, which differs for emoji. */
+function compareCodePoints(a: string, b: string): number {
+  return a === b ? 0 : Buffer.compare(Buffer.from(a), Buffer.from(b))
+}

@@ -1,0 +1,23 @@
+import { column } from '../postgres/description.ts'
+import type { ButlerCategory } from './butler-category.ts'
+
+export const sessions: ButlerCategory = {
+  name: 'sessions',
+  label: 'Sessions',
+  icon: 'clock',
+  layout(schema) {
+    const table = { schema, name: 'sessions' }
+    return {
+      tables: [table],
+      describe: () => [{
+        table,
+        id: 'id',
+        title: column('prompt'),
+        titleIsProse: true,
+        fields: [column('result')],
+        time: 'started_at',
+        link: '/butlers/{butler}/sessions/{id}',
+      }],
+    }
+  },
+}

@@ -1,0 +1,66 @@
+import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs'
+import { isAbsolute, join, relative, sep } from 'node:path'
+import { readTextFile } from '../config/text-file.ts'
+import { messageOf } from '../errors.ts'
+import { foldCase } from './text-match.ts'
+
+export interface Skill {
+  name: string
+  text: string
+  folded: string
+  /** Where the text after the front matter starts. */
+  bodyStart: number
+}
+
+/** `.claude` is a link to `.agents`, so it is not read too. */
+const SKILL_FOLDERS = ['skills', join('.agents', 'skills')]
+const MAX_BYTES = 1024 * 1024
+const FRONT_MATTER = /^\s*---[ \t]*\n(?:[^]*?\n)?---[ \t]*(?:\n|$)/
+
+/** One butler's skills. Every call looks at the disk, and reads only the files that have changed. */
+export class SkillFiles {
+  #read = new Map<string, { version: string; skill: Skill }>()
+
+  constructor(private readonly folder: string, private readonly configDir: string) {}
+
+  list(): { skills: Skill[]; problems: string[] } {
+    const skills = new Map<string, Skill>()
+    const problems: string[] = []
+    const previous = this.#read
+    this.#read = new Map()
+
+    for (const { name, path } of this.#candidates()) {
+      if (skills.has(name)) continue
+      try {
+        const stats = statSync(path, { throwIfNoEntry: false })
+        if (!stats) continue
+        const version = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+        const known = previous.get(path)
+        const skill = known?.version === version ? known.skill : this.#readSkill(name, path, stats)
+        this.#read.set(path, { version, skill })
+        skills.set(name, skill)
+      } catch (error) {
+        problems.push(messageOf(error))
+      }
+    }
+    return { skills: [...skills.values()], problems }
+  }
+
+  #candidates(): { name: string; path: string }[] {
+    return SKILL_FOLDERS
+      .map(folder => join(this.folder, folder))
+      .filter(folder => statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+      .flatMap(folder => readdirSync(folder, { withFileTypes: true })
+        .filter(entry => !entry.isFile())
+        .map(({ name }) => ({ name, path: join(folder, name, 'SKILL.md') })))
+  }
+
+  #readSkill(name: string, path: string, stats: Stats): Skill {
+    const inside = relative(realpathSync(this.configDir), realpathSync(path))
+    if (inside.split(sep)[0] === '..' || isAbsolute(inside)) throw new Error(`${path}: links out of ${this.configDir}`)
+    if (!stats.isFile()) throw new Error(`${path}: is not a file`)
+    if (stats.size > MAX_BYTES) throw new Error(`${path}: is over the limit of 1 MB`)
+    const text = readTextFile(path)
+    return { name, text, folded: foldCase(text), bodyStart: FRONT_MATTER.exec(text)?.[0].length ?? 0 }
+  }
+}

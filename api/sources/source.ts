@@ -1,0 +1,31 @@
+import type { Query } from '../postgres/search-statement.ts'
+
+export type { Query }
+
+/** A match, before it is ordered among the other sources' and cut to size. */
+export interface Hit {
+  id: string
+  /** Breaks ties, compared by code point. */
+  sortId: string
+  /** Lower is better. */
+  rank: number
+  /** Seconds since 1970. */
+  time: number | null
+  title: string
+  /** The most UTF-16 units of the title to show. */
+  titleLength: number
+  /** The match and the text around it. */
+  passage: string
+  url: string | null
+}
+
+/** One butler's part of one category. */
+export interface Source {
+  category: string
+  butler: string
+  /** At least the `query.count` best hits, in any order. Rejects with a `SourceError` when it cannot answer. */
+  find(query: Query, signal: AbortSignal): Promise<Hit[]>
+}
+
+export const TITLE_LENGTH = 500
+export const PROSE_TITLE_LENGTH = 100
