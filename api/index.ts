@@ -5,6 +5,8 @@ export type {
   ErrorCode,
   ErrorResponse,
   Highlight,
+  MatchedBy,
+  MatchMode,
   SearchResponse,
   SearchResult,
   SourcesResponse,

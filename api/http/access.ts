@@ -20,19 +20,14 @@ export function checkHost(allowHosts: string[]): Middleware {
 export function allowOrigins(origins: string[]): Middleware {
   return (event) => {
     const listed = origins.includes(event.req.headers.get('origin') ?? '')
-    const preflight = handleCors(event, {
-      origin: !listed && origins.includes('*') ? '*' : origins,
+    if (!listed && !origins.includes('*')) return void event.res.headers.append('vary', 'origin')
+    return handleCors(event, {
+      origin: listed ? origins : '*',
       credentials: listed,
       methods: ['GET'],
-      exposeHeaders: [],
+      exposeHeaders: ['retry-after'],
       maxAge: '600',
-    })
-    if (!listed && !origins.includes('*')) {
-      for (const name of Array.from(event.res.headers.keys())) {
-        if (name.startsWith('access-control-')) event.res.headers.delete(name)
-      }
-    }
-    return preflight || undefined
+    }) || undefined
   }
 }
 

@@ -1,0 +1,8 @@
+#!/usr/bin/env node
+import { defineCommand, runMain } from 'citty'
+import { description, name, version } from '../../package.json'
+import { demo } from './demo.ts'
+import { query } from './query.ts'
+import { serve } from './serve.ts'
+
+await runMain(defineCommand({ meta: { name, version, description }, subCommands: { serve, demo, query } }))

@@ -1,0 +1,36 @@
+import { loadConfig } from '../config/load.ts'
+import { ConfigError } from '../errors.ts'
+import { isLoopback } from '../http/access.ts'
+import { createApp } from '../http/app.ts'
+import { createLogger } from '../log.ts'
+import { Engine } from '../search/engine.ts'
+import { command, configArgs, configOptions } from './command.ts'
+import { listen, portArgs } from './listen.ts'
+
+export const serve = command('serve', 'Serve the API and the widget\'s script', {
+  ...portArgs,
+  host: { type: 'string', valueHint: 'H', default: '127.0.0.1', description: 'The address to listen on' },
+  auth: {
+    type: 'boolean',
+    default: true,
+    description: 'With no API key, answer on loopback only',
+    negativeDescription: 'With no API key, answer on any address and Host: something else guards the server',
+  },
+  ...configArgs,
+}, async (args) => {
+  const config = loadConfig(configOptions(args))
+  const loopbackOnly = args.auth && !config.apiKey
+  if (loopbackOnly && !isLoopback(args.host)) {
+    throw new ConfigError(
+      `Listening on ${args.host} would show your data to anyone who can reach it. `
+      + 'Set BUTLER_SEARCH_API_KEY, or pass --no-auth if something else guards this server.',
+    )
+  }
+  const engine = new Engine(config, createLogger())
+  const listener = await listen(args.port, args.host)
+  const served = listener.serve(createApp(engine, loopbackOnly ? { allowHosts: config.settings.allow_hosts } : {}))
+  console.log(`butler-search is listening on ${listener.url}`)
+  await served
+  listener.close()
+  await engine.close()
+})

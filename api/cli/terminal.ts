@@ -1,0 +1,22 @@
+import { styleText } from 'node:util'
+
+/** Styles text on a terminal only; some versions of Node style it in a pipe too. */
+export function styled(style: Parameters<typeof styleText>[0], text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text
+}
+
+/** Text that cannot move the cursor, start a line or reorder one. Keeps offsets, so highlights still apply. */
+export function inert(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, ' ')
+}
+
+/** The same for a message that has lines of its own. */
+export function inertLines(text: string): string {
+  return text.split('\n').map(inert).join('\n')
+}
+
+/** JSON leaves DEL and the C1 controls raw, and terminals act on those. */
+export function inertJson(value: unknown): string {
+  return JSON.stringify(value, undefined, 2)
+    .replace(/[\x7F-\x9F]/g, character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}

@@ -1,0 +1,53 @@
+import { execFile } from 'node:child_process'
+import { once } from 'node:events'
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { promisify } from 'node:util'
+
+const DEBIAN = '/usr/lib/postgresql'
+const NOBODY = 65534
+
+/** PostgreSQL refuses to run as root. */
+export const unprivileged = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {}
+
+/** The folder of PostgreSQL's server programs, if they are installed. */
+export const serverPrograms = [
+  ...existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a).map(version => join(DEBIAN, version, 'bin')) : [],
+  ...process.env.PATH.split(delimiter),
+].find(folder => existsSync(join(folder, 'initdb')) && existsSync(join(folder, 'postgres')))
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address()
+  await once(server.close(), 'close')
+  return port
+}
+
+/** A throwaway server on loopback. */
+export async function startLocalServer() {
+  const folder = mkdtempSync(join(tmpdir(), 'butler-search-pg-'))
+  if (unprivileged.uid) chownSync(folder, NOBODY, NOBODY)
+  const data = join(folder, 'data')
+  const port = await freePort()
+  const run = (program, ...args) =>
+    promisify(execFile)(join(serverPrograms, program), args, { ...unprivileged, cwd: folder })
+  const options = `-p ${port} -h 127.0.0.1 -k ${folder} -c fsync=off -c max_connections=200`
+  const start = () => run('pg_ctl', '-D', data, '-l', join(folder, 'log'), '-o', options, '-w', 'start')
+  const stop = () => run('pg_ctl', '-D', data, '-m', 'fast', '-w', 'stop')
+
+  const locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'
+  await run('initdb', '-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', `--locale=${locale}`, '--no-sync')
+  await start()
+  return {
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    start,
+    stop,
+    async remove() {
+      if (existsSync(join(data, 'postmaster.pid'))) await stop()
+      rmSync(folder, { recursive: true })
+    },
+  }
+}
