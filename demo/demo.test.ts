@@ -1,0 +1,93 @@
+import { beforeAll, describe, expect, test } from 'vitest'
+import { createButlersDatabase, startButlers } from '../api/testing/api.ts'
+import { like, startServer } from '../api/testing/command.ts'
+import { launchBrowser, openPage, searchFor, serveHostPage } from './testing/browser.ts'
+
+let demo, browser
+beforeAll(async () => {
+  // The user's own settings must not reach the demo.
+  const env = { DATABASE_URL: 'not a URL', BUTLER_SEARCH_API_KEY: 'key' };
+  [demo, browser] = await Promise.all([startServer(['demo'], { env }), launchBrowser()])
+})
+
+const find = async q => (await fetch(`${demo.url}/api/search?${new URLSearchParams({ q })}`)).json()
+
+test.each([
+  ['morning', 'sessions'],
+  ['health vitals', 'sessions'],
+  ['alice', 'contacts'],
+  ['trip to paris', 'contacts'],
+  ['recipe', 'entities'],
+  ['briefing', 'skills'],
+  ['vitamin D', 'research'],
+  ['telegram', 'state'],
+  ['pending', 'state'],
+  ['%discount', 'entities'],
+])('%s finds %s, and every result leads to a page that shows it', async (q, category) => {
+  const { results, degraded } = await find(q)
+  expect([results[category].length > 0, degraded]).toEqual([true, []])
+  for (const { url, title } of Object.values(results).flat()) {
+    const page = await (await fetch(`${demo.url}/demo/page?${new URLSearchParams({ url })}`)).json()
+    expect([page.title, ...page.entries.map(entry => entry.heading)]).toContain(title)
+  }
+})
+
+test('searches at the same time each get their own answer', async () => {
+  const queries = ['alice', 'morning', 'paris', 'tea', 'sleep', 'telegram']
+  const oneByOne = []
+  for (const q of queries) oneByOne.push(await find(q))
+  expect(await Promise.all(queries.map(find))).toEqual(oneByOne)
+})
+
+describe.each([['the plain page', '', 1], ['the React app', '/app', 0]])('in %s', (_, base, loads) => {
+  test('from keystroke to the record', async () => {
+    const { page, errors } = await openPage(browser, `${demo.url}${base}/`)
+    await page.getByRole('heading', { name: 'Recent sessions' }).waitFor()
+    let loaded = 0
+    page.on('request', request => loaded += Number(request.isNavigationRequest()))
+    await searchFor(page, 'trip to paris')
+    await page.keyboard.press('ArrowDown')
+    await page.keyboard.press('Enter')
+    await page.getByRole('heading', { level: 1, name: 'Bob Jones' }).waitFor()
+    expect(new URL(page.url()).pathname).toMatch(new RegExp(`^${base}/butlers/relationship/contacts/[0-9a-f-]{36}$`))
+    expect([loaded, await page.getByRole('dialog').isVisible(), errors]).toEqual([loads, false, []])
+  })
+
+  test('from the sidebar\'s Search item, by mouse', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`)
+    await page.getByRole('button', { name: 'Search' }).click()
+    await page.keyboard.type('telegram_bot_status')
+    await page.getByRole('option', { name: 'switchboard' }).click()
+    await page.getByRole('heading', { name: 'telegram_bot_status' }).waitFor()
+    expect(page.url()).toBe(`${demo.url}${base}/butlers/switchboard?tab=state`)
+  })
+})
+
+test('a page on another origin, with a strict CSP and the script twice, looks the same as one without', async () => {
+  const db = await createButlersDatabase()
+  await db.insert('health.research', { title: 'Café notes', content: 'tea' })
+  const html = () => `${`<script src="${server.url}/butler-search.js"></script>`.repeat(2)}<butler-search></butler-search>`
+  const hosts = [await serveHostPage(html), await serveHostPage(html, { 'content-security-policy': 'style-src \'self\'' })]
+  const { flags, env } = like(startButlers(db, { settings: `allow_origins = ${JSON.stringify(hosts)}` }))
+  const server = await startServer(['serve', ...flags], { env })
+
+  const looks = []
+  for (const host of hosts) {
+    const { page, errors } = await openPage(browser, host)
+    await searchFor(page, 'tea')
+    looks.push(await page.getByRole('option').getByText('health').evaluate((badge) => {
+      const { color, backgroundColor } = getComputedStyle(badge)
+      return { color, backgroundColor }
+    }))
+    expect(errors).toEqual([])
+  }
+  expect(looks[1]).toEqual(looks[0])
+  expect(looks[0].backgroundColor).not.toBe('rgba(0, 0, 0, 0)')
+})
+
+test.each([['SIGINT', 0], ['SIGKILL', null]])('%s leaves nothing running', async (signal, code) => {
+  const { url, stop } = await startServer(['demo'])
+  // This resolves only when the database's process, which shares the output, has ended too.
+  expect(await stop(signal)).toMatchObject({ code, stderr: '' })
+  await expect(fetch(url)).rejects.toThrow('fetch failed')
+})

@@ -1,0 +1,35 @@
+import type { H3 } from 'h3'
+import pg from 'pg'
+import { createApp, createSearch } from '../../api/index.ts'
+import { packagePath } from '../../api/package-path.ts'
+import { Database } from '../../api/postgres/database.ts'
+import { startEmbeddedDatabase } from '../database/embedded.ts'
+import { seed } from '../database/seed.ts'
+import { addPages } from './pages.ts'
+import { Records } from './records.ts'
+
+const PAGE_TIMEOUT_MS = 5000
+
+export async function startDemo(): Promise<{ app: H3; stop(): Promise<void> }> {
+  const embedded = await startEmbeddedDatabase()
+  const { url } = embedded
+  const client = new pg.Client(url)
+  await client.connect()
+  await seed(client)
+  await client.end()
+
+  const configDir = packagePath('butler-configs')
+  // An environment of its own: the user's database and key have nothing to do with the demo.
+  const search = createSearch({ configDir, env: { DATABASE_URL: url } })
+  const database = new Database({ url }, PAGE_TIMEOUT_MS)
+  const app = createApp(search, { allowHosts: [] })
+  addPages(app, new Records(database, configDir))
+
+  return {
+    app,
+    async stop() {
+      await Promise.all([search.close(), database.close()])
+      await embedded.stop()
+    },
+  }
+}
