@@ -1,0 +1,96 @@
+import hotkeys from 'hotkeys-js'
+import type { LitElement, ReactiveController } from 'lit'
+import { isChord, isComposing, isTyping, matchesHotkey } from '../keys.ts'
+
+export const defaultHotkey = 'mod+k,/'
+
+interface Palette extends LitElement {
+  open: boolean
+  hotkey: string
+  show(): void
+  hide(): void
+}
+
+/** Every palette on the page, with what handles the keys typed in it. They share one set of listeners. */
+const palettes = new Map<Palette, (event: KeyboardEvent) => void>()
+
+/** Keys whose keydown the page did not get, so it gets neither their keypress nor their keyup. */
+const withheld = new Set<string>()
+
+if (typeof window !== 'undefined') listen()
+
+/** Opens and closes the palette by hotkey and by trigger, and keeps its keys from the page. */
+export class HotkeysController implements ReactiveController {
+  readonly #host: Palette
+  readonly #onKeydown: (event: KeyboardEvent) => void
+
+  constructor(host: Palette, onKeydown: (event: KeyboardEvent) => void) {
+    this.#host = host
+    this.#onKeydown = onKeydown
+  }
+
+  hostConnected(): void {
+    palettes.set(this.#host, this.#onKeydown)
+  }
+
+  hostDisconnected(): void {
+    palettes.delete(this.#host)
+  }
+}
+
+/** Listens from load and as the window captures, to be ahead of the page's shortcuts. With no palette it is idle. */
+function listen(): void {
+  // hotkeys-js puts itself on window as it loads. Give the page back what it had there, or nothing.
+  hotkeys.noConflict(true)
+  if (!Reflect.get(window, 'hotkeys')) Reflect.deleteProperty(window, 'hotkeys')
+  // Its filter drops every key in a text field, Ctrl+K included.
+  hotkeys.filter = () => true
+  // One wildcard, because its own matching goes by key code and by remembered keyups: both fail on real keyboards.
+  // The classic script is built without the rest of the library: see trimHotkeys.
+  hotkeys('*', { element: window as unknown as HTMLElement, capture: true }, routeKeydown)
+
+  addEventListener('keypress', withholdRest, true)
+  addEventListener('keyup', withholdRest, true)
+  addEventListener('click', openFromTrigger, true)
+}
+
+function routeKeydown(event: KeyboardEvent): void {
+  // Autofill sends keydowns that are plain events, with no key.
+  if (event.key === undefined) return
+  withheld.delete(event.code)
+
+  const all = [...palettes.keys()]
+  const focused = all.find((palette) => palette.open && palette.shadowRoot?.activeElement)
+  const couldBeHotkey = !event.defaultPrevented && !isComposing(event) && (isChord(event) || !isTyping(event))
+  const called = couldBeHotkey && (focused ? [focused] : all).find(
+    (palette) => matchesHotkey(event, palette.hotkey ?? defaultHotkey),
+  )
+  if (!called && !focused) return
+
+  event.stopImmediatePropagation()
+  withheld.add(event.code)
+  if (called) {
+    event.preventDefault()
+    if (event.repeat) return
+    if (called.open) called.hide()
+    else called.show()
+  } else if (focused) {
+    palettes.get(focused)?.(event)
+  }
+}
+
+function withholdRest(event: KeyboardEvent): void {
+  if (withheld.has(event.code)) event.stopImmediatePropagation()
+  if (event.type === 'keyup') withheld.delete(event.code)
+}
+
+function openFromTrigger(event: MouseEvent): void {
+  const isTrigger = (node: EventTarget): boolean =>
+    node instanceof Element && node.hasAttribute('data-butler-search-trigger')
+  const [first] = palettes.keys()
+  if (!first || !event.composedPath().some(isTrigger)) return
+
+  // A trigger may be a link, or a button in a form.
+  event.preventDefault()
+  first.show()
+}

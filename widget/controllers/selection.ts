@@ -1,0 +1,54 @@
+import type { LitElement, ReactiveController } from 'lit'
+
+/** Which option of a list is highlighted. It goes by key, so the highlight survives a change of order. */
+export class SelectionController implements ReactiveController {
+  /** The options that can be highlighted, in display order. The host sets them before it renders. */
+  keys: string[] = []
+
+  readonly #host: LitElement
+  #chosen?: string
+  #pointer?: string
+  #needsScroll = false
+
+  constructor(host: LitElement) {
+    this.#host = host
+    host.addController(this)
+  }
+
+  /** The first option, until the user moves to another. */
+  get active(): string | undefined {
+    return this.keys.find((key) => key === this.#chosen) ?? this.keys[0]
+  }
+
+  get activeElement(): HTMLElement | null {
+    return this.#host.renderRoot.querySelector('[aria-selected=true]')
+  }
+
+  reset(): void {
+    this.#choose(undefined, true)
+  }
+
+  /** Moves down (1) or up (-1), and around at either end. */
+  move(step: 1 | -1): void {
+    const index = this.keys.indexOf(this.active ?? '')
+    this.#choose(this.keys.at((index + step) % this.keys.length), true)
+  }
+
+  /** Follows the pointer, but only if it moved: Safari also reports a resting one when the list scrolls under it. */
+  hover(key: string, { clientX, clientY }: PointerEvent): void {
+    const pointer = `${clientX},${clientY}`
+    if (pointer !== this.#pointer && key !== this.active) this.#choose(key, false)
+    this.#pointer = pointer
+  }
+
+  hostUpdated(): void {
+    if (this.#needsScroll) this.activeElement?.scrollIntoView({ block: 'nearest' })
+    this.#needsScroll = false
+  }
+
+  #choose(key: string | undefined, scroll: boolean): void {
+    this.#chosen = key
+    this.#needsScroll = scroll
+    this.#host.requestUpdate()
+  }
+}

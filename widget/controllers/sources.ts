@@ -1,0 +1,49 @@
+import { Task, TaskStatus } from '@lit/task'
+import type { ReactiveControllerHost } from 'lit'
+import type { Category } from '../../api/contract.ts'
+import { type Connection, fetchCategories } from '../client.ts'
+
+const builtInIcons = new Map([
+  ['sessions', 'clock'],
+  ['contacts', 'user'],
+  ['entities', 'box'],
+  ['state', 'database'],
+  ['skills', 'code'],
+  ['research', 'book'],
+])
+
+/** The order, labels and icons of the categories: the API's once it has told them, and a fair guess until then. */
+export class SourcesController {
+  readonly #host: Connection
+  readonly #task: Task<[], Category[]>
+  #endpoint?: string
+
+  constructor(host: ReactiveControllerHost & Connection) {
+    this.#host = host
+    this.#task = new Task(host, { autoRun: false, task: (_, { signal }) => fetchCategories(host, signal) })
+  }
+
+  /** Asks once for each endpoint, and again after a failure. */
+  load(): void {
+    const { status } = this.#task
+    const asked = status === TaskStatus.PENDING || status === TaskStatus.COMPLETE
+    if (asked && this.#endpoint === this.#host.endpoint) return
+    this.#endpoint = this.#host.endpoint
+    void this.#task.run([])
+  }
+
+  /** `names` in display order. Those that the API did not list come last, as they were. */
+  sort(names: string[]): string[] {
+    const listed = (this.#task.value ?? []).map(({ name }) => name).filter((name) => names.includes(name))
+    return [...new Set([...listed, ...names])]
+  }
+
+  describe(name: string): Category {
+    const listed = this.#task.value?.find((category) => category.name === name)
+    return { name, label: listed?.label || humanise(name), icon: listed?.icon || (builtInIcons.get(name) ?? 'table') }
+  }
+}
+
+function humanise(name: string): string {
+  return name.replace(/[_-]+/g, ' ').replace(/^./, (first) => first.toUpperCase())
+}

@@ -1,0 +1,28 @@
+import type { SearchResult } from '../api/contract.ts'
+
+/** A result was chosen. `url` has no `base` before it, and is null when there is none that is safe to follow. */
+export type ButlerSearchNavigateEvent = CustomEvent<{ url: string | null; result: SearchResult }>
+
+/** The palette has opened or closed. */
+export type ButlerSearchToggleEvent = CustomEvent<{ open: boolean }>
+
+interface EventMap {
+  navigate: ButlerSearchNavigateEvent
+  toggle: ButlerSearchToggleEvent
+}
+
+/** The signature that `addEventListener` and `removeEventListener` have for the element's own events. */
+export type ListenerMethod<Options> = <Type extends keyof EventMap>(
+  type: Type,
+  listener: (event: EventMap[Type]) => void,
+  options?: boolean | Options,
+) => void
+
+export function navigateEvent(detail: ButlerSearchNavigateEvent['detail']): ButlerSearchNavigateEvent {
+  return new CustomEvent('navigate', { detail, bubbles: true, composed: true, cancelable: true })
+}
+
+/** Like the native `toggle` it does not bubble, or a `<details>` around the palette would take it for its own. */
+export function toggleEvent(open: boolean): ButlerSearchToggleEvent {
+  return new CustomEvent('toggle', { detail: { open } })
+}

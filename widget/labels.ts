@@ -1,0 +1,45 @@
+/** The palette's own words. */
+export interface ButlerSearchLabels {
+  /** Names the dialog, the input and the list, and is the placeholder unless one is set. */
+  search: string
+  /** Shown for an empty input when there are no recent searches. */
+  start: string
+  /** The heading of the recent searches. */
+  recent: string
+  loading: string
+  /** Shown when nothing matched. */
+  empty: string
+  /** Shown when the request failed. */
+  error: string
+  retry: string
+  close: string
+  /** The hint beside the arrow keys. */
+  move: string
+  /** The hint beside the Enter key. */
+  select: string
+  /** Read out when results arrive. */
+  results: (count: number) => string
+  /** Shown when sources gave no answer; `sources` reads like `health (Sessions, Research)`. */
+  degraded: (sources: string) => string
+}
+
+const defaultLabels: ButlerSearchLabels = {
+  search: 'Search',
+  start: 'Start typing to search across all butlers...',
+  recent: 'Recent searches',
+  loading: 'Searching...',
+  empty: 'No results found',
+  error: 'Search failed',
+  retry: 'Retry',
+  close: 'Close',
+  move: 'Move',
+  select: 'Select',
+  results: (count) => `${count} result${count === 1 ? '' : 's'}`,
+  degraded: (sources) => `Results may be missing. No answer from ${sources}.`,
+}
+
+/** The defaults, but for the labels that the host gives a value. */
+export function withDefaults(labels: Partial<ButlerSearchLabels> | undefined): ButlerSearchLabels {
+  const given = Object.entries(labels ?? {}).filter(([, label]) => label != null)
+  return { ...defaultLabels, ...Object.fromEntries(given) }
+}

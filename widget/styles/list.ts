@@ -1,0 +1,136 @@
+import { css } from 'lit'
+
+export const listStyles = css`
+  .results {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  #list {
+    padding: 0 8px 8px;
+    overflow: hidden auto;
+    overscroll-behavior: contain;
+    /* Room for a group's heading above its first row. */
+    scroll-padding: 40px 0 8px;
+    scrollbar-width: thin;
+    scrollbar-color: var(--_line) transparent;
+    outline: 0;
+  }
+
+  #list[aria-busy='true'] {
+    opacity: 0.55;
+    transition: opacity 0.15s;
+  }
+
+  .heading {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+    padding: 12px 10px 4px;
+    color: var(--_muted);
+    font-size: 12px;
+    font-weight: 500;
+  }
+
+  .heading svg {
+    width: 14px;
+  }
+
+  a {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: start;
+    gap: 1px 10px;
+    padding: 9px 10px;
+    border-radius: 8px;
+    color: inherit;
+    text-decoration: none;
+    overflow-wrap: anywhere;
+    cursor: pointer;
+  }
+
+  a[aria-selected='true'] {
+    background: var(--_tint);
+    /* Shows only in forced colours, which drop the background. */
+    outline: 2px solid transparent;
+    outline-offset: -2px;
+  }
+
+  a svg {
+    height: 20px;
+    color: var(--_muted);
+  }
+
+  .title,
+  .query {
+    flex: 1;
+    min-width: 0;
+  }
+
+  .title {
+    font-weight: 500;
+  }
+
+  /* A title is cut only if the excerpt shows a match. Otherwise it wraps, since the match may be at its end. */
+  .title:has(~ .excerpt mark),
+  .query,
+  .excerpt,
+  .badge {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+
+  .excerpt {
+    width: 100%;
+    color: var(--_muted);
+    font-size: 13px;
+  }
+
+  /* Text in the other direction still lines up with its neighbours. */
+  a > [dir] {
+    text-align: left;
+  }
+
+  a:dir(rtl) > [dir] {
+    text-align: right;
+  }
+
+  mark {
+    border-radius: 3px;
+    background: color-mix(in srgb, var(--_accent) 13%, transparent);
+    color: var(--_accent);
+    font-weight: 600;
+  }
+
+  .badge {
+    max-width: 35%;
+    padding: 0 7px;
+    border-radius: 6px;
+    background: color-mix(in srgb, var(--_badge) 14%, transparent);
+    /* The lightness is fixed, so that any colour the host picks can be read. */
+    color: light-dark(oklch(from var(--_badge) 0.42 c h), oklch(from var(--_badge) 0.84 calc(c * 0.7) h));
+    font-size: 11px;
+    font-weight: 500;
+  }
+
+  time {
+    color: var(--_muted);
+    font-size: 12px;
+  }
+
+  @media (width < 676px) {
+    a {
+      padding-block: 12px;
+    }
+
+    .excerpt {
+      display: -webkit-box;
+      -webkit-box-orient: vertical;
+      -webkit-line-clamp: 2;
+      white-space: normal;
+    }
+  }
+`

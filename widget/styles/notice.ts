@@ -1,0 +1,109 @@
+import { css } from 'lit'
+
+/** A notice is `alone` when it stands in for the list, and `aside` when there are rows. */
+export const noticeStyles = css`
+  .notice {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 12px;
+    color: var(--_muted);
+  }
+
+  p {
+    margin: 0;
+  }
+
+  .detail {
+    display: -webkit-box;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 4;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    font-size: 13px;
+  }
+
+  [data-icon='alert'] {
+    color: light-dark(#b45309, #f5b94f);
+  }
+
+  .retry {
+    padding: 4px 12px;
+    border: 1px solid var(--_line);
+    background: var(--_background);
+    color: var(--_text);
+    font-size: 13px;
+    font-weight: 500;
+  }
+
+  .retry:hover {
+    background: var(--_tint);
+  }
+
+  .alone {
+    flex-direction: column;
+    justify-content: center;
+    min-height: 160px;
+    padding: 28px 32px;
+    text-align: center;
+  }
+
+  .alone svg {
+    width: 22px;
+    height: 22px;
+    stroke-width: 1.1;
+  }
+
+  .alone:has(.retry) .message {
+    margin-bottom: 2px;
+    color: var(--_text);
+    font-weight: 500;
+  }
+
+  .aside[data-state='degraded'] {
+    padding: 8px 18px;
+    border-top: 1px solid var(--_line);
+    background: #f59e0b14;
+  }
+
+  .aside [role='status'] {
+    flex: 1;
+  }
+
+  /* The rows speak for themselves; their count is for screen readers. */
+  .aside .message {
+    position: absolute;
+    bottom: 0;
+    width: 1px;
+    height: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+  }
+
+  .aside [data-icon='search'] {
+    display: none;
+  }
+
+  .spinner {
+    width: 22px;
+    height: 22px;
+    border: 2px solid var(--_line);
+    border-top-color: var(--_accent);
+    border-radius: 50%;
+    animation: spin 0.8s linear infinite;
+  }
+
+  .aside .spinner {
+    position: absolute;
+    inset-block-start: 13px;
+    inset-inline-end: 18px;
+    width: 16px;
+    height: 16px;
+  }
+
+  @keyframes spin {
+    to {
+      rotate: 1turn;
+    }
+  }
+`

@@ -1,0 +1,47 @@
+import type { Highlight } from '../../api/contract.ts'
+import type { LooseResult } from '../client.ts'
+
+/** Text cut at its matches: the odd parts are matches, the even parts what lies around them. */
+export type MarkedText = string[]
+
+/** Characters before the first match that still leave it in view on a phone, and how many a longer lead keeps. */
+const maxLead = 40
+const keptLead = 30
+
+/** The two lines of a result. There is no excerpt when it would only repeat the title. */
+export function resultText(result: LooseResult): { title: MarkedText; excerpt?: MarkedText } {
+  const title = mark(result.title ?? '', result.highlights?.title)
+  const excerpt = result.excerpt != null && result.highlights
+    ? mark(result.excerpt, result.highlights.excerpt)
+    : (result.snippet ?? '').split(/\*\*(.+?)\*\*/s)
+
+  if (!plain(excerpt)) return { title }
+  if (plain(excerpt) === plain(title)) return { title: title.length > 1 ? title : excerpt }
+  return { title, excerpt: shortenLead(excerpt) }
+}
+
+function mark(text: string, highlights: Highlight[] = []): MarkedText {
+  const parts: MarkedText = []
+  let position = 0
+  for (const [start, end] of highlights.toSorted((a, b) => a[0] - b[0])) {
+    const from = Math.max(start, position)
+    const match = text.slice(from, end)
+    if (!match) continue
+    parts.push(text.slice(position, from), match)
+    position = end
+  }
+  return [...parts, text.slice(position)]
+}
+
+/** The API centres the match in 200 characters, of which a row shows only the first. */
+function shortenLead([lead = '', ...rest]: MarkedText): MarkedText {
+  const characters = [...lead.replace(/\s+/g, ' ')]
+  if (!rest.length || characters.length <= maxLead) return [lead, ...rest]
+  // Start at a word if one is near, and never at a combining mark.
+  const kept = characters.slice(-keptLead).join('').replace(/^\S{0,12} |^\p{M}+/u, '')
+  return [`...${kept}`, ...rest]
+}
+
+function plain(text: MarkedText): string {
+  return text.join('').replace(/\s+/g, ' ').trim()
+}
