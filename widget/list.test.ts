@@ -1,0 +1,94 @@
+import { expect } from '@open-wc/testing'
+import { setViewport } from '@web/test-runner-commands'
+import sinon from 'sinon'
+import { frames, mount, mouse, press, record, result, showing } from './testing/palette.ts'
+
+describe('the list', () => {
+  it('the keyboard keeps the highlight while the list scrolls under the pointer', async () => {
+    const palette = await showing(Array.from({ length: 40 }, (_, n) => result('sessions', `Row ${n}`)))
+    const moves = record(document, 'pointermove')
+    await mouse('move', palette.all('[role=option]')[2])
+    for (let n = 0; n < 20; n++) await press('ArrowDown')
+    await frames()
+    // Safari reports the resting pointer again, over the row that is now under it.
+    const { clientX, clientY } = moves.at(-1)
+    palette.all('[role=option]')[16].dispatchEvent(new PointerEvent('pointermove', { clientX, clientY }))
+    await palette.settled()
+    expect(palette.active()).to.eql(['Row 22'])
+    expect(palette.$('[aria-selected=true]').getBoundingClientRect().bottom)
+      .to.be.at.most(palette.$('[role=listbox]').getBoundingClientRect().bottom)
+  })
+
+  it('two results with one title and id are highlighted one at a time', async () => {
+    const palette = await showing([result('skills', 'Twin'), result('skills', 'Twin', { butler: 'general' })])
+    await press('ArrowDown')
+    expect(palette.texts('[aria-selected=true] .badge')).to.eql(['general'])
+  })
+
+  it('a screen reader hears how many results there are', async () => {
+    const palette = await mount()
+    await palette.show('morning')
+    expect(palette.texts('[role=status]')).to.eql(['3 results'])
+    expect(palette.input.getAttribute('aria-expanded')).to.equal('true')
+  })
+
+  it('markup in any field is shown as text', async () => {
+    const text = '<img src=x onerror="window.ran = 1"><Component>'
+    const palette = await showing([result('sessions', text, { butler: text, excerpt: `${text}!` })])
+    expect(palette.texts('.title, .badge, .excerpt')).to.eql([text, text, `${text}!`])
+    expect(palette.all('img, component')).to.be.empty
+  })
+
+  it('highlights come from the offsets, whatever asterisks the text has', async () => {
+    const highlights = { title: [[3, 6]], excerpt: [[9, 12]] }
+    const palette = await showing([result('skills', '😀 tea', { excerpt: '**bold** tea', highlights })])
+    expect(palette.texts('mark')).to.eql(['tea', 'tea'])
+  })
+
+  it('overlapping, unordered and stray offsets lose no text', async () => {
+    const highlights = { title: [[4, 99], [0, 2], [1, 3], [200, 300]], excerpt: [] }
+    const palette = await showing([result('skills', 'abcdef', { highlights })])
+    expect([palette.titles(), palette.texts('mark')]).to.eql([['abcdef'], ['ab', 'c', 'ef']])
+  })
+
+  it('an excerpt that equals the title is left out, and its highlight kept', async () => {
+    const palette = await showing([result('sessions', 'a morning walk')])
+    expect([palette.texts('.title mark'), palette.all('.excerpt')]).to.eql([['morning'], []])
+  })
+
+  it('shows the time for today, the date for other days, and nothing for no time', async () => {
+    sinon.useFakeTimers({ now: new Date(2026, 5, 15, 12), toFake: ['Date'] })
+    const dates = [new Date(2026, 5, 15, 9, 30), new Date(2026, 2, 1), new Date(2024, 2, 1)]
+    const palette = await showing([...dates, null, 'soon'].map(time => result('state', 'A', { time })))
+    expect(palette.texts('time')).to.eql([
+      dates[0].toLocaleString(undefined, { timeStyle: 'short' }),
+      dates[1].toLocaleString(undefined, { month: 'short', day: 'numeric' }),
+      dates[2].toLocaleString(undefined, { dateStyle: 'medium' }),
+    ])
+  })
+
+  it('each text takes its own direction', async () => {
+    const palette = await showing([result('contacts', 'שלום עולם')])
+    expect(palette.all('.title, .excerpt').map(text => getComputedStyle(text).direction)).to.eql(['rtl', 'ltr'])
+  })
+
+  const leads = { words: 'a long lead '.repeat(8), lines: 'line\n\n'.repeat(16), CJK: '朝の散歩'.repeat(24) }
+  for (const width of [375, 800]) {
+    for (const [name, lead] of Object.entries(leads)) {
+      it(`a match after many ${name} is in view at ${width} px`, async () => {
+        await setViewport({ width, height: 667 })
+        const [text, ranges] = [`${lead}needle${lead}`, [[96, 102]]]
+        const palette = await showing([
+          result('sessions', 'Title', { excerpt: text, highlights: { title: [], excerpt: ranges } }),
+          result('sessions', text, { excerpt: text, highlights: { title: ranges, excerpt: ranges } }),
+          result('state', text, { excerpt: 'A value', highlights: { title: ranges, excerpt: [] } }),
+        ])
+        expect(palette.texts('mark')).to.eql(['needle', 'needle', 'needle'])
+        for (const mark of palette.all('mark')) {
+          const [match, line] = [mark, mark.parentElement].map(element => element.getBoundingClientRect())
+          expect([match.bottom <= line.bottom, match.right <= line.right, line.right <= width]).not.to.contain(false)
+        }
+      })
+    }
+  }
+})

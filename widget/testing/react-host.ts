@@ -1,0 +1,5 @@
+export { createElement, StrictMode } from 'react'
+export { flushSync } from 'react-dom'
+export { createRoot, hydrateRoot } from 'react-dom/client'
+export { renderToString } from 'react-dom/server'
+export { ButlerSearch } from '../react.ts'
