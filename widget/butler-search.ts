@@ -256,3 +256,9 @@ export class ButlerSearchElement extends LitElement {
     else this.#search.runNow()
   }
 }
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'butler-search': ButlerSearchElement
+  }
+}

@@ -1,11 +1,5 @@
 import { ButlerSearchElement } from './butler-search.ts'
 
-declare global {
-  interface HTMLElementTagNameMap {
-    'butler-search': ButlerSearchElement
-  }
-}
-
 /** Defines `<butler-search>`, unless there is no DOM or another copy of the package got there first. */
 export function register(): void {
   if (typeof customElements === 'undefined' || customElements.get('butler-search')) return
