@@ -1,9 +1,8 @@
 import { loadConfig } from '../config/load.ts'
 import type { Highlight, SearchResponse, SearchResult } from '../contract.ts'
-import { createLogger } from '../log.ts'
 import { Engine } from '../search/engine.ts'
 import { command, configArgs, configOptions } from './command.ts'
-import { inert, inertJson, styled } from './terminal.ts'
+import { inert, inertJson, styled, terminalLogger } from './terminal.ts'
 
 export const query = command('query', 'Search once and print the results', {
   text: { type: 'positional', description: 'What to search for' },
@@ -13,11 +12,12 @@ export const query = command('query', 'Search once and print the results', {
   butlers: { type: 'string', valueHint: 'A,B', description: 'Search only these butlers' },
   ...configArgs,
 }, async (args) => {
-  const engine = new Engine(loadConfig(configOptions(args)), createLogger())
+  const engine = new Engine(loadConfig(configOptions(args)), terminalLogger)
   try {
     const { limit, categories, butlers } = args
     const response = await engine.search({ q: args._.join(' '), limit, categories, butlers })
     console.log(args.json ? inertJson(response) : format(response))
+    if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1
   } finally {
     await engine.close()
   }

@@ -3,6 +3,7 @@ import { ConfigError } from '../errors.ts'
 import { isLoopback } from '../http/access.ts'
 import { createApp } from '../http/app.ts'
 import { createLogger } from '../log.ts'
+import { checkTables } from '../search/check.ts'
 import { Engine } from '../search/engine.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { listen, portArgs } from './listen.ts'
@@ -30,7 +31,13 @@ export const serve = command('serve', 'Serve the API and the widget\'s script', 
   const listener = await listen(args.port, args.host)
   const served = listener.serve(createApp(engine, loopbackOnly ? { allowHosts: config.settings.allow_hosts } : {}))
   console.log(`butler-search is listening on ${listener.url}`)
-  await served
+  // A wrong table or column shows in the log now, not at somebody's first search.
+  const checked = checkTables(engine).then((checks) => {
+    for (const { source: { butler, category }, failure } of checks) {
+      if (failure) engine.logger.warn({ butler, category, reason: failure.reason, cause: failure.message }, 'A source is not ready')
+    }
+  })
+  await Promise.all([served, checked])
   listener.close()
   await engine.close()
 })

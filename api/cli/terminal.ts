@@ -1,4 +1,10 @@
 import { styleText } from 'node:util'
+import type { Logger } from '../log.ts'
+
+const log = (details: object, message: string): void => console.error(inert([message, ...Object.values(details)].join(': ')))
+
+/** Plain lines, for a command that a person runs once. */
+export const terminalLogger: Logger = { warn: log, error: log }
 
 /** Styles text on a terminal only; some versions of Node style it in a pipe too. */
 export function styled(style: Parameters<typeof styleText>[0], text: string): string {

@@ -17,7 +17,7 @@ interface ButlerFile {
   butler: { name: string; db?: { name?: string; schema?: string } }
 }
 
-const SHARED_DATABASE = 'butlers'
+export const SHARED_DATABASE = 'butlers'
 
 /** Every subfolder with a `butler.toml`. A broken file is a problem that costs that butler alone. */
 export function findButlers(config: Config): { butlers: Butler[]; problems: string[] } {

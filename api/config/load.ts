@@ -47,7 +47,7 @@ function defaults(): ConfigOptions {
   if (configDir === undefined && config === undefined) {
     throw new ConfigError(
       'Nothing to search: there is no ./butler-configs and no ./butler-search.toml. '
-      + 'Pass --config-dir DIR or --config FILE, or try "butler-search demo".',
+      + 'Pass --config-dir DIR or --config FILE, or run "butler-search init > butler-search.toml".',
     )
   }
   return { configDir, config }

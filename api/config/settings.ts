@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
+import { sourceSchema, type SourceSettings } from './source-settings.ts'
 import { type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
 
 /** What `butler-search.toml` holds, with the defaults filled in. */
@@ -8,8 +9,10 @@ export interface Settings {
   allow_origins: string[]
   allow_hosts: string[]
   secret_names: string[]
+  include_confidential: boolean
   butlers: Record<string, { url: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string }>
+  sources: SourceSettings[]
 }
 
 const SECRET_NAMES = ['token', 'secret', 'password', 'apikey', 'privatekey', 'credentials']
@@ -43,15 +46,17 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
     allow_origins: list(origin),
     allow_hosts: list(host),
     secret_names: list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')), SECRET_NAMES),
+    include_confidential: v.optional(v.boolean('must be true or false'), false),
     butlers: v.optional(v.record(v.string(), strictTable({ url }), 'must be a table'), {}),
     categories: v.optional(v.record(v.string(), strictTable({
       link: v.optional(text),
       label: v.optional(text),
       icon: v.optional(text),
     }), 'must be a table'), {}),
+    sources: v.optional(v.array(sourceSchema(text, url), 'must be written [[sources]], once for each'), []),
   })
 }
 
-function isOrigin(value: string): boolean {
+export function isOrigin(value: string): boolean {
   return value === '*' || (/^https?:\/\/[^/?#*]+\/?$/i.test(value) && URL.canParse(value))
 }

@@ -11,6 +11,5 @@ export function readTextFile(path: string): string {
   } catch (error) {
     throw new ConfigError(`${path}: cannot be read as UTF-8 text (${messageOf(error)})`)
   }
-  if (text.includes('\0')) throw new ConfigError(`${path}: holds NUL bytes; save it as UTF-8 text`)
   return text.replace(/\r\n?/g, '\n')
 }

@@ -4,6 +4,8 @@ import type { TableName } from './description.ts'
 
 export type ColumnType = 'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'timestamptz' | 'timestamp' | 'date' | 'other'
 
+export const TIME_TYPES: ColumnType[] = ['timestamptz', 'timestamp', 'date']
+
 export interface Column {
   name: string
   type: ColumnType
@@ -53,12 +55,17 @@ export class Catalog {
     return names.filter(name => this.find(table)?.columns.some(column => column.name === name))
   }
 
+  has(table: TableName, ...columns: string[]): boolean {
+    return this.find(table) !== undefined && this.existing(table, columns).length === columns.length
+  }
+
   column(table: TableName, name: string): Column {
     const columns = this.find(table)?.columns
-    if (!columns) throw new SourceError('missing', `there is no table ${table.schema}.${table.name}`)
+    if (!columns) throw new SourceError('missing', `there is no table or view ${table.schema}.${table.name}`)
     const column = columns.find(column => column.name === name)
-    if (!column) throw new SourceError('missing', `${table.schema}.${table.name} has no column "${name}"`)
-    return column
+    if (column) return column
+    const expected = columns.map(column => column.name).join(', ')
+    throw new SourceError('missing', `${table.schema}.${table.name} has no column "${name}"; expected one of ${expected}`)
   }
 }
 
@@ -82,7 +89,7 @@ export class CatalogCache {
       // A tick later, so that one statement serves all the sources of a search.
       catalog: Promise.resolve().then(() => {
         next.sent = true
-        return this.#read()
+        return readCatalog(this.database, [...this.#wanted.values()])
       }),
     }
     this.#latest = next
@@ -93,14 +100,11 @@ export class CatalogCache {
   forget(): void {
     this.#latest = undefined
   }
+}
 
-  async #read(): Promise<Catalog> {
-    const wanted = [...this.#wanted.values()]
-    const values = [wanted.map(table => table.schema), wanted.map(table => table.name)]
-    // Several searches wait for this, so none of their signals may stop it.
-    const signal = AbortSignal.timeout(this.database.timeoutMs)
-    return new Catalog(await this.database.read<Table>({ text: TABLES, values }, signal))
-  }
+export async function readCatalog(database: Database, tables: TableName[]): Promise<Catalog> {
+  const values = [tables.map(table => table.schema), tables.map(table => table.name)]
+  return new Catalog(await database.read<Table>({ text: TABLES, values }))
 }
 
 function keyOf({ schema, name }: TableName): string {

@@ -14,9 +14,14 @@ export class Database {
   readonly #begin: string
   readonly #tlsIsOptional: boolean
   readonly #proven = new WeakSet<pg.PoolClient>()
+  /** Who connects, and to what; never the password. */
+  readonly address: { user: string; host: string; port: number; name: string }
 
-  constructor(connection: Connection, readonly timeoutMs: number) {
+  constructor(connection: Connection, private readonly timeoutMs: number) {
     const config = clientConfig(connection)
+    // A client that never connects fills in the driver's defaults.
+    const { user = '', host, port, database: name = '' } = new pg.Client(config)
+    this.address = { user, host, port, name }
     this.#tlsIsOptional = /[?&]sslmode=(allow|prefer)\b/.test(connection.url)
     this.#pool = new pg.Pool({
       ...config,
@@ -34,7 +39,10 @@ export class Database {
   }
 
   /** Runs one statement in a read-only transaction, and stops it on the server when `signal` aborts. */
-  async read<Row extends pg.QueryResultRow>(statement: Statement, signal?: AbortSignal): Promise<Row[]> {
+  async read<Row extends pg.QueryResultRow>(
+    statement: Statement,
+    signal = AbortSignal.timeout(this.timeoutMs),
+  ): Promise<Row[]> {
     for (;;) {
       const client = await this.#connect()
       const wasIdle = this.#proven.has(client)
@@ -42,7 +50,7 @@ export class Database {
       try {
         return await this.#run<Row>(client, statement, signal)
       } catch (error) {
-        signal?.throwIfAborted()
+        if (signal.aborted) throw new SourceError('timeout', `no answer within ${this.timeoutMs} ms`)
         const failure = toSourceError(error)
         // An idle connection may have died unnoticed; only a new one shows that the server is down.
         if (!wasIdle || failure.reason !== 'unreachable') throw failure
@@ -73,9 +81,9 @@ export class Database {
   async #run<Row extends pg.QueryResultRow>(
     client: pg.PoolClient,
     statement: Statement,
-    signal: AbortSignal | undefined,
+    signal: AbortSignal,
   ): Promise<Row[]> {
-    if (signal?.aborted) {
+    if (signal.aborted) {
       client.release()
       throw signal.reason
     }
@@ -91,9 +99,9 @@ export class Database {
       // A server that answers nothing would otherwise hold the connection for ever.
       void cancelled.then(stopped => stopped || client.connection.stream.destroy())
     }
-    signal?.addEventListener('abort', cancel)
+    signal.addEventListener('abort', cancel)
     const [begin, result, rollback] = await finished
-    signal?.removeEventListener('abort', cancel)
+    signal.removeEventListener('abort', cancel)
 
     const reusable = rollback.status === 'fulfilled' && (cancelled === undefined || await cancelled)
     client.release(!reusable)

@@ -9,8 +9,14 @@ export interface TableName {
 export type Text =
   /** A column, read by its type. `secretBy` names a column whose value, when a secret name, hides this one. */
   | { kind: 'column'; column: string; secretBy?: string }
+  /** A text column, unless it holds this placeholder. */
+  | { kind: 'unless'; column: string; placeholder: string }
+  /** A column of the row that this row's `column` refers to. */
+  | { kind: 'lookup'; column: string; table: TableName; key: string; text: string }
+  /** All that stands at `path` in a JSON column. */
+  | { kind: 'json'; column: string; path: string[] }
   /** A JSON array whose elements are matched one by one. */
-  | { kind: 'tags'; column: string }
+  | { kind: 'tags'; column: string; path?: string[] }
   /** The string or number at `path` in a JSON column. */
   | { kind: 'member'; column: string; path: string[] }
   /** The parts that are not empty, with a space between them. */
@@ -40,6 +46,8 @@ export interface TableDescription {
   time?: string
   /** An SQL condition, from this code base or the operator's config file and never from a request. */
   where?: string
+  /** The other tables that `where` reads. */
+  alsoReads?: TableName[]
   /** Columns to return with each row, for its link. */
   returning?: string[]
 }
@@ -48,9 +56,12 @@ export function column(name: string): Text {
   return { kind: 'column', column: name }
 }
 
-export function columnsOfText(text: Text): string[] {
-  if ('parts' in text) return text.parts.flatMap(columnsOfText)
-  return text.kind === 'column' && text.secretBy ? [text.column, text.secretBy] : [text.column]
+export function leavesOf(text: Text): Exclude<Text, { parts: Text[] }>[] {
+  return 'parts' in text ? text.parts.flatMap(leavesOf) : [text]
+}
+
+function columnsOfText(text: Text): string[] {
+  return leavesOf(text).flatMap(leaf => leaf.kind === 'column' && leaf.secretBy ? [leaf.column, leaf.secretBy] : leaf.column)
 }
 
 /** The columns of its own table that a description reads, not counting its `where`. */
@@ -59,6 +70,16 @@ export function columnsOf(description: TableDescription | ChildDescription): str
     ? [description.parent, ...description.fields.flatMap(columnsOfText)]
     : [description.id, ...textsOf(description).flatMap(columnsOfText), ...description.returning ?? []]
   return [...new Set(description.time ? [...named, description.time] : named)]
+}
+
+/** Every table that a role must be able to read. */
+export function tablesOf(description: TableDescription): TableName[] {
+  return [
+    description.table,
+    ...(description.children ?? []).map(child => child.table),
+    ...textsOf(description).flatMap(leavesOf).flatMap(text => text.kind === 'lookup' ? text.table : []),
+    ...description.alsoReads ?? [],
+  ]
 }
 
 export function bodyOf(description: TableDescription): Text[] {

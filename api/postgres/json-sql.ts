@@ -67,7 +67,7 @@ export class Secrets {
     const ifA = (type: string): string => `CASE jsonb_typeof(part.value) WHEN '${type}' THEN part.value END`
     return `(
       WITH RECURSIVE part(place, lead, value) AS (
-        SELECT '{}'::bigint[], '' COLLATE "default", ${json}
+        SELECT '{}'::bigint[], '' COLLATE "default", ${json}::jsonb
         UNION ALL
         SELECT part.place || inside.n, inside.lead, inside.value FROM part, LATERAL (
           SELECT n, ${comma} || to_jsonb(key)::text || ': ' || CASE WHEN secret THEN ${HIDDEN} ELSE '' END,

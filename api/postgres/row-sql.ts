@@ -1,4 +1,5 @@
-import type { Catalog, Column } from './catalog.ts'
+import { SourceError } from '../errors.ts'
+import { type Catalog, type Column, TIME_TYPES } from './catalog.ts'
 import { type ChildDescription, columnsOf, type TableDescription, type Text } from './description.ts'
 import { jsonAsJsonb, type Secrets, unescaped } from './json-sql.ts'
 import { identifier, literal, type Parameters, qualified } from './sql.ts'
@@ -39,10 +40,19 @@ export class RowSql {
     switch (text.kind) {
       case 'column':
         return this.#columnText(text.column, text.secretBy)
+      case 'unless':
+        return { shown: `nullif(${this.#plain(text.column)}, ${literal(text.placeholder)})` }
+      case 'lookup':
+        return {
+          shown: `(SELECT other.${identifier(text.text)}::text COLLATE "default" FROM ${qualified(text.table)} AS other
+            WHERE other.${identifier(text.key)} = ${this.value(text.column)})`,
+        }
+      case 'json':
+        return this.#document(this.#json(text.column, text.path))
       case 'tags':
-        return this.#elements(this.#json(text.column))
+        return this.#elements(this.#json(text.column, text.path))
       case 'member': {
-        const member = `(${[this.#json(text.column), ...text.path.map(literal)].join(' -> ')})`
+        const member = this.#json(text.column, text.path)
         return { shown: `CASE WHEN jsonb_typeof(${member}) IN ('string', 'number') THEN ${member} #>> '{}' END` }
       }
       case 'joined':
@@ -61,7 +71,12 @@ export class RowSql {
   /** ORDER BY terms. NULLS LAST only where it is needed, since it rules out the usual index on time. */
   newestFirst(): string[] {
     const { time } = this.description
-    return time ? [`${this.value(time)} DESC${this.#column(time).notNull ? '' : ' NULLS LAST'}`] : []
+    if (!time) return []
+    const { type, notNull } = this.#column(time)
+    if (!TIME_TYPES.includes(type)) {
+      throw new SourceError('error', `the column "${time}" is no time; expected a timestamp, timestamptz or date column`)
+    }
+    return [`${this.value(time)} DESC${notNull ? '' : ' NULLS LAST'}`]
   }
 
   /** Conditions for `after <= time < before`. A column with no time zone is taken as UTC. */
@@ -81,8 +96,12 @@ export class RowSql {
       : value
     if (type === 'array') return this.#elements(unlessSecret(this.#json(name)))
     if (type !== 'json' && type !== 'jsonb') return { shown: unlessSecret(this.#plain(name)) }
-    const serialized = unlessSecret(this.secrets.visibleText(this.#json(name)))
-    return { shown: unescaped(serialized), serialized, whole: `${this.#json(name)}::text` }
+    return this.#document(unlessSecret(this.#json(name)))
+  }
+
+  #document(json: string): TextSql {
+    const serialized = this.secrets.visibleText(json)
+    return { shown: unescaped(serialized), serialized, whole: `${json}::text` }
   }
 
   #elements(json: string): TextSql {
@@ -98,7 +117,8 @@ export class RowSql {
     return `(${this.value(name)}::text COLLATE "default")`
   }
 
-  #json(name: string): string {
+  #json(name: string, path: string[] = []): string {
+    if (path.length > 0) return `(${[this.#json(name), ...path.map(literal)].join(' -> ')})`
     const { type } = this.#column(name)
     if (type === 'jsonb') return this.value(name)
     return type === 'json' ? jsonAsJsonb(this.value(name)) : `to_jsonb(${this.value(name)})`

@@ -10,16 +10,16 @@ import { toResult } from './result.ts'
 
 /** The search behind every door. */
 export class Engine {
-  readonly #installation: Installation
+  readonly installation: Installation
   #closed: Promise<void> | undefined
 
   constructor(readonly config: Config, readonly logger: Logger) {
-    this.#installation = new Installation(config, logger)
+    this.installation = new Installation(config, logger)
   }
 
   async search(parameters: unknown, { signal }: { signal?: AbortSignal } = {}): Promise<SearchResponse> {
     if (this.#closed) throw new Error('This search has been closed')
-    const inventory = this.#installation.inventory()
+    const inventory = this.installation.inventory()
     const { q, limit, offset, categories, butlers, after, before } = parseRequest(parameters, inventory)
     const { timeout_ms: timeoutMs, secret_names: secretNames } = this.config.settings
     // One beyond the page tells whether there is more.
@@ -50,11 +50,11 @@ export class Engine {
   }
 
   async sources(): Promise<SourcesResponse> {
-    const { categories, butlers } = this.#installation.inventory()
+    const { categories, butlers } = this.installation.inventory()
     return structuredClone({ categories, butlers })
   }
 
   close(): Promise<void> {
-    return this.#closed ??= this.#installation.close()
+    return this.#closed ??= this.installation.close()
   }
 }

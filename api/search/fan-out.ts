@@ -35,7 +35,5 @@ export async function fanOut<Item, Value>(
 }
 
 function toFailure(error: unknown): SourceError {
-  if (error instanceof SourceError) return error
-  const timedOut = error instanceof Error && error.name === 'TimeoutError'
-  return new SourceError(timedOut ? 'timeout' : 'error', messageOf(error))
+  return error instanceof SourceError ? error : new SourceError('error', messageOf(error))
 }

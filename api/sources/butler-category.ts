@@ -1,9 +1,35 @@
 import type { Category } from '../contract.ts'
+import type { Catalog } from '../postgres/catalog.ts'
+import type { TableName } from '../postgres/description.ts'
 import type { Layout } from './table-source.ts'
+
+export interface LayoutOptions {
+  schema: string
+  includeConfidential: boolean
+}
 
 /** A category that lives in butlers' tables. */
 export interface ButlerCategory extends Category {
   /** The one butler that has it; without this, every butler does. */
   owner?: string
-  layout(schema: string): Layout
+  layout(options: LayoutOptions): Layout
+}
+
+/** The table by which the current layout is known; `schema` is the relationship butler's. */
+export function currentLayoutMarker(schema: string): TableName {
+  return { schema, name: 'contact_entity_map' }
+}
+
+export function timeOf(catalog: Catalog, table: TableName): string | undefined {
+  return catalog.existing(table, ['updated_at', 'created_at'])[0]
+}
+
+/** The filter for a table of facts: live ones with one of these predicates. */
+export function liveFacts(catalog: Catalog, table: TableName, predicates: string[], options: LayoutOptions): string {
+  const hideConfidential = !options.includeConfidential && catalog.has(table, 'sensitivity')
+  return [
+    `predicate IN (${predicates.map(predicate => `'${predicate}'`).join(', ')})`,
+    `validity IN ('active', 'fading')`,
+    ...hideConfidential ? [`sensitivity IS DISTINCT FROM 'confidential'`] : [],
+  ].join(' AND ')
 }

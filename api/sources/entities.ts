@@ -1,26 +1,53 @@
-import { column } from '../postgres/description.ts'
-import type { ButlerCategory } from './butler-category.ts'
+import type { Catalog } from '../postgres/catalog.ts'
+import { column, type TableDescription, type TableName, type Text } from '../postgres/description.ts'
+import { qualified } from '../postgres/sql.ts'
+import { type ButlerCategory, timeOf } from './butler-category.ts'
 
 export const entities: ButlerCategory = {
   name: 'entities',
   label: 'Entities',
   icon: 'box',
   owner: 'general',
-  layout(schema) {
-    const table = { schema, name: 'entities' }
+  layout({ schema }) {
+    const candidates = [{ schema, name: 'entities' }, { schema, name: 'collection_items' }]
+    const collections = { schema, name: 'collections' }
     return {
-      tables: [table],
-      describe: catalog => catalog.find(table)
-        ? [{
-            table,
-            id: 'id',
-            title: column('title'),
-            fields: [column('data')],
-            meta: [{ kind: 'tags', column: 'tags' }],
-            time: 'updated_at',
-            link: '/butlers/{butler}/entities/{id}',
-          }]
-        : [],
+      tables: [...candidates, collections],
+      // Butlers' table of people is called `entities` too, but has no `data`.
+      describe: catalog => candidates
+        .filter(table => catalog.has(table, 'data'))
+        .map(table => items(catalog, table, collections)),
     }
   },
+}
+
+function items(catalog: Catalog, table: TableName, collections: TableName): TableDescription {
+  const collected = catalog.has(table, 'collection_id') && catalog.has(collections)
+  const titles: Text[] = [
+    ...catalog.existing(table, ['title']).map(column),
+    { kind: 'member', column: 'data', path: ['title'] },
+    { kind: 'member', column: 'data', path: ['name'] },
+  ]
+  if (collected) titles.push({ kind: 'lookup', column: 'collection_id', table: collections, key: 'id', text: 'name' })
+  return {
+    table,
+    id: 'id',
+    title: { kind: 'first', parts: titles },
+    fields: [column('data')],
+    meta: catalog.has(table, 'tags') ? [{ kind: 'tags', column: 'tags' }] : [],
+    time: timeOf(catalog, table),
+    where: collected ? notPrivate(catalog, table, collections) : undefined,
+    alsoReads: collected ? [collections] : [],
+  }
+}
+
+/** A collection is private when it is marked so, and when any item in it is a possession. */
+function notPrivate(catalog: Catalog, table: TableName, collections: TableName): string {
+  const own = `${qualified(table)}.collection_id`
+  return [
+    `SELECT FROM ${qualified(table)} AS item WHERE item.collection_id = ${own} AND item.data ? 'possession_profile'`,
+    ...catalog.has(collections, 'custody_private')
+      ? [`SELECT FROM ${qualified(collections)} AS collection WHERE collection.id = ${own} AND collection.custody_private`]
+      : [],
+  ].map(query => `NOT EXISTS (${query})`).join(' AND ')
 }

@@ -4,15 +4,9 @@ import type { Category } from '../contract.ts'
 import { ConfigError, messageOf } from '../errors.ts'
 import { createProblemLog, type Logger } from '../log.ts'
 import { Databases } from '../postgres/databases.ts'
-import { contacts } from './contacts.ts'
-import { entities } from './entities.ts'
-import { research } from './research.ts'
-import { sessions } from './sessions.ts'
-import { SkillFiles } from './skill-files.ts'
-import { skills, SkillSource } from './skills.ts'
+import { BUTLER_CATEGORIES, butlerSources } from './butler-sources.ts'
+import { categoryOf, configuredSources } from './configured-sources.ts'
 import type { Source } from './source.ts'
-import { state } from './state.ts'
-import { TableSource } from './table-source.ts'
 
 /** All that can be searched, in display order. */
 export interface Inventory {
@@ -21,8 +15,6 @@ export interface Inventory {
   sources: Source[]
 }
 
-const BUTLER_CATEGORIES = [sessions, contacts, entities, state, skills, research]
-const TABLE_CATEGORIES = [sessions, contacts, entities, state, research]
 /** How long a new butler can go unnoticed. */
 const MAX_AGE_MS = 10_000
 
@@ -41,8 +33,11 @@ export class Installation {
     this.#butlers = butlers
     this.#inventory = this.#takeInventory()
     if (this.#inventory.sources.length === 0) {
-      const expected = 'Nothing to search: expected a folder whose subfolders hold a butler.toml.'
-      throw new ConfigError([...problems, expected].join('\n'))
+      const expected = [
+        ...config.configDir ? [`subfolders with a butler.toml in ${config.configDir}`] : [],
+        ...config.settingsPath ? [`[[sources]] in ${config.settingsPath}`] : [],
+      ]
+      throw new ConfigError([...problems, `Nothing to search: expected ${expected.join(', or ')}`].join('\n'))
     }
     this.#reportButlers(problems)
     this.#checkNames(problems.length === 0)
@@ -72,25 +67,18 @@ export class Installation {
   }
 
   #takeInventory(): Inventory {
-    const { categories } = this.config.settings
-    return {
-      categories: BUTLER_CATEGORIES.map(({ name, label, icon }) => (
-        { name, label: categories[name]?.label ?? label, icon: categories[name]?.icon ?? icon }
-      )),
-      butlers: this.#butlers.map(butler => butler.name),
-      sources: this.#butlers.flatMap(butler => this.#sourcesOf(butler)),
-    }
-  }
-
-  #sourcesOf({ name, folder, connection, schema }: Butler): Source[] {
-    const { categories } = this.config.settings
-    const open = this.#databases.get(connection)
-    const tables = TABLE_CATEGORIES
-      .filter(({ owner = name }) => owner === name)
-      .map(category => new TableSource(category.name, name, open, category.layout(schema), categories[category.name]?.link))
-    const files = new SkillFiles(folder, this.config.configDir ?? folder)
-    const link = categories[skills.name]?.link ?? '/butlers/{butler}?tab=skills'
-    return [...tables, new SkillSource(name, files, link, createProblemLog(this.logger, 'A skill was skipped'))]
+    const { settings } = this.config
+    const sources = [
+      ...butlerSources(this.#butlers, this.config, this.#databases, this.logger),
+      ...configuredSources(this.config, this.#databases),
+    ]
+    const categories = [...this.#butlers.length > 0 ? BUTLER_CATEGORIES : [], ...settings.sources.map(categoryOf)]
+      // Sources may share a category; the first one names it.
+      .filter((category, index, all) => all.findIndex(({ name }) => name === category.name) === index)
+      .map(({ name, label, icon }) => (
+        { name, label: settings.categories[name]?.label ?? label, icon: settings.categories[name]?.icon ?? icon }
+      ))
+    return { categories, butlers: [...new Set(sources.map(source => source.butler))], sources }
   }
 
   /** A misspelt `[butlers.x]` or `[categories.x]` would otherwise do nothing, silently. */

@@ -1,26 +1,42 @@
-import { column } from '../postgres/description.ts'
-import type { ButlerCategory } from './butler-category.ts'
+import { column, type TableDescription } from '../postgres/description.ts'
+import { type ButlerCategory, liveFacts, timeOf } from './butler-category.ts'
 
 export const research: ButlerCategory = {
   name: 'research',
   label: 'Research',
   icon: 'book',
   owner: 'health',
-  layout(schema) {
-    const table = { schema, name: 'research' }
+  layout(options) {
+    const table = { schema: options.schema, name: 'research' }
+    const facts = { schema: options.schema, name: 'facts' }
     return {
-      tables: [table],
-      describe: catalog => catalog.find(table)
-        ? [{
+      tables: [table, facts],
+      // The current layout writes facts, and may still have old rows in the table.
+      describe(catalog) {
+        const found: TableDescription[] = []
+        if (catalog.has(table)) {
+          found.push({
             table,
             id: 'id',
             title: column('title'),
             fields: [column('content')],
-            meta: [{ kind: 'tags', column: 'tags' }],
-            time: 'updated_at',
-            link: '/butlers/{butler}/research/{id}',
-          }]
-        : [],
+            meta: catalog.has(table, 'tags') ? [{ kind: 'tags', column: 'tags' }] : [],
+            time: timeOf(catalog, table),
+          })
+        }
+        if (catalog.has(facts, 'predicate', 'validity', 'metadata')) {
+          found.push({
+            table: facts,
+            id: 'id',
+            title: { kind: 'first', parts: [{ kind: 'member', column: 'metadata', path: ['title'] }, column('subject')] },
+            fields: [column('content')],
+            meta: [{ kind: 'tags', column: 'metadata', path: ['tags'] }],
+            time: 'created_at',
+            where: liveFacts(catalog, facts, ['research'], options),
+          })
+        }
+        return found
+      },
     }
   },
 }

@@ -5,7 +5,7 @@ export const sessions: ButlerCategory = {
   name: 'sessions',
   label: 'Sessions',
   icon: 'clock',
-  layout(schema) {
+  layout({ schema }) {
     const table = { schema, name: 'sessions' }
     return {
       tables: [table],
@@ -16,7 +16,6 @@ export const sessions: ButlerCategory = {
         titleIsProse: true,
         fields: [column('result')],
         time: 'started_at',
-        link: '/butlers/{butler}/sessions/{id}',
       }],
     }
   },

@@ -1,5 +1,5 @@
-import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs'
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs'
+import { dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { readTextFile } from '../config/text-file.ts'
 import { messageOf } from '../errors.ts'
 import { foldCase } from './text-match.ts'
@@ -21,7 +21,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\n(?:[^]*?\n)?---[ \t]*(?:\n|$)/
 export class SkillFiles {
   #read = new Map<string, { version: string; skill: Skill }>()
 
-  constructor(private readonly folder: string, private readonly configDir: string) {}
+  constructor(readonly folder: string, private readonly configDir: string) {}
 
   list(): { skills: Skill[]; problems: string[] } {
     const skills = new Map<string, Skill>()
@@ -29,11 +29,15 @@ export class SkillFiles {
     const previous = this.#read
     this.#read = new Map()
 
-    for (const { name, path } of this.#candidates()) {
+    for (const { name, path } of SKILL_FOLDERS.flatMap(folder => candidates(join(this.folder, folder), problems))) {
       if (skills.has(name)) continue
       try {
         const stats = statSync(path, { throwIfNoEntry: false })
-        if (!stats) continue
+        if (!stats) {
+          // Throws for a link that leads nowhere; a folder with no SKILL.md is just no skill.
+          statSync(dirname(path))
+          continue
+        }
         const version = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
         const known = previous.get(path)
         const skill = known?.version === version ? known.skill : this.#readSkill(name, path, stats)
@@ -46,15 +50,6 @@ export class SkillFiles {
     return { skills: [...skills.values()], problems }
   }
 
-  #candidates(): { name: string; path: string }[] {
-    return SKILL_FOLDERS
-      .map(folder => join(this.folder, folder))
-      .filter(folder => statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-      .flatMap(folder => readdirSync(folder, { withFileTypes: true })
-        .filter(entry => !entry.isFile())
-        .map(({ name }) => ({ name, path: join(folder, name, 'SKILL.md') })))
-  }
-
   #readSkill(name: string, path: string, stats: Stats): Skill {
     const inside = relative(realpathSync(this.configDir), realpathSync(path))
     if (inside.split(sep)[0] === '..' || isAbsolute(inside)) throw new Error(`${path}: links out of ${this.configDir}`)
@@ -62,5 +57,15 @@ export class SkillFiles {
     if (stats.size > MAX_BYTES) throw new Error(`${path}: is over the limit of 1 MB`)
     const text = readTextFile(path)
     return { name, text, folded: foldCase(text), bodyStart: FRONT_MATTER.exec(text)?.[0].length ?? 0 }
+  }
+}
+
+function candidates(folder: string, problems: string[]): { name: string; path: string }[] {
+  try {
+    const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []
+    return entries.filter(entry => !entry.isFile()).map(({ name }) => ({ name, path: join(folder, name, 'SKILL.md') }))
+  } catch (error) {
+    problems.push(messageOf(error))
+    return []
   }
 }

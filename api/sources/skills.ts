@@ -2,7 +2,7 @@ import type { Category } from '../contract.ts'
 import { BODY_RANK } from '../postgres/search-statement.ts'
 import { fillLink } from './link.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
-import { type Hit, type Query, type Source, TITLE_LENGTH } from './source.ts'
+import { type Hit, type LinkTemplate, type Query, type Source, TITLE_LENGTH } from './source.ts'
 import { foldCase, passageAround, titleRank } from './text-match.ts'
 
 export const skills: Category = { name: 'skills', label: 'Skills', icon: 'code' }
@@ -12,13 +12,14 @@ export class SkillSource implements Source {
 
   constructor(
     readonly butler: string,
-    private readonly files: SkillFiles,
-    private readonly link: string,
+    readonly files: SkillFiles,
+    private readonly link: LinkTemplate,
     private readonly report: (problems: string[]) => void,
   ) {}
 
   async find(query: Query): Promise<Hit[]> {
     if (query.after || query.before) return []
+    const link = await this.link()
     const { skills, problems } = this.files.list()
     this.report(problems)
     return skills.flatMap((skill) => {
@@ -33,7 +34,7 @@ export class SkillSource implements Source {
         title: skill.name,
         titleLength: TITLE_LENGTH,
         passage: passage ?? skill.name,
-        url: fillLink(this.link, { id: skill.name, butler: this.butler }),
+        url: fillLink(link, { id: skill.name, butler: this.butler }),
       }
     })
   }

@@ -27,5 +27,8 @@ export interface Source {
   find(query: Query, signal: AbortSignal): Promise<Hit[]>
 }
 
+/** A link's template, which for butlers depends on the version of their dashboard. */
+export type LinkTemplate = () => Promise<string | undefined>
+
 export const TITLE_LENGTH = 500
 export const PROSE_TITLE_LENGTH = 100

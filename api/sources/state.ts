@@ -5,7 +5,7 @@ export const state: ButlerCategory = {
   name: 'state',
   label: 'State',
   icon: 'database',
-  layout(schema) {
+  layout({ schema }) {
     const table = { schema, name: 'state' }
     return {
       tables: [table],
@@ -15,7 +15,6 @@ export const state: ButlerCategory = {
         title: column('key'),
         fields: [{ kind: 'column', column: 'value', secretBy: 'key' }],
         time: 'updated_at',
-        link: '/butlers/{butler}?tab=state',
       }],
     }
   },

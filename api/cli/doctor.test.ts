@@ -1,0 +1,71 @@
+import { describe, expect, test } from 'vitest'
+import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
+import { like, runCommand } from '../testing/command.ts'
+import { createDatabase, realServer } from '../testing/database.ts'
+import { butlerFiles } from '../testing/files.ts'
+import { LAYOUTS } from '../testing/layouts.ts'
+import { freePort } from '../testing/local-server.ts'
+
+function doctor(api, ...args) {
+  const { flags, env } = like(api)
+  return runCommand(['doctor', ...flags, ...args], { env })
+}
+
+const grantsIn = ({ stdout }) => stdout.match(/^ {2}GRANT .*/gm).join('\n')
+
+test('a sound installation passes, even without an optional table', async () => {
+  const db = await createButlersDatabase()
+  await db.sql('DROP TABLE health.research')
+  const { code, stdout } = await doctor(startButlers(db, { files: { 'health/skills/a/SKILL.md': '' } }))
+  expect(stdout).toMatch(/found +relationship \/ contacts +relationship.contacts, relationship.notes/)
+  expect(stdout).toMatch(/absent +health \/ research/)
+  expect(stdout).toMatch(/found +health \/ skills +1/)
+  expect(stdout).not.toContain('locale')
+  expect(code).toBe(0)
+})
+
+test('each fault is shown with its mend, and no password', async () => {
+  const db = await createButlersDatabase()
+  await db.sql('DROP TABLE general.state')
+  const settings = `[butlers.health]\nurl = "postgres://u:hunter2@127.0.0.1:${await freePort()}/h"
+    [[sources]]\ncategory = "runs"\ntable = "general.sessions"\nid = "id"\ntitle = "promt"`
+  const { code, stdout, stderr } = await doctor(startButlers(db, { settings, files: { 'zed/butler.toml': '[' } }))
+  expect(stdout).toMatch(/missing +general \/ state +there is no table or view general.state[^]*Mend: .*migrations/)
+  expect(stdout).toMatch(/unreachable +health \/ research .*ECONNREFUSED[^]*Mend: start the server/)
+  expect(stdout).toMatch(/missing .*butler-search.toml: sources\[0]: .*no column "promt"; expected one of id, prompt/)
+  expect(stdout).toMatch(/Skipped a butler: .*zed.butler.toml/)
+  expect(stdout).not.toContain('hunter2')
+  expect([code, stderr]).toEqual([1, ''])
+})
+
+describe.runIf(realServer)('on a real server', () => {
+  test.each(Object.keys(LAYOUTS))('on the %s layout, its GRANTs are enough and open nothing else', async (layout) => {
+    const db = await createDatabase()
+    await db.sql(`${LAYOUTS[layout]} CREATE TABLE general.other (a int);
+      REVOKE ALL ON SCHEMA public FROM PUBLIC; REVOKE ALL ON DATABASE ${db.name} FROM PUBLIC`)
+    const { role, url } = await db.createRole()
+    await db.sql(grantsIn(await doctor(startButlers(db), '--role', role)))
+
+    const limited = startButlers({ url })
+    expect((await limited.find('x')).degraded).toEqual([])
+    expect((await doctor(limited)).code).toBe(0)
+    const granted = await db.sql('SELECT table_name, privilege_type FROM information_schema.table_privileges WHERE grantee = $1', [role])
+    expect(new Set(granted.map(row => row.privilege_type))).toEqual(new Set(['SELECT']))
+    expect(granted.filter(row => /other|secrets|entity_info|entity_map/.test(row.table_name))).toEqual([])
+  })
+
+  test('a role that is denied is told what to ask for', async () => {
+    const db = await createButlersDatabase()
+    const api = startButlers(await db.createRole())
+    const before = await doctor(api)
+    expect([before.code, before.stdout]).toEqual([1, expect.stringMatching(/denied +health \/ research/)])
+    await db.sql(grantsIn(before))
+    expect((await doctor(api)).code).toBe(0)
+  })
+
+  test('it says why кафа does not find Кафа under the C locale', async () => {
+    const db = await createButlersDatabase(`TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'`)
+    const { code, stdout } = await doctor(startApi({ url: db.url, files: butlerFiles(['health']) }))
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/locale \(C, UTF8\) cannot fold[^]*Mend: .*CREATE DATABASE/)])
+  })
+})

@@ -1,0 +1,110 @@
+import { loadConfig } from '../config/load.ts'
+import { createRoleStatement, grantStatements } from '../postgres/administration.ts'
+import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../search/diagnose.ts'
+import { Engine } from '../search/engine.ts'
+import { command, configArgs, configOptions } from './command.ts'
+import { inert } from './terminal.ts'
+
+const SUGGESTED_ROLE = 'butler_search'
+
+export const doctor = command('doctor', 'Check every source, and say how to mend it', {
+  role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' },
+  ...configArgs,
+}, async (args) => {
+  // The report has all that would be logged.
+  const engine = new Engine(loadConfig(configOptions(args)), { warn() {}, error() {} })
+  const diagnosis = await diagnose(engine).finally(() => engine.close())
+  const failures = diagnosis.databases.flatMap(({ sources }) => sources).filter(source => source.failure).length
+    + diagnosis.brokenButlers.length
+  const sections = [
+    ...diagnosis.databases.map(databaseSection),
+    skillsSection(diagnosis),
+    diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
+    grantsSection(diagnosis, args.role),
+    [failures > 0 ? `Searches would be incomplete: ${failures} to mend.` : 'Every source answers.'],
+  ]
+  console.log(sections.filter(lines => lines.length > 0).map(lines => lines.map(inert).join('\n')).join('\n\n'))
+  if (failures > 0) process.exitCode = 1
+})
+
+function databaseSection({ address, sources, localeThatCannotFold }: DatabaseDiagnosis): string[] {
+  const width = Math.max(...sources.map(source => nameOf(source).length))
+  return [
+    `Database ${address.name} at ${address.host}:${address.port}, as ${address.user}`,
+    ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
+    ...new Set(sources.flatMap(source => source.failure ? `  Mend: ${mendFor(source)}` : [])),
+    ...localeThatCannotFold
+      ? [
+          `  Warning: this database's locale (${localeThatCannotFold}) cannot fold the case of non-ASCII letters, `
+          + 'so "élan" does not find "Élan".',
+          '  Mend: restore a dump into a database made with '
+          + `CREATE DATABASE … TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8' (or another UTF-8 locale).`,
+        ]
+      : [],
+  ]
+}
+
+function nameOf({ butler, category }: SourceDiagnosis): string {
+  return `${butler} / ${category}`
+}
+
+function stateOf({ failure, tables }: SourceDiagnosis): string {
+  return failure?.reason ?? (tables?.length ? 'found' : 'absent')
+}
+
+function detailOf({ failure, tables = [] }: SourceDiagnosis): string {
+  const names = new Set(tables.map(({ schema, name }) => `${schema}.${name}`))
+  return failure?.message ?? ([...names].join(', ') || 'has no table here, which is allowed')
+}
+
+function mendFor({ failure, tables, configured }: SourceDiagnosis): string {
+  const connection = 'DATABASE_URL, the POSTGRES_ variables or the url in the settings'
+  switch (failure?.reason) {
+    case 'unreachable':
+      return `start the server, or correct its host, port and sslmode in ${connection}.`
+    case 'timeout':
+      return 'look for a lock or an overloaded server in pg_stat_activity, or raise timeout_ms.'
+    case 'denied':
+      return tables
+        ? 'run the GRANT statements below.'
+        : `correct the user and password in ${connection}, or run the GRANT CONNECT below; then run doctor again.`
+    case 'missing':
+      if (!tables) return `correct the database's name in ${connection}, or in the butler's [butler.db].`
+      return configured
+        ? 'expected table = "schema.table" and column names as the catalog spells them, without SQL quotes.'
+        : 'check that this is the right database and that [butler.db] has the right schema, or run the migrations.'
+    default:
+      return 'correct the source\'s settings, such as its where or time, as its message says.'
+  }
+}
+
+function skillsSection({ skills }: Diagnosis): string[] {
+  const lines = skills.flatMap(({ butler, count, problems }) => [
+    `  ${'found'.padEnd(11)}  ${butler} / skills  ${count}`,
+    ...problems.map(problem => `  ${'skipped'.padEnd(11)}  ${problem}`),
+  ])
+  return lines.length > 0 ? ['Skill files', ...lines] : []
+}
+
+/** For the role that was refused, if one was; else for a new one that could take the present one's place. */
+function grantsSection({ databases }: Diagnosis, chosenRole: string | undefined): string[] {
+  const isDenied = ({ sources }: DatabaseDiagnosis): boolean => sources.some(({ failure }) => failure?.reason === 'denied')
+  const denied = databases.some(isDenied)
+  const grants = databases
+    .filter(denied ? isDenied : ({ sources }) => sources.some(source => source.tables?.length))
+    .flatMap(({ address, sources }) => [
+      `  -- in the database ${address.name}`,
+      ...grantStatements(
+        address.name,
+        sources.flatMap(source => source.tables ?? []),
+        chosenRole ?? (denied ? address.user : SUGGESTED_ROLE),
+      ).map(statement => `  ${statement}`),
+    ])
+  if (grants.length === 0) return []
+  if (denied || chosenRole) return ['What the role needs, to be run by an administrator:', ...grants]
+  return [
+    'A role that may read these tables and no others (give it a password with \\password in psql):',
+    `  ${createRoleStatement(SUGGESTED_ROLE)}`,
+    ...grants,
+  ]
+}

@@ -1,0 +1,59 @@
+import { stringify } from 'smol-toml'
+import { connectionTo, serverUrl } from '../config/connection.ts'
+import { isOrigin } from '../config/settings.ts'
+import { ConfigError, SourceError } from '../errors.ts'
+import { recogniseFramework } from '../init/frameworks.ts'
+import { type Proposal, propose } from '../init/propose.ts'
+import { Database } from '../postgres/database.ts'
+import { surveyTables } from '../postgres/survey.ts'
+import { command, configArgs } from './command.ts'
+import { inert, inertLines } from './terminal.ts'
+
+const TIMEOUT_MS = 30_000
+
+// It reads neither config flag: `init > butler-search.toml` has emptied that file before this runs.
+export const init = command('init', 'Look at the database in DATABASE_URL and print a butler-search.toml for it', {
+  origin: { type: 'string', valueHint: 'URL', description: 'Where your dashboard is, such as http://localhost:8000' },
+  ...configArgs,
+}, async (args) => {
+  const origins = args.origin?.split(',').map(origin => origin.trim())
+  if (origins && !origins.every(isOrigin)) {
+    throw new ConfigError('--origin must be an origin with no path, such as http://localhost:8000')
+  }
+  const database = new Database(connectionTo(serverUrl(process.env), process.env.POSTGRES_DB), TIMEOUT_MS)
+  const { name, host, port } = database.address
+  try {
+    const tables = await surveyTables(database)
+    const framework = await recogniseFramework(database, tables)
+    const proposal = propose(tables, framework)
+    if (proposal.sources.length === 0 && args['config-dir'] === undefined) {
+      throw new ConfigError([`The database ${name} has no table to search.`, ...leftOutLines(proposal)].join('\n'))
+    }
+    console.log(inertLines(toToml(proposal, origins ?? framework?.origins)))
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error
+    throw new ConfigError(`Cannot read the database ${name} at ${host}:${port}: ${error.message}. Check DATABASE_URL.`)
+  } finally {
+    await database.close()
+  }
+})
+
+function toToml(proposal: Proposal, origins: string[] | undefined): string {
+  const sections = [
+    [
+      '# The pages that may search. Whoever can use them can find all that is listed below.',
+      origins ? stringify({ allow_origins: origins }).trim() : '# allow_origins = ["http://localhost:8000"]',
+    ],
+    ...proposal.sources.map(({ settings, withheld }) => [
+      stringify({ sources: [settings] }).trim(),
+      ...settings.link ? [] : [`# link = "/${settings.category}/{id}"`],
+      ...withheld.length > 0 ? [inert(`# Left out, as they look like credentials: ${withheld.join(', ')}`)] : [],
+    ]),
+    leftOutLines(proposal).map(line => `# ${line}`),
+  ]
+  return sections.map(lines => lines.join('\n')).join('\n\n').trimEnd()
+}
+
+function leftOutLines({ leftOut }: Proposal): string[] {
+  return leftOut.map(({ table, reason }) => inert(`Left out ${table}: ${reason}`))
+}

@@ -1,0 +1,65 @@
+import * as v from 'valibot'
+import { strictTable } from './toml-file.ts'
+
+interface TableSettings {
+  /** `schema.table`, or the table alone when it is in `public` or `schema` is given. */
+  table: string
+  schema?: string
+  fields: string[]
+  time?: string
+  where?: string
+}
+
+export interface ChildSettings extends TableSettings {
+  parent: string
+}
+
+/** One `[[sources]]` entry. */
+export interface SourceSettings extends TableSettings {
+  category: string
+  label?: string
+  icon?: string
+  butler?: string
+  url?: string
+  id: string
+  title: string[]
+  meta: string[]
+  children: ChildSettings[]
+  kind: 'entity' | 'fact'
+  link?: string
+}
+
+/** No commas, since lists of names have those, and a letter first, since JavaScript reorders keys that are numbers. */
+const CATEGORY_NAME = /^\p{L}[\p{L}\p{M}\p{N} ._-]*$/u
+
+export function sourceSchema(
+  text: v.GenericSchema<string>,
+  url: v.GenericSchema<string>,
+): v.GenericSchema<unknown, SourceSettings> {
+  const columns = v.pipe(
+    v.unknown(),
+    v.transform(value => typeof value === 'string' ? [value] : value),
+    v.array(text, 'must be a column\'s name or a list of them'),
+  )
+  const someColumns = v.pipe(columns, v.nonEmpty('must name a column'))
+  const table = { table: text, schema: v.optional(text), time: v.optional(text), where: v.optional(text) }
+
+  return strictTable({
+    category: v.pipe(text, v.regex(CATEGORY_NAME, 'must start with a letter and hold only letters, digits and . _ -')),
+    label: v.optional(text),
+    icon: v.optional(text),
+    butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
+    url: v.optional(url),
+    ...table,
+    id: text,
+    title: someColumns,
+    fields: v.optional(columns, []),
+    meta: v.optional(columns, []),
+    children: v.optional(v.array(
+      strictTable({ ...table, parent: text, fields: someColumns }),
+      'must be written [[sources.children]], once for each',
+    ), []),
+    kind: v.optional(v.picklist(['entity', 'fact'], 'must be "entity" or "fact"'), 'entity'),
+    link: v.optional(text),
+  })
+}

@@ -1,0 +1,67 @@
+import { SHARED_DATABASE } from '../config/butlers.ts'
+import { connectionTo } from '../config/connection.ts'
+import type { Config } from '../config/load.ts'
+import type { SourceSettings } from '../config/source-settings.ts'
+import type { Category } from '../contract.ts'
+import type { Databases } from '../postgres/databases.ts'
+import { column, type TableDescription, type TableName, tablesOf } from '../postgres/description.ts'
+import { TableSource } from './table-source.ts'
+
+/** By the last word of a category's name. */
+const ICONS: [icon: string, words: RegExp][] = [
+  ['user', /(user|customer|contact|client|member|author|employee|account|people|person|staff)s?$/],
+  ['receipt', /(invoice|payment|bill|receipt|transaction|expense|subscription)s?$/],
+  ['cart', /(order|cart|purchase)s?$/],
+  ['box', /(product|item|asset|package|shipment)s?$/],
+  ['message', /(message|comment|ticket|review|conversation|issue|question)s?$/],
+  ['file', /(post|article|document|doc|page|note|file|report)s?$/],
+  ['calendar', /(event|booking|appointment|meeting|reservation)s?$/],
+  ['tag', /(tag|label|category|categories)s?$/],
+  ['mail', /(mail|newsletter)s?$/],
+  ['folder', /(project|folder|group|team|collection)s?$/],
+  ['book', /books?$/],
+]
+
+/** The `[[sources]]` of the settings. */
+export function configuredSources(config: Config, databases: Databases): TableSource[] {
+  const { settings, settingsPath, serverUrl, env } = config
+  const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
+  return settings.sources.map((source, index) => {
+    const description = describe(source)
+    const { category, butler = description.table.schema, url = serverUrl } = source
+    const layout = {
+      tables: tablesOf(description),
+      describe: () => [description],
+      origin: `${settingsPath}: sources[${index}]`,
+    }
+    const link = settings.categories[category]?.link ?? source.link
+    return new TableSource(category, butler, databases.get(connectionTo(url, database)), layout, async () => link)
+  })
+}
+
+export function categoryOf({ category: name, label, icon }: SourceSettings): Category {
+  return {
+    name,
+    label: label ?? name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, ' '),
+    icon: icon ?? ICONS.find(([, words]) => words.test(name.toLowerCase()))?.[0] ?? 'table',
+  }
+}
+
+function describe(source: SourceSettings): TableDescription {
+  return {
+    table: tableName(source),
+    id: source.id,
+    title: { kind: 'joined', parts: source.title.map(column) },
+    fields: source.fields.map(column),
+    meta: source.meta.map(column),
+    children: source.children.map(child => ({ ...child, table: tableName(child), fields: child.fields.map(column) })),
+    time: source.time,
+    where: source.where,
+  }
+}
+
+function tableName({ schema, table }: { schema?: string; table: string }): TableName {
+  const dot = table.indexOf('.')
+  if (schema !== undefined || dot < 0) return { schema: schema ?? 'public', name: table }
+  return { schema: table.slice(0, dot), name: table.slice(dot + 1) }
+}

@@ -1,0 +1,55 @@
+// What every source must do, whatever its description.
+import { beforeAll, describe, expect, test } from 'vitest'
+import { highlighted } from '../testing/api.ts'
+import { DESCRIPTIONS, startDescription } from '../testing/descriptions.ts'
+
+const AWKWARD = ['100%', 'a_b', 'C:\\temp\\', 'say "hi"', 'it\'s', '검색', 'Африка', '😀']
+
+describe.each(DESCRIPTIONS)('$name', (description) => {
+  const { category } = description
+  let source
+  beforeAll(async () => {
+    source = await startDescription(description)
+    for (const [index, title] of ['Tea', 'green tea', 'steam', 'older', 'newer'].entries()) {
+      await source.add(title, 'a pot of TEA', index + 1)
+    }
+    await source.add('awkward', `${'far '.repeat(500)}${AWKWARD.join(' and ')}${' off'.repeat(500)}`)
+    await source.add('decoy', '100 axb C:temp say hi its')
+  })
+
+  test('orders by rank, then newest first', async () => {
+    const byTitle = category === 'sessions' ? ['steam', 'green tea', 'Tea'] : ['Tea', 'green tea', 'steam']
+    expect(await source.titles('tea')).toEqual([...byTitle, 'newer', 'older'])
+  })
+
+  test('gives a result its time, highlights and excerpt', async () => {
+    expect(await source.results('ewe')).toMatchObject([
+      { title: 'newer', category, time: '2026-01-05T00:00:00.000Z', highlights: { title: [[1, 4]] } },
+    ])
+    expect((await source.results('pot of tea')).map(highlighted)).toEqual(Array(5).fill(['pot of TEA']))
+  })
+
+  test('matches awkward text literally', async () => {
+    for (const text of AWKWARD) {
+      const results = await source.results(text.toUpperCase())
+      expect(results.map(result => [result.title, highlighted(result)])).toEqual([['awkward', [text]]])
+      expect(results[0].snippet.length).toBeLessThanOrEqual(200)
+    }
+  })
+
+  test('pages, and says when there is more', async () => {
+    const pages = await Promise.all([0, 2, 4].map(offset => source.api.find('tea', { categories: category, limit: 2, offset })))
+    expect(pages.flatMap(page => page.results[category])).toEqual(await source.results('tea'))
+    expect(pages.map(page => page.more)).toEqual([[category], [category], []])
+  })
+
+  test('keeps to after and before', async () => {
+    expect(await source.titles('tea', { after: '2026-01-03', before: '2026-01-05' })).toEqual(['steam', 'older'])
+  })
+
+  test('finds a row as soon as it is committed', async () => {
+    expect(await source.titles('brand new')).toEqual([])
+    await source.add('fresh', 'brand new')
+    expect(await source.titles('brand new')).toEqual(['fresh'])
+  })
+})
