@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
 import { like, runCommand, startServer } from '../testing/command.ts'
 import { butlerFiles, createFolder } from '../testing/files.ts'
-import { freePort } from '../testing/local-server.ts'
+import { freePort } from '../bench/local-server.ts'
 
 let api, flags, env
 beforeAll(async () => {

@@ -4,7 +4,7 @@ import { like, runCommand } from '../testing/command.ts'
 import { createDatabase, realServer } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
 import { LAYOUTS } from '../testing/layouts.ts'
-import { freePort } from '../testing/local-server.ts'
+import { freePort } from '../bench/local-server.ts'
 
 function doctor(api, ...args) {
   const { flags, env } = like(api)

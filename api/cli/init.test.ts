@@ -4,7 +4,7 @@ import { startApi } from '../testing/api.ts'
 import { runCommand } from '../testing/command.ts'
 import { createDatabase } from '../testing/database.ts'
 import { LAYOUTS } from '../testing/layouts.ts'
-import { freePort } from '../testing/local-server.ts'
+import { freePort } from '../bench/local-server.ts'
 
 async function init(sql, ...args) {
   const db = await createDatabase()

@@ -3,11 +3,12 @@ import { defineCommand, runMain } from 'citty'
 import { description, name, version } from '../../package.json'
 import { demo } from './demo.ts'
 import { doctor } from './doctor.ts'
+import { indexCommand } from './index-command.ts'
 import { init } from './init.ts'
 import { query } from './query.ts'
 import { serve } from './serve.ts'
 
 await runMain(defineCommand({
   meta: { name, version, description },
-  subCommands: { serve, demo, query, doctor, init },
+  subCommands: { serve, demo, query, doctor, init, index: indexCommand },
 }))

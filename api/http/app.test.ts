@@ -5,7 +5,7 @@ import { toNodeHandler } from 'h3/node'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
 import { cleanUp } from '../testing/clean-up.ts'
-import { freePort } from '../testing/local-server.ts'
+import { freePort } from '../bench/local-server.ts'
 
 let db, api
 beforeAll(async () => {

@@ -1,9 +1,10 @@
-import { getQuery, H3, type H3Event, type Middleware } from 'h3'
+import { H3, type H3Event, type Middleware } from 'h3'
 import type { Search } from '../search/create-search.ts'
 import { Engine } from '../search/engine.ts'
 import { allowOrigins, checkHost, requireKey } from './access.ts'
 import { answerError, answerUnrouted } from './errors.ts'
 import { scriptRoute } from './script.ts'
+import { searchRoute } from './search.ts'
 
 export interface AppOptions {
   /** The key that callers must send; `null` for none. Default: `BUTLER_SEARCH_API_KEY`, else `DASHBOARD_API_KEY`. */
@@ -43,7 +44,7 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
     }, { middleware: guarded })
   }
 
-  route('/api/search', event => search.search(getQuery(event), { signal: event.req.signal }))
+  route('/api/search', event => searchRoute(search, event))
   route('/api/search/sources', () => search.sources())
   app.get('/butler-search.js', scriptRoute(), { middleware: open })
   app.get('/health', () => ({ status: 'ok' }), { middleware: open })

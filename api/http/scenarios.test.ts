@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
-import { freePort } from '../testing/local-server.ts'
+import { freePort } from '../bench/local-server.ts'
 
 const CATEGORIES = ['sessions', 'contacts', 'entities', 'state', 'skills', 'research']
 const files = {

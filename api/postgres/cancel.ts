@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type pg from 'pg'
 
 /** pg keeps the server's cancellation key on the client, but its types leave it out. */
-type KeyedClient = pg.PoolClient & { processID: number; secretKey: number }
+export type KeyedClient = pg.PoolClient & { processID: number; secretKey: number }
 
 const CANCEL_REQUEST_CODE = 80_877_102
 /** A request is lost if it arrives just before the statement starts, so it is repeated. */

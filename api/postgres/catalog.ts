@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util'
 import { SourceError } from '../errors.ts'
 import type { Database } from './database.ts'
 import type { TableName } from './description.ts'
+import { SCHEMA } from './indexes/functions.ts'
 
 export type ColumnType = 'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'timestamptz' | 'timestamp' | 'date' | 'other'
 
@@ -10,10 +12,18 @@ export interface Column {
   name: string
   type: ColumnType
   notNull: boolean
+  /** Its text is the same in every session and after any change to its type, so an index may hold it. */
+  printsAlike: boolean
 }
 
 export interface Table extends TableName {
   columns: Column[]
+  /** Its rows are all kept by this server's own tables: no view, foreign table or old-style inheritance. */
+  local: boolean
+  /** Row-level security applies to this role. */
+  guarded: boolean
+  /** The valid indexes, each with the column that it can look rows up by and whether it keeps them in order. */
+  indexes: { name: string; column: string | null; ordered: boolean }[]
 }
 
 /** How long a migration can go unnoticed. */
@@ -23,7 +33,10 @@ const MAX_AGE_MS = 10_000
 // A domain shares its base type's output function, so that tells the type at any depth.
 const TABLES = `
   SELECT n.nspname AS schema, c.relname AS name, (
-    SELECT coalesce(json_agg(json_build_object('name', a.attname, 'notNull', a.attnotnull, 'type', CASE
+    SELECT coalesce(json_agg(json_build_object('name', a.attname, 'notNull', a.attnotnull,
+      'printsAlike', coalesce(e.typcategory, t.typcategory) = 'S' OR coalesce(e.typoutput, t.typoutput)::text IN
+        ('int2out', 'int4out', 'int8out', 'numeric_out', 'uuid_out', 'boolout', 'json_out', 'jsonb_out'),
+      'type', CASE
       WHEN t.typcategory = 'S' THEN 'text'
       WHEN t.typcategory = 'A' THEN 'array'
       WHEN t.typoutput::text IN ('int2out', 'int4out', 'int8out') THEN 'integer'
@@ -31,8 +44,21 @@ const TABLES = `
         THEN split_part(t.typoutput::text, '_', 1)
       ELSE 'other' END) ORDER BY a.attnum), '[]')
     FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
+    LEFT JOIN pg_catalog.pg_type e ON e.oid = t.typelem AND t.typcategory = 'A'
     WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-  ) AS columns
+  ) AS columns,
+  CASE c.relkind
+    WHEN 'p' THEN NOT EXISTS (SELECT FROM pg_partition_tree(c.oid) AS part
+      JOIN pg_catalog.pg_class leaf ON leaf.oid = part.relid WHERE leaf.relkind = 'f')
+    ELSE c.relkind IN ('r', 'm') AND NOT c.relhassubclass END AS local,
+  row_security_active(c.oid) AS guarded, (
+    SELECT coalesce(json_agg(json_build_object('name', x.relname, 'ordered', m.amname = 'btree', 'column', (
+      SELECT attname FROM pg_catalog.pg_attribute
+      WHERE attrelid = c.oid AND attnum = i.indkey[0] AND i.indpred IS NULL AND m.amname IN ('btree', 'hash')))), '[]')
+    FROM pg_catalog.pg_index i JOIN pg_catalog.pg_class x ON x.oid = i.indexrelid JOIN pg_catalog.pg_am m ON m.oid = x.relam
+    -- An index of ours is of no use to a role that may not name its function.
+    WHERE i.indrelid = c.oid AND i.indisvalid AND (m.amname <> 'gin' OR has_schema_privilege(to_regnamespace('${SCHEMA}'), 'USAGE'))
+  ) AS indexes
   FROM unnest($1::name[], $2::name[]) AS wanted(schema, name)
   JOIN pg_catalog.pg_namespace n ON n.nspname = wanted.schema
   JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name
@@ -42,7 +68,7 @@ const TABLES = `
 export class Catalog {
   readonly #tables: Map<string, Table>
 
-  constructor(tables: Table[]) {
+  constructor(readonly tables: Table[]) {
     this.#tables = new Map(tables.map(table => [keyOf(table), table]))
   }
 
@@ -72,6 +98,7 @@ export class Catalog {
 /** Keeps a recent catalog of the tables that sources have asked about. */
 export class CatalogCache {
   readonly #wanted = new Map<string, TableName>()
+  #known: Catalog | undefined
   #latest: { catalog: Promise<Catalog>; readAt: number; sent: boolean } | undefined
 
   constructor(private readonly database: Database) {}
@@ -89,7 +116,7 @@ export class CatalogCache {
       // A tick later, so that one statement serves all the sources of a search.
       catalog: Promise.resolve().then(() => {
         next.sent = true
-        return readCatalog(this.database, [...this.#wanted.values()])
+        return this.#read()
       }),
     }
     this.#latest = next
@@ -100,11 +127,18 @@ export class CatalogCache {
   forget(): void {
     this.#latest = undefined
   }
+
+  /** An unchanged catalog stays the same object, and so keeps the statements that were compiled for it. */
+  async #read(): Promise<Catalog> {
+    const catalog = await readCatalog(this.database, [...this.#wanted.values()])
+    if (!this.#known || !isDeepStrictEqual(catalog.tables, this.#known.tables)) this.#known = catalog
+    return this.#known
+  }
 }
 
 export async function readCatalog(database: Database, tables: TableName[]): Promise<Catalog> {
   const values = [tables.map(table => table.schema), tables.map(table => table.name)]
-  return new Catalog(await database.read<Table>({ text: TABLES, values }))
+  return new Catalog(await database.read<Table>({ name: 'catalog', text: TABLES, values }))
 }
 
 function keyOf({ schema, name }: TableName): string {

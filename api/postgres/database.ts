@@ -1,19 +1,23 @@
+import { randomUUID } from 'node:crypto'
 import pg from 'pg'
 import { toClientConfig } from 'pg-connection-string'
 import { type Connection, parseUrl } from '../config/connection.ts'
 import { messageOf, SourceError } from '../errors.ts'
-import { cancelStatement } from './cancel.ts'
+import { cancelStatement, type KeyedClient } from './cancel.ts'
 import { toSourceError } from './failure.ts'
 import type { Statement } from './sql.ts'
 
 const POOL_SIZE = 10
+/** Planning would cost more than running, and a bitmap that outgrows work_mem has its rows' terms worked out again. */
+const INDEXED = 'SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off; SET LOCAL work_mem = 32768'
 
-/** One database's pool. It only reads, and keeps nothing in a session, so a transaction pooler can sit between. */
+/** One database's pool. It only reads, and keeps nothing in a session that a transaction pooler may hand on. */
 export class Database {
   readonly #pool: pg.Pool
   readonly #begin: string
   readonly #tlsIsOptional: boolean
-  readonly #proven = new WeakSet<pg.PoolClient>()
+  /** For each connection that has been used, the prefix of its prepared statements; null where none may be kept. */
+  readonly #prefixes = new WeakMap<pg.PoolClient, string | null>()
   /** Who connects, and to what; never the password. */
   readonly address: { user: string; host: string; port: number; name: string }
 
@@ -45,8 +49,7 @@ export class Database {
   ): Promise<Row[]> {
     for (;;) {
       const client = await this.#connect()
-      const wasIdle = this.#proven.has(client)
-      this.#proven.add(client)
+      const wasIdle = this.#prefixes.has(client)
       try {
         return await this.#run<Row>(client, statement, signal)
       } catch (error) {
@@ -88,11 +91,16 @@ export class Database {
       throw signal.reason
     }
     // Pipelined, the three cost one round trip.
+    const { text, values, name, mustUseIndexes } = statement
+    const prefix = this.#prefixes.get(client)
+    client.connection.stream.cork()
     const finished = Promise.allSettled([
-      client.query(this.#begin),
-      client.query<Row>(statement),
+      client.query(mustUseIndexes ? `${this.#begin}; ${INDEXED}` : this.#begin),
+      client.query<Row>({ text, values, name: prefix && name ? prefix + name : undefined }),
       client.query('ROLLBACK'),
+      prefix === undefined && this.#introduce(client),
     ])
+    client.connection.stream.uncork()
     let cancelled: Promise<boolean> | undefined
     const cancel = (): void => {
       cancelled = cancelStatement(client, finished)
@@ -108,6 +116,12 @@ export class Database {
     if (begin.status === 'rejected') throw begin.reason
     if (result.status === 'rejected') throw result.reason
     return result.value.rows
+  }
+
+  /** A pooler makes up the process id that it announces. The prefix is for PGlite, where connections share a session. */
+  async #introduce(client: pg.PoolClient): Promise<void> {
+    const { rows } = await client.query<{ pid: number }>('SELECT pg_backend_pid() AS pid')
+    this.#prefixes.set(client, rows[0]?.pid === (client as KeyedClient).processID ? `${randomUUID().slice(0, 8)} ` : null)
   }
 }
 

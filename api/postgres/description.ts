@@ -48,6 +48,10 @@ export interface TableDescription {
   where?: string
   /** The other tables that `where` reads. */
   alsoReads?: TableName[]
+  /** A condition on this table that few rows meet and that `where` looks for in all of them; it gets an index. */
+  rare?: string
+  /** `where` may change its answer with no commit, as with `now()`, so results are not cached. */
+  volatile?: boolean
   /** Columns to return with each row, for its link. */
   returning?: string[]
 }

@@ -10,6 +10,7 @@ const REASONS: Record<string, DegradedReason> = {
   '3F': 'missing', // no such schema
   '42501': 'denied', // insufficient privilege
   '42703': 'missing', // no such column
+  '42883': 'missing', // no such function
   '42P01': 'missing', // no such table
   '53300': 'unreachable', // too many connections
   '55P03': 'timeout', // lock not available

@@ -6,7 +6,7 @@ import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts
 import { cleanUp } from '../testing/clean-up.ts'
 import { connect, createDatabase, realServer, withUrl } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
-import { serverPrograms, startLocalServer } from '../testing/local-server.ts'
+import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
 import { Database } from './database.ts'
 
 async function lock(db, tables) {

@@ -1,5 +1,5 @@
 // JSON as text, in SQL. It happens in the database so that a secret never decides a match and never leaves.
-import type { Parameters } from './sql.ts'
+import { literal } from './sql.ts'
 
 // Control characters stand in for what is not the row's own text, so that no ordinary query matches it.
 const HIDDEN = 'chr(127)'
@@ -31,14 +31,14 @@ export function jsonAsJsonb(json: string): string {
 export class Secrets {
   readonly #pattern: string
 
-  constructor(names: string[], private readonly parameters: Parameters) {
+  constructor(names: string[]) {
     const gap = '[^[:alnum:]]*'
     const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
     this.#pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
   }
 
   isSecret(name: string): string {
-    return `${name} ~* ${this.parameters.bind('secret name', this.#pattern, 'text')}`
+    return `${name} ~* ${literal(this.#pattern)}`
   }
 
   /** The text of a `jsonb` value, with whatever stands under a secret name left out. */
@@ -58,7 +58,7 @@ export class Secrets {
   #holdsSecret(json: string): string {
     const path = 'strict $.** ? (@.type() == "object").keyvalue() '
       + `? (@.key like_regex ${JSON.stringify(this.#pattern)} flag "i")`
-    return `${json} @? ${this.parameters.bind('secret path', path, 'jsonpath')}`
+    return `${json} @? ${literal(path)}::jsonpath`
   }
 
   /** Walks the value and prints it as PostgreSQL would. Each part is some punctuation and then a value, if any. */

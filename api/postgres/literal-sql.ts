@@ -1,31 +1,46 @@
-import { hasEscapes, unescaped } from './json-sql.ts'
+import { unescaped } from './json-sql.ts'
+import { EQUAL_RANK, TITLE_RANK, WORD_RANK } from './query.ts'
 import type { TextSql } from './row-sql.ts'
 import { anyOf, type Parameters } from './sql.ts'
 
 /** How much text is kept on each side of a match: more than an excerpt can show, so a cut here is never seen. */
 export const PASSAGE_MARGIN = 220
 
+/** What about a query changes the statement's text. */
+export interface NeedleShape {
+  /** JSON would store some of it escaped. */
+  escapes: boolean
+  /** It is ASCII, and the database gives ASCII letters their usual lower case. */
+  ascii: boolean
+}
+
+/** The values of this matcher's parameters, for a query that the database has put in lower case. */
+export function literalValues(needle: string): Record<string, string> {
+  return { 'needle': needle, 'word start': `(^|[^[:alnum:]])${needle.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}` }
+}
+
 /** SQL for `literal` matching. It is ILIKE's own test, lower case within lower case, with no wildcards to escape. */
 export class LiteralSql {
   readonly #needle: string
 
-  constructor(private readonly query: string, private readonly parameters: Parameters) {
-    this.#needle = `lower(${parameters.bind('query', query, 'text')})`
+  constructor(private readonly shape: NeedleShape, private readonly parameters: Parameters) {
+    this.#needle = parameters.bind('needle', 'text')
   }
 
   matches({ shown, serialized, whole }: TextSql): string {
     if (!whole) return this.#isIn(shown)
-    const escapes = hasEscapes(this.query)
+    const { escapes } = this.shape
     const inWhole = anyOf((escapes ? [whole, unescaped(whole)] : [whole]).map(text => this.#isIn(text)))
     const visible = serialized ? [serialized, ...escapes ? [shown] : []] : [shown]
     return `CASE WHEN ${inWhole} THEN ${anyOf(visible.map(text => this.#isIn(text)))} ELSE false END`
   }
 
-  /** For a title that matches: 0 if it equals the query, 1 if a word starts with it, else 2. */
+  /** For a title that matches. The pattern is slow to compile, so plain cases are settled without it. */
   titleRank(title: string): string {
-    const pattern = `(^|[^[:alnum:]])${this.query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}`
-    return `CASE WHEN lower(${title}) = ${this.#needle} THEN 0
-      WHEN lower(${title}) ~ lower(${this.parameters.bind('word start', pattern, 'text')}) THEN 1 ELSE 2 END`
+    const lowered = this.#lower(title)
+    return `CASE WHEN ${lowered} = ${this.#needle} THEN ${EQUAL_RANK}
+      WHEN strpos(' ' || ${lowered}, ' ' || ${this.#needle}) > 0 THEN ${WORD_RANK}
+      WHEN lower(${title}) ~ ${this.parameters.bind('word start', 'text')} THEN ${WORD_RANK} ELSE ${TITLE_RANK} END`
   }
 
   /** The text around the first match, or NULL if there is none. */
@@ -33,13 +48,19 @@ export class LiteralSql {
     // OFFSET 0 keeps the planner from working a value out again wherever it is used.
     const around = (text: string): string => `(
       SELECT substr(content, greatest(at - ${PASSAGE_MARGIN}, 1), length(${this.#needle}) + ${2 * PASSAGE_MARGIN})
-      FROM (SELECT content, strpos(lower(content), ${this.#needle}) AS at
+      FROM (SELECT content, strpos(${this.#lower('content')}, ${this.#needle}) AS at
         FROM (SELECT ${text} AS content OFFSET 0) AS field OFFSET 0) AS found
       WHERE at > 0)`
     return serialized ? `coalesce(${around(shown)}, ${around(serialized)})` : around(shown)
   }
 
   #isIn(text: string): string {
-    return `strpos(lower(${text}), ${this.#needle}) > 0`
+    return `strpos(${this.#lower(text)}, ${this.#needle}) > 0`
+  }
+
+  /** ASCII's lower case is several times quicker. Beyond ASCII, only İ and the kelvin sign have theirs within it. */
+  #lower(text: string): string {
+    if (!this.shape.ascii) return `lower(${text})`
+    return `lower(replace(replace(${text}, chr(304), lower(chr(304))), chr(8490), lower(chr(8490))) COLLATE "C")`
   }
 }

@@ -2,7 +2,7 @@ import { SourceError } from '../errors.ts'
 import { type Catalog, type Column, TIME_TYPES } from './catalog.ts'
 import { type ChildDescription, columnsOf, type TableDescription, type Text } from './description.ts'
 import { jsonAsJsonb, type Secrets, unescaped } from './json-sql.ts'
-import { identifier, literal, type Parameters, qualified } from './sql.ts'
+import { allOf, identifier, literal, type Parameters, qualified } from './sql.ts'
 
 /** SQL for a text. */
 export interface TextSql {
@@ -24,12 +24,14 @@ export class RowSql {
   ) {}
 
   /** The visible rows, as a FROM item. `where` stands where only its own table's names are in scope. */
-  from(): string {
+  from(condition?: string): string {
     const { table, where } = this.description
     const columns = columnsOf(this.description).map(name => identifier(this.#column(name).name))
     // The line break ends a trailing comment.
-    const filter = where ? ` WHERE (${where}\n)` : ''
-    return `(SELECT ${columns.join(', ')} FROM ${qualified(table)}${filter}) AS ${this.alias}`
+    const visible = where ? [`(${where}\n)`] : []
+    // Beside an index's condition, IS TRUE keeps the filter from drawing the planner to another index.
+    const filter = allOf(condition ? [condition, ...visible.map(test => `${test} IS TRUE`)] : visible)
+    return `(SELECT ${columns.join(', ')} FROM ${qualified(table)} WHERE ${filter}) AS ${this.alias}`
   }
 
   value(name: string): string {
@@ -79,13 +81,24 @@ export class RowSql {
     return [`${this.value(time)} DESC${notNull ? '' : ' NULLS LAST'}`]
   }
 
+  /** What the order within a rank goes by, without its directions. */
+  orderedBy(id: string): string[] {
+    return [...this.description.time ? [this.value(this.description.time)] : [], this.sortableId(id)]
+  }
+
+  /** The row's time in seconds since 1970. */
+  epoch(): string {
+    const { time } = this.description
+    return time ? `date_part('epoch', ${this.value(time)})` : 'NULL::float8'
+  }
+
   /** Conditions for `after <= time < before`. A column with no time zone is taken as UTC. */
-  within(period: { after?: string; before?: string }, parameters: Parameters): string[] {
+  within(period: { after: boolean; before: boolean }, parameters: Parameters): string[] {
     const { time } = this.description
     return ([['after', '>='], ['before', '<']] as const).filter(([end]) => period[end]).map(([end, operator]) => {
       if (!time) return 'false'
       const zone = this.#column(time).type === 'timestamptz' ? '' : ` AT TIME ZONE 'UTC'`
-      return `${this.value(time)} ${operator} (${parameters.bind(end, period[end], 'timestamptz')}${zone})`
+      return `${this.value(time)} ${operator} (${parameters.bind(end, 'timestamptz')}${zone})`
     })
   }
 

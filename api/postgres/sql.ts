@@ -4,11 +4,15 @@ import type { TableName } from './description.ts'
 export interface Statement {
   text: string
   values?: unknown[]
+  /** Names the text of a statement whose plan is worth keeping. */
+  name?: string
+  /** Its indexes are always the right plan, whatever the table's statistics say. */
+  mustUseIndexes?: boolean
 }
 
 export const identifier = pg.escapeIdentifier
 
-/** For names from a description, such as a JSON path. Values from a request go through `Parameters`. */
+/** For what comes from a description or the settings, such as a JSON path. Values from a request go through `Parameters`. */
 export const literal = pg.escapeLiteral
 
 export function qualified({ schema, name }: TableName): string {
@@ -23,18 +27,12 @@ export function allOf(conditions: string[]): string {
   return conditions.length > 0 ? `(${conditions.join(' AND ')})` : 'true'
 }
 
-/** Collects a statement's bound values. */
+/** Numbers a statement's parameters. Their values come later, by name, so that the text can be used again. */
 export class Parameters {
-  readonly values: unknown[] = []
-  readonly #placeholders = new Map<string, string>()
+  readonly names: string[] = []
 
-  /** The placeholder for `value`; one name is bound once however often it is used. */
-  bind(name: string, value: unknown, type: string): string {
-    let placeholder = this.#placeholders.get(name)
-    if (placeholder === undefined) {
-      placeholder = `$${this.values.push(value)}::${type}`
-      this.#placeholders.set(name, placeholder)
-    }
-    return placeholder
+  bind(name: string, type: string): string {
+    if (!this.names.includes(name)) this.names.push(name)
+    return `$${this.names.indexOf(name) + 1}::${type}`
   }
 }

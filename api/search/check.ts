@@ -11,7 +11,7 @@ export interface TableCheck {
 /** Runs each table source's real statement for no rows, which tries its names, its filter and the role's rights. */
 export async function checkTables({ installation, config: { settings } }: Engine): Promise<TableCheck[]> {
   const sources = installation.inventory().sources.filter(source => source instanceof TableSource)
-  const query = { text: 'check', count: 0, secretNames: settings.secret_names }
+  const query = { text: 'check', count: 0 }
   const outcomes = await fanOut(sources, (source, signal) => source.find(query, signal), settings.timeout_ms)
   return outcomes.map(outcome => ({ source: outcome.item, failure: 'failure' in outcome ? outcome.failure : undefined }))
 }

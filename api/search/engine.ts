@@ -8,6 +8,11 @@ import { type ButlerHit, compareHits } from './order.ts'
 import { parseRequest } from './request.ts'
 import { toResult } from './result.ts'
 
+interface CallOptions {
+  signal?: AbortSignal
+  tally?: Query['tally']
+}
+
 /** The search behind every door. */
 export class Engine {
   readonly installation: Installation
@@ -17,13 +22,13 @@ export class Engine {
     this.installation = new Installation(config, logger)
   }
 
-  async search(parameters: unknown, { signal }: { signal?: AbortSignal } = {}): Promise<SearchResponse> {
+  async search(parameters: unknown, { signal, tally }: CallOptions = {}): Promise<SearchResponse> {
     if (this.#closed) throw new Error('This search has been closed')
     const inventory = this.installation.inventory()
     const { q, limit, offset, categories, butlers, after, before } = parseRequest(parameters, inventory)
-    const { timeout_ms: timeoutMs, secret_names: secretNames } = this.config.settings
+    const { timeout_ms: timeoutMs } = this.config.settings
     // One beyond the page tells whether there is more.
-    const query: Query = { text: q, count: offset + limit + 1, after, before, secretNames }
+    const query: Query = { text: q, count: offset + limit + 1, after, before, tally }
     const sources = inventory.sources
       .filter(source => categories.includes(source.category) && butlers.includes(source.butler))
     const outcomes = await fanOut(sources, (source, stop) => source.find(query, stop), timeoutMs, signal)

@@ -57,6 +57,7 @@ function describe(source: SourceSettings): TableDescription {
     children: source.children.map(child => ({ ...child, table: tableName(child), fields: child.fields.map(column) })),
     time: source.time,
     where: source.where,
+    volatile: [source, ...source.children].some(({ where }) => where !== undefined),
   }
 }
 

@@ -3,6 +3,8 @@ import { column, type TableDescription, type TableName, type Text } from '../pos
 import { qualified } from '../postgres/sql.ts'
 import { type ButlerCategory, timeOf } from './butler-category.ts'
 
+const IS_POSSESSION = `data ? 'possession_profile'`
+
 export const entities: ButlerCategory = {
   name: 'entities',
   label: 'Entities',
@@ -37,17 +39,15 @@ function items(catalog: Catalog, table: TableName, collections: TableName): Tabl
     meta: catalog.has(table, 'tags') ? [{ kind: 'tags', column: 'tags' }] : [],
     time: timeOf(catalog, table),
     where: collected ? notPrivate(catalog, table, collections) : undefined,
+    rare: collected ? IS_POSSESSION : undefined,
     alsoReads: collected ? [collections] : [],
   }
 }
 
 /** A collection is private when it is marked so, and when any item in it is a possession. */
 function notPrivate(catalog: Catalog, table: TableName, collections: TableName): string {
-  const own = `${qualified(table)}.collection_id`
   return [
-    `SELECT FROM ${qualified(table)} AS item WHERE item.collection_id = ${own} AND item.data ? 'possession_profile'`,
-    ...catalog.has(collections, 'custody_private')
-      ? [`SELECT FROM ${qualified(collections)} AS collection WHERE collection.id = ${own} AND collection.custody_private`]
-      : [],
-  ].map(query => `NOT EXISTS (${query})`).join(' AND ')
+    `SELECT collection_id FROM ${qualified(table)} WHERE ${IS_POSSESSION}`,
+    ...catalog.has(collections, 'custody_private') ? [`SELECT id FROM ${qualified(collections)} WHERE custody_private`] : [],
+  ].map(ids => `(collection_id IN (${ids})) IS NOT TRUE`).join(' AND ')
 }

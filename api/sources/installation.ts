@@ -27,7 +27,7 @@ export class Installation {
   #scannedAt = Date.now()
 
   constructor(private readonly config: Config, private readonly logger: Logger) {
-    this.#databases = new Databases(config.settings.timeout_ms)
+    this.#databases = new Databases(config.settings)
     this.#reportButlers = createProblemLog(logger, 'A butler was skipped')
     const { butlers, problems } = findButlers(config)
     this.#butlers = butlers

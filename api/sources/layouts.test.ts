@@ -4,7 +4,7 @@ import { startApi, startButlers } from '../testing/api.ts'
 import { createDatabase, realServer } from '../testing/database.ts'
 import { butlerFiles, writeFiles } from '../testing/files.ts'
 import { EARLY_TO_BETWEEN, LAYOUTS, SPEC_TO_CURRENT } from '../testing/layouts.ts'
-import { freePort } from '../testing/local-server.ts'
+import { freePort } from '../bench/local-server.ts'
 
 const files = { 'health/.agents/skills/needle/SKILL.md': '' }
 

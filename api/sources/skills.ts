@@ -1,5 +1,5 @@
 import type { Category } from '../contract.ts'
-import { BODY_RANK } from '../postgres/search-statement.ts'
+import { BODY_RANK } from '../postgres/query.ts'
 import { fillLink } from './link.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
 import { type Hit, type LinkTemplate, type Query, type Source, TITLE_LENGTH } from './source.ts'

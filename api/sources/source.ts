@@ -1,4 +1,4 @@
-import type { Query } from '../postgres/search-statement.ts'
+import type { Query } from '../postgres/query.ts'
 
 export type { Query }
 

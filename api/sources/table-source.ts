@@ -3,8 +3,8 @@ import type { Catalog } from '../postgres/catalog.ts'
 import type { OpenDatabase } from '../postgres/databases.ts'
 import type { TableDescription, TableName } from '../postgres/description.ts'
 import { forDisplay } from '../postgres/json-sql.ts'
-import { compileSearch, type FoundRow } from '../postgres/search-statement.ts'
-import type { Statement } from '../postgres/sql.ts'
+import type { FoundRow } from '../postgres/query.ts'
+import { TableSearch } from '../postgres/table-search.ts'
 import { fillLink, linkColumns } from './link.ts'
 import { type Hit, type LinkTemplate, PROSE_TITLE_LENGTH, type Query, type Source, TITLE_LENGTH } from './source.ts'
 
@@ -17,6 +17,8 @@ export interface Layout {
 }
 
 export class TableSource implements Source {
+  #prepared: { catalog: Catalog; searches: TableSearch[] } | undefined
+
   constructor(
     readonly category: string,
     readonly butler: string,
@@ -27,13 +29,12 @@ export class TableSource implements Source {
 
   async find(query: Query, signal: AbortSignal): Promise<Hit[]> {
     try {
-      const [{ catalog, descriptions }, link] = await Promise.all([this.describe(), this.link()])
-      const returning = linkColumns(link)
-      const found = await Promise.all(descriptions.map(async (description) => {
-        const rows = await this.#search(compileSearch({ ...description, returning }, catalog, query), signal)
-        return rows.map(row => this.#toHit(row, description, link, returning))
-      }))
-      return found.flat()
+      return await this.#find(query, signal).catch((error: unknown) => {
+        if (!(error instanceof SourceError) || error.reason !== 'missing') throw error
+        // The catalog may have promised a table or an index that has just been dropped.
+        this.open.catalogs.forget()
+        return this.#find(query, signal)
+      })
     } catch (error) {
       if (!(error instanceof SourceError) || !this.layout.origin) throw error
       throw new SourceError(error.reason, `${this.layout.origin}: ${error.message}`)
@@ -46,17 +47,19 @@ export class TableSource implements Source {
     return { catalog, descriptions: this.layout.describe(catalog) }
   }
 
-  async #search(statement: Statement, signal: AbortSignal): Promise<FoundRow[]> {
-    try {
-      return await this.open.database.read<FoundRow>(statement, signal)
-    } catch (error) {
-      // The catalog promised what is no longer there.
-      if (error instanceof SourceError && error.reason === 'missing') this.open.catalogs.forget()
-      throw error
+  async #find(query: Query, signal: AbortSignal): Promise<Hit[]> {
+    const [catalog, link] = await Promise.all([this.open.catalogs.get(this.layout.tables), this.link()])
+    if (this.#prepared?.catalog !== catalog) {
+      const returning = linkColumns(link)
+      const searches = this.layout.describe(catalog).map(table => new TableSearch({ ...table, returning }, catalog, this.open))
+      this.#prepared = { catalog, searches }
     }
+    const found = await Promise.all(this.#prepared.searches.map(async search =>
+      (await search.find(query, signal)).map(row => this.#toHit(row, search.description, link))))
+    return found.flat()
   }
 
-  #toHit(row: FoundRow, { titleIsProse }: TableDescription, link: string | undefined, returning: string[]): Hit {
+  #toHit(row: FoundRow, { titleIsProse, returning = [] }: TableDescription, link: string | undefined): Hit {
     const columns = Object.fromEntries(returning.map((name, index) => [name, row.returned[index]]))
     return {
       id: row.id,

@@ -1,4 +1,4 @@
-import { serverPrograms, startLocalServer } from './local-server.ts'
+import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
 
 /** Finds a PostgreSQL server for the run: the first of these that works. */
 export default async function setup({ provide }) {
@@ -28,5 +28,5 @@ async function fromContainer() {
 }
 
 async function fromLocalPrograms() {
-  return serverPrograms && { ...await startLocalServer(), origin: serverPrograms }
+  return serverPrograms && { ...await startLocalServer(['fsync=off', 'max_connections=200']), origin: serverPrograms }
 }

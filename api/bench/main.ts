@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs'
+import { runMain } from 'citty'
+import { command, configArgs, configOptions } from '../cli/command.ts'
+import { ConfigError } from '../errors.ts'
+import { packagePath } from '../package-path.ts'
+import { startLocalServer } from './local-server.ts'
+import { drawQueries, type Queries } from './queries.ts'
+import { compareSpeed } from './speed.ts'
+import { createWorkload, type Defer } from './workload.ts'
+
+await runMain(command('bench', 'Compare search with ILIKE, pg_trgm and Meilisearch, on a copy of DATABASE_URL', {
+  ...configArgs,
+  queries: { type: 'string', valueHint: 'FILE', description: 'JSON of {kind: [query]}; default: drawn from the data' },
+  rows: { type: 'string', valueHint: 'N', default: '50000', description: 'Rows to generate when there is no config flag' },
+  larger: { type: 'string', valueHint: 'URL', description: 'A database with more rows, or "generated" for ten times' },
+}, async (args) => {
+  const undo: (() => unknown)[] = []
+  const defer: Defer = task => void undo.unshift(task)
+  const cleanUp = async (): Promise<void> => {
+    for (const task of undo.splice(0)) await task()
+  }
+  process.once('SIGINT', () => void cleanUp().finally(() => process.exit(130)))
+
+  try {
+    const generated = args.config === undefined && args['config-dir'] === undefined
+    const config = generated ? { configDir: packagePath('butler-configs') } : configOptions(args)
+    const rows = Number(args.rows)
+    if (!Number.isInteger(rows) || rows < 1000) throw new ConfigError('--rows must be a whole number, 1000 or more')
+    let url = process.env.DATABASE_URL
+    if (!url && !generated) throw new ConfigError('Set DATABASE_URL to the database to measure')
+    if (!url) {
+      const server = await startLocalServer()
+      defer(server.remove)
+      url = server.url
+    }
+
+    console.error(generated ? `Generating ${rows} rows` : 'Copying the database')
+    const workload = await createWorkload(url, config, defer, generated ? rows : undefined)
+    const larger = args.larger === 'generated'
+      ? await createWorkload(url, config, defer, rows * 10)
+      : args.larger ? await createWorkload(args.larger, config, defer) : undefined
+    const queries = args.queries ? JSON.parse(readFileSync(args.queries, 'utf8')) as Queries : await drawQueries(workload, 20, 1)
+    console.log(await compareSpeed(workload, larger, queries, defer))
+  } finally {
+    await cleanUp()
+  }
+}))

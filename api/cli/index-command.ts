@@ -1,0 +1,25 @@
+import { loadConfig } from '../config/load.ts'
+import { ConfigError } from '../errors.ts'
+import { Engine } from '../search/engine.ts'
+import { index } from '../search/indexing.ts'
+import { command, configArgs, configOptions } from './command.ts'
+import { inert, inertLines, terminalLogger } from './terminal.ts'
+
+export const indexCommand = command('index', 'Build the indexes that make search fast, without blocking writers', {
+  'dry-run': { type: 'boolean', description: 'Print the SQL and change nothing' },
+  'drop': { type: 'boolean', description: 'Remove all that this command has built' },
+  ...configArgs,
+}, async (args) => {
+  const engine = new Engine(loadConfig(configOptions(args)), terminalLogger)
+  const dryRun = args['dry-run']
+  const started = performance.now()
+  const problems = await index(engine, {
+    drop: args.drop,
+    dryRun,
+    // As comments, so that a dry run's output can go to psql.
+    report: line => console.log(`${dryRun ? '-- ' : ''}${inert(line)}`),
+    print: sql => console.log(inertLines(sql)),
+  }).finally(() => engine.close())
+  if (problems.length > 0) throw new ConfigError(problems.map(inert).join('\n'))
+  if (!dryRun) console.log(`Done in ${((performance.now() - started) / 1000).toFixed(1)} s`)
+})

@@ -1,0 +1,59 @@
+import type { Database } from '../database.ts'
+import type { TableName } from '../description.ts'
+import { identifier, qualified } from '../sql.ts'
+import { periodTerms } from './terms.ts'
+
+/** A stretch of time, `from <= time < to` in seconds since 1970, and the terms of its rows. */
+export interface Window {
+  from: number
+  to: number
+  terms: string
+}
+
+/** How many of the newest rows each window reaches back to. */
+const DEPTHS = [150, 2400, 38_400]
+const MAX_AGE_MS = 10_000
+
+/**
+ * Cuts a table's newest rows into ever longer windows. Searched in that order, a common word stops in the first.
+ * Any windows give the right results; fitting ones give them sooner.
+ */
+export class Windows {
+  #windows: Promise<Window[]> | undefined
+  #readAt = 0
+
+  constructor(private readonly database: Database, private readonly table: TableName, private readonly time: string) {}
+
+  /** Newest first, with no gaps. Only the first call waits; later ones take the last known. */
+  get(): Promise<Window[]> {
+    if (this.#windows && Date.now() - this.#readAt < MAX_AGE_MS) return this.#windows
+    this.#readAt = Date.now()
+    // The search itself will meet whatever went wrong, and report it.
+    const next = this.#read().catch(() => [])
+    void next.then(() => this.#windows = next)
+    return this.#windows ??= next
+  }
+
+  async #read(): Promise<Window[]> {
+    const time = identifier(this.time)
+    const [newest, ...older] = await this.database.read<{ epoch: number | null }>({
+      text: `SELECT (SELECT date_part('epoch', ${time}) FROM (
+          SELECT ${time} FROM ${qualified(this.table)} WHERE ${time} IS NOT NULL ORDER BY 1 DESC OFFSET depth LIMIT 1
+        ) AS found) AS epoch FROM unnest($1::int[]) AS depth`,
+      values: [[0, ...DEPTHS]],
+    })
+    const starts = older.flatMap(({ epoch }) => epoch ?? [])
+    if (newest?.epoch == null || starts[0] === undefined || Math.abs(newest.epoch) > 1e12) return []
+
+    const windows: Window[] = []
+    // Room for the rows that come before the next reading.
+    let to = Math.ceil(newest.epoch + (newest.epoch - starts[0]) / 2) + MAX_AGE_MS / 1000
+    for (const start of starts) {
+      const period = start < to ? periodTerms(start, to) : undefined
+      if (!period) continue
+      windows.push({ ...period, to })
+      to = period.from
+    }
+    return windows
+  }
+}

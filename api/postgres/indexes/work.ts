@@ -1,0 +1,55 @@
+import { SourceError } from '../../errors.ts'
+import type { Catalog } from '../catalog.ts'
+import type { Database } from '../database.ts'
+import type { TableDescription } from '../description.ts'
+import { type Change, createFunctions, createIndex, dropIndex, grantToBuild } from './changes.ts'
+import { obstacleTo, type WantedIndex, wantedIndexes } from './plan.ts'
+import { readIndexState, readParts } from './state.ts'
+
+export interface Work {
+  changes: Change[]
+  /** Why some tables will go on being searched without an index. */
+  skipped: string[]
+}
+
+/** What is left to do for these tables of one database. */
+export async function planWork(database: Database, tables: { description: TableDescription; catalog: Catalog }[]): Promise<Work> {
+  const state = await readIndexState(database)
+  if (!state.utf8) return { changes: [], skipped: ['the database\'s encoding is not UTF8'] }
+  const skipped = new Set<string>()
+  const wanted = new Map<string, WantedIndex>()
+  const changes = new Map<string, Change[]>()
+
+  for (const { description, catalog } of tables) {
+    const obstacle = obstacleTo(description, catalog)
+    if (obstacle) {
+      skipped.add(obstacle)
+      continue
+    }
+    const indexes = wantedIndexes(description, catalog)
+    for (const index of indexes) wanted.set(index.name, index)
+    const missing = await Promise.all(indexes.filter(index => !index.exists)
+      .map(async index => ({ index, parts: await readParts(database, index.table) })))
+    const foreign = missing.flatMap(({ parts }) => parts).find(part => !part.owned)
+    if (foreign) {
+      skipped.add(`${database.address.user} does not own ${foreign.schema}.${foreign.name} or may not create in its schema; `
+        + 'run index as its owner')
+      continue
+    }
+    for (const { index, parts } of missing) changes.set(index.name, createIndex(index, parts, state))
+  }
+
+  const functions = changes.size > 0 ? createFunctions(state) : []
+  if (functions.length > 0 && !state.mayCreateFunctions) {
+    const { name, user } = database.address
+    throw new SourceError('denied', `the indexes need functions in a schema of their own. Ask an administrator for: ${
+      grantToBuild(name, user, state)}`)
+  }
+  // Left from an earlier config or layout. They go last, so that search is never without an index.
+  const outdated = skipped.size > 0 ? [] : state.indexes.filter(index => index.root === null && !wanted.has(index.name)
+    && [...wanted.values()].some(({ table }) => table.schema === index.schema && table.name === index.table))
+  return {
+    changes: [...functions, ...[...changes.values()].flat(), ...outdated.map(index => dropIndex(index, 'an outdated index'))],
+    skipped: [...skipped],
+  }
+}
