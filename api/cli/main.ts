@@ -8,6 +8,9 @@ import { init } from './init.ts'
 import { query } from './query.ts'
 import { serve } from './serve.ts'
 
+// The reader has gone, as `head` does.
+process.stdout.on('error', () => process.exit(1))
+
 await runMain(defineCommand({
   meta: { name, version, description },
   subCommands: { serve, demo, query, doctor, init, index: indexCommand },

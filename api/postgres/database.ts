@@ -9,12 +9,22 @@ import type { Statement } from './sql.ts'
 
 const POOL_SIZE = 10
 /** Planning would cost more than running, and a bitmap that outgrows work_mem has its rows' terms worked out again. */
-const INDEXED = 'SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off; SET LOCAL work_mem = 32768'
+const INDEXED = { plan_cache_mode: 'force_generic_plan', enable_seqscan: 'off', work_mem: '32MB' }
+
+/** Opens every transaction. A replica's snapshot does not show every commit, so its place in the log counts too. */
+const OPENING = `
+  SELECT concat_ws(' ', pg_current_snapshot(), pg_last_wal_replay_lsn(), pg_postmaster_start_time()) AS version,
+    count(set_config(key, value, true)) FROM json_each_text($1)`
+
+export interface Versioned<Row> {
+  /** The same for as long as nothing is committed. */
+  version: string
+  rows: Row[]
+}
 
 /** One database's pool. It only reads, and keeps nothing in a session that a transaction pooler may hand on. */
 export class Database {
   readonly #pool: pg.Pool
-  readonly #begin: string
   readonly #tlsIsOptional: boolean
   /** For each connection that has been used, the prefix of its prepared statements; null where none may be kept. */
   readonly #prefixes = new WeakMap<pg.PoolClient, string | null>()
@@ -38,8 +48,6 @@ export class Database {
     // Unheard, a broken connection ends the process. The pool drops it, and a statement on it fails by itself.
     this.#pool.on('error', () => {})
     this.#pool.on('connect', client => client.on('error', () => {}))
-    // The time-out is for when this process dies before it can cancel. JIT costs these statements more than it saves.
-    this.#begin = `BEGIN READ ONLY; SET LOCAL statement_timeout = ${timeoutMs}; SET LOCAL jit = off`
   }
 
   /** Runs one statement in a read-only transaction, and stops it on the server when `signal` aborts. */
@@ -47,17 +55,49 @@ export class Database {
     statement: Statement,
     signal = AbortSignal.timeout(this.timeoutMs),
   ): Promise<Row[]> {
+    return (await this.readVersioned<Row>(statement, signal)).rows
+  }
+
+  async readVersioned<Row extends pg.QueryResultRow>(statement: Statement, signal: AbortSignal): Promise<Versioned<Row>> {
+    const { version, results: [rows], failure } = await this.transaction<Row>([statement], signal)
+    if (!rows) throw failure
+    return { version, rows }
+  }
+
+  async version(signal: AbortSignal): Promise<string> {
+    const { version, failure } = await this.transaction([], signal)
+    if (failure) throw failure
+    return version
+  }
+
+  /** Runs statements in turn, in one round trip. `results` ends where one of them fails. */
+  async transaction<Row extends pg.QueryResultRow>(
+    statements: Statement[],
+    signal: AbortSignal,
+    settings?: Record<string, string>,
+  ): Promise<{ version: string; results: Row[][]; failure?: SourceError }> {
+    const indexed = statements.some(statement => statement.mustUseIndexes)
+    // The time-out is for when this process dies before it can cancel. JIT costs these statements more than it saves.
+    const all = { statement_timeout: this.timeoutMs, jit: 'off', ...indexed && INDEXED, ...settings }
+    const opening = { name: 'opening', text: OPENING, values: [JSON.stringify(all)] }
     for (;;) {
       const client = await this.#connect()
       const wasIdle = this.#prefixes.has(client)
+      const found: pg.QueryResultRow[][] = []
+      let failure: SourceError | undefined
       try {
-        return await this.#run<Row>(client, statement, signal)
+        // The version comes first, so the rows are at least as new as it is.
+        for (const outcome of await this.#run(client, [opening, ...statements], signal)) {
+          if (outcome.status === 'rejected') throw outcome.reason
+          found.push(outcome.value.rows)
+        }
       } catch (error) {
         if (signal.aborted) throw new SourceError('timeout', `no answer within ${this.timeoutMs} ms`)
-        const failure = toSourceError(error)
+        failure = toSourceError(error)
         // An idle connection may have died unnoticed; only a new one shows that the server is down.
-        if (!wasIdle || failure.reason !== 'unreachable') throw failure
+        if (wasIdle && failure.reason === 'unreachable') continue
       }
+      return { version: String(found[0]?.[0]?.version), results: found.slice(1) as Row[][], failure }
     }
   }
 
@@ -81,22 +121,21 @@ export class Database {
     }
   }
 
-  async #run<Row extends pg.QueryResultRow>(
+  async #run(
     client: pg.PoolClient,
-    statement: Statement,
+    statements: Statement[],
     signal: AbortSignal,
-  ): Promise<Row[]> {
+  ): Promise<PromiseSettledResult<pg.QueryResult<pg.QueryResultRow>>[]> {
     if (signal.aborted) {
       client.release()
       throw signal.reason
     }
-    // Pipelined, the three cost one round trip.
-    const { text, values, name, mustUseIndexes } = statement
     const prefix = this.#prefixes.get(client)
     client.connection.stream.cork()
     const finished = Promise.allSettled([
-      client.query(mustUseIndexes ? `${this.#begin}; ${INDEXED}` : this.#begin),
-      client.query<Row>({ text, values, name: prefix && name ? prefix + name : undefined }),
+      client.query('BEGIN READ ONLY'),
+      Promise.allSettled(statements.map(({ text, values, name }) =>
+        client.query({ text, values, name: prefix && name ? prefix + name : undefined }))),
       client.query('ROLLBACK'),
       prefix === undefined && this.#introduce(client),
     ])
@@ -108,14 +147,14 @@ export class Database {
       void cancelled.then(stopped => stopped || client.connection.stream.destroy())
     }
     signal.addEventListener('abort', cancel)
-    const [begin, result, rollback] = await finished
+    const [begun, outcomes, rollback] = await finished
     signal.removeEventListener('abort', cancel)
 
     const reusable = rollback.status === 'fulfilled' && (cancelled === undefined || await cancelled)
     client.release(!reusable)
-    if (begin.status === 'rejected') throw begin.reason
-    if (result.status === 'rejected') throw result.reason
-    return result.value.rows
+    if (begun.status === 'rejected') throw begun.reason
+    if (outcomes.status === 'rejected') throw outcomes.reason
+    return outcomes.value
   }
 
   /** A pooler makes up the process id that it announces. The prefix is for PGlite, where connections share a session. */

@@ -1,31 +1,27 @@
-import { LRUCache } from 'lru-cache'
 import type { Connection } from '../config/connection.ts'
 import type { Settings } from '../config/settings.ts'
 import { CatalogCache } from './catalog.ts'
 import { Database } from './database.ts'
-import { Secrets } from './json-sql.ts'
-import { Moments } from './moment.ts'
-import type { FoundRow } from './query.ts'
+import { Lanes } from './lanes.ts'
+import { Needles } from './needles.ts'
+import { ResultCache } from './result-cache.ts'
 
 export interface OpenDatabase {
   /** Tells this database from the others in the cache. */
   key: number
   connection: Connection
   database: Database
+  lanes: Lanes
   catalogs: CatalogCache
-  moments: Moments
-  secrets: Secrets
-  cache: LRUCache<string, FoundRow[]>
+  needles: Needles
+  secretNames: string[]
+  cache: ResultCache
 }
-
-const CACHE_BYTES = 8_000_000
-/** About what an entry or a row takes beside its text. */
-const OVERHEAD_BYTES = 300
 
 /** One pool and one catalog per database, however many sources are in it, and one result cache for all. */
 export class Databases {
   readonly #open = new Map<string, OpenDatabase>()
-  readonly #cache = new LRUCache<string, FoundRow[]>({ maxSize: CACHE_BYTES, sizeCalculation: sizeOf })
+  readonly #cache = new ResultCache()
 
   constructor(private readonly settings: Settings) {}
 
@@ -38,9 +34,10 @@ export class Databases {
         key: this.#open.size,
         connection,
         database,
+        lanes: new Lanes(database, this.settings.timeout_ms),
         catalogs: new CatalogCache(database),
-        moments: new Moments(database),
-        secrets: new Secrets(this.settings.secret_names),
+        needles: new Needles(database),
+        secretNames: this.settings.secret_names,
         cache: this.#cache,
       }
       this.#open.set(address, open)
@@ -51,9 +48,4 @@ export class Databases {
   async close(): Promise<void> {
     await Promise.all([...this.#open.values()].map(({ database }) => database.close()))
   }
-}
-
-function sizeOf(rows: FoundRow[], key: string): number {
-  const texts = rows.flatMap(row => [row.id, row.title, row.passage, ...row.returned])
-  return texts.reduce((sum, text) => sum + 2 * (text?.length ?? 0), 2 * key.length + OVERHEAD_BYTES * (rows.length + 1))
 }

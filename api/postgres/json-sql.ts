@@ -31,7 +31,8 @@ export function jsonAsJsonb(json: string): string {
 export class Secrets {
   readonly #pattern: string
 
-  constructor(names: string[]) {
+  /** `stored` names a function that does what `withoutSecrets` does, and is far quicker to start a statement with. */
+  constructor(names: string[], private readonly stored?: string) {
     const gap = '[^[:alnum:]]*'
     const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
     this.#pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
@@ -43,7 +44,9 @@ export class Secrets {
 
   /** The text of a `jsonb` value, with whatever stands under a secret name left out. */
   visibleText(json: string): string {
-    return `CASE WHEN ${this.#holdsSecret(json)} THEN ${this.#rewritten(json)} ELSE ${json}::text END`
+    const pattern = literal(this.#pattern)
+    const rewritten = this.stored ? `${this.stored}(${json}, ${pattern})` : withoutSecrets(json, pattern)
+    return `CASE WHEN ${this.#holdsSecret(json)} THEN ${rewritten} ELSE ${json}::text END`
   }
 
   /** The elements of a `jsonb` array as one text. Any other value counts as an array of one. */
@@ -60,28 +63,28 @@ export class Secrets {
       + `? (@.key like_regex ${JSON.stringify(this.#pattern)} flag "i")`
     return `${json} @? ${literal(path)}::jsonpath`
   }
+}
 
-  /** Walks the value and prints it as PostgreSQL would. Each part is some punctuation and then a value, if any. */
-  #rewritten(json: string): string {
-    const comma = `CASE WHEN n > 1 THEN ', ' ELSE '' END`
-    const ifA = (type: string): string => `CASE jsonb_typeof(part.value) WHEN '${type}' THEN part.value END`
-    return `(
-      WITH RECURSIVE part(place, lead, value) AS (
-        SELECT '{}'::bigint[], '' COLLATE "default", ${json}::jsonb
+/** Walks the value and prints it as PostgreSQL would. Each part is some punctuation and then a value, if any. */
+export function withoutSecrets(json: string, pattern: string): string {
+  const comma = `CASE WHEN n > 1 THEN ', ' ELSE '' END`
+  const ifA = (type: string): string => `CASE jsonb_typeof(part.value) WHEN '${type}' THEN part.value END`
+  return `(
+    WITH RECURSIVE part(place, lead, value) AS (
+      SELECT '{}'::bigint[], '' COLLATE "default", ${json}::jsonb
+      UNION ALL
+      SELECT part.place || inside.n, inside.lead, inside.value FROM part, LATERAL (
+        SELECT n, ${comma} || to_jsonb(key)::text || ': ' || CASE WHEN secret THEN ${HIDDEN} ELSE '' END,
+          CASE WHEN NOT secret THEN member.value END
+        FROM jsonb_each(${ifA('object')}) WITH ORDINALITY AS member(key, value, n),
+          LATERAL (SELECT key ~* ${pattern} AS secret) AS name
         UNION ALL
-        SELECT part.place || inside.n, inside.lead, inside.value FROM part, LATERAL (
-          SELECT n, ${comma} || to_jsonb(key)::text || ': ' || CASE WHEN secret THEN ${HIDDEN} ELSE '' END,
-            CASE WHEN NOT secret THEN member.value END
-          FROM jsonb_each(${ifA('object')}) WITH ORDINALITY AS member(key, value, n),
-            LATERAL (SELECT ${this.isSecret('key')} AS secret) AS name
-          UNION ALL
-          SELECT n, ${comma}, item.value FROM jsonb_array_elements(${ifA('array')}) WITH ORDINALITY AS item(value, n)
-          UNION ALL
-          SELECT 2147483647, CASE jsonb_typeof(part.value) WHEN 'object' THEN '}' ELSE ']' END, NULL
-          WHERE jsonb_typeof(part.value) IN ('object', 'array')
-        ) AS inside(n, lead, value))
-      SELECT string_agg(lead || CASE jsonb_typeof(value)
-        WHEN 'object' THEN '{' WHEN 'array' THEN '[' ELSE coalesce(value::text, '') END, '' ORDER BY place)
-      FROM part)`
-  }
+        SELECT n, ${comma}, item.value FROM jsonb_array_elements(${ifA('array')}) WITH ORDINALITY AS item(value, n)
+        UNION ALL
+        SELECT 2147483647, CASE jsonb_typeof(part.value) WHEN 'object' THEN '}' ELSE ']' END, NULL
+        WHERE jsonb_typeof(part.value) IN ('object', 'array')
+      ) AS inside(n, lead, value))
+    SELECT string_agg(lead || CASE jsonb_typeof(value)
+      WHEN 'object' THEN '{' WHEN 'array' THEN '[' ELSE coalesce(value::text, '') END, '' ORDER BY place)
+    FROM part)`
 }

@@ -43,15 +43,15 @@ export class LiteralSql {
       WHEN lower(${title}) ~ ${this.parameters.bind('word start', 'text')} THEN ${WORD_RANK} ELSE ${TITLE_RANK} END`
   }
 
-  /** The text around the first match, or NULL if there is none. */
-  passage({ shown, serialized }: TextSql): string {
-    // OFFSET 0 keeps the planner from working a value out again wherever it is used.
-    const around = (text: string): string => `(
+  /** The text around the first match in the first of `texts` that has one; NULL if none has. */
+  passage(texts: TextSql[]): string {
+    const contents = texts.flatMap(({ shown, serialized }) => serialized ? [shown, serialized] : [shown])
+    // VALUES works out a row only when it is reached. OFFSET 0 keeps a value from being worked out at each use.
+    return `(
       SELECT substr(content, greatest(at - ${PASSAGE_MARGIN}, 1), length(${this.#needle}) + ${2 * PASSAGE_MARGIN})
       FROM (SELECT content, strpos(${this.#lower('content')}, ${this.#needle}) AS at
-        FROM (SELECT ${text} AS content OFFSET 0) AS field OFFSET 0) AS found
-      WHERE at > 0)`
-    return serialized ? `coalesce(${around(shown)}, ${around(serialized)})` : around(shown)
+        FROM (VALUES ${contents.map(text => `(${text} || '')`).join(', ')}) AS field(content) OFFSET 0) AS found
+      WHERE at > 0 LIMIT 1)`
   }
 
   #isIn(text: string): string {

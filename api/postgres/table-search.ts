@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto'
 import type { Catalog } from './catalog.ts'
 import type { OpenDatabase } from './databases.ts'
 import { type TableDescription, tablesOf } from './description.ts'
+import { WITHOUT_SECRETS } from './indexes/functions.ts'
 import { isIndexed } from './indexes/plan.ts'
-import { indexedStatement, indexedValues } from './indexes/statement.ts'
-import { Windows } from './indexes/windows.ts'
-import { hasEscapes } from './json-sql.ts'
+import { indexedStatement, stepValues, termValues } from './indexes/statement.ts'
+import { needleTerms } from './indexes/terms.ts'
+import { NO_WINDOWS, type Window, Windows, type WindowSets } from './indexes/windows.ts'
+import { hasEscapes, Secrets } from './json-sql.ts'
 import { literalValues } from './literal-sql.ts'
 import type { FoundRow, Query } from './query.ts'
 import { scanStatement } from './scan-statement.ts'
@@ -23,6 +25,7 @@ export class TableSearch {
   readonly #indexed: boolean
   readonly #cacheable: boolean
   readonly #windows: Windows | undefined
+  readonly #steps = new WeakMap<Window[], object>()
 
   constructor(
     readonly description: TableDescription,
@@ -38,19 +41,18 @@ export class TableSearch {
   }
 
   async find(query: Query, signal: AbortSignal): Promise<FoundRow[]> {
-    const { database, moments, cache } = this.open
+    const { database, lanes, needles, cache } = this.open
     const { count, after, before, tally } = query
-    const { version, needle, plainAscii } = await moments.of(query, signal)
+    const { text: needle, ascii } = await needles.of(query, signal)
     const { name, text, parameters } = this.#compile({
       escapes: hasEscapes(needle),
-      ascii: plainAscii && Buffer.byteLength(needle) === needle.length,
+      ascii,
       after: after !== undefined,
       before: before !== undefined,
     })
 
-    // The version is read first, so the rows are at least as new as it is.
-    const key = [this.open.key, version, name, count, after, before, needle].join('\0')
-    const cached = this.#cacheable ? cache.get(key) : undefined
+    const key = [this.open.key, name, count, after, before, needle].join('\0')
+    const cached = this.#cacheable ? await cache.get(key, database, signal) : undefined
     if (tally) {
       tally.tables++
       if (cached) tally.cached++
@@ -62,19 +64,30 @@ export class TableSearch {
       after,
       before,
       ...literalValues(needle),
-      ...this.#indexed && indexedValues(needle, this.description.titleIsProse ?? false, await this.#windows?.get() ?? []),
+      ...this.#indexed && this.#indexValues(needle, await this.#windows?.get() ?? NO_WINDOWS),
     }
     const statement = { text, values: parameters.map(name => values[name]) }
-    const rows = await database.read<FoundRow>(this.#indexed ? { ...statement, name, mustUseIndexes: true } : statement, signal)
-    if (this.#cacheable) cache.set(key, rows)
-    return rows
+    const found = this.#indexed
+      ? await lanes.read<FoundRow>({ ...statement, name, mustUseIndexes: true }, signal)
+      : await database.readVersioned<FoundRow>(statement, signal)
+    if (this.#cacheable) cache.set(key, found)
+    return found.rows
+  }
+
+  #indexValues(needle: string, sets: WindowSets): Record<string, unknown> {
+    const terms = needleTerms(needle)
+    const windows = terms.isPrefix ? sets.forPrefix : sets.forGrams
+    const steps = this.#steps.get(windows) ?? stepValues(this.description.titleIsProse ?? false, terms.isPrefix, windows)
+    this.#steps.set(windows, steps)
+    return { ...termValues(terms, windows), ...steps }
   }
 
   #compile(shape: QueryShape): Compiled {
     const key = Object.values(shape).join()
     let compiled = this.#compiled.get(key)
     if (!compiled) {
-      const table = new TableSql(this.description, this.catalog, this.open.secrets, shape)
+      const secrets = new Secrets(this.open.secretNames, this.#indexed ? WITHOUT_SECRETS : undefined)
+      const table = new TableSql(this.description, this.catalog, secrets, shape)
       const text = this.#indexed ? indexedStatement(table, this.catalog) : scanStatement(table)
       const name = createHash('sha256').update(text).digest('base64url').slice(0, 22)
       compiled = { name, text, parameters: table.parameters.names }

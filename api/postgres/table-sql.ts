@@ -70,15 +70,13 @@ export class TableSql {
 
   #passage(): string {
     const { row, description, matcher } = this
-    const passages = [
-      ...bodyOf(description).map(text => matcher.passage(row.text(text))),
-      ...this.children.map(({ description: child, row, matches }) => `(
-        SELECT coalesce(${child.fields.map(text => matcher.passage(row.text(text))).join(', ')})
-        FROM ${row.from()} WHERE ${row.value(child.parent)} = ${this.id} AND ${matches}
-        ORDER BY ${[...row.newestFirst(), '1'].join(', ')} LIMIT 1)`),
-    ]
-    // Otherwise the title comes last: it is on show anyway.
-    passages.splice(description.titleIsProse ? 0 : passages.length, 0, matcher.passage(row.text(description.title)))
-    return `coalesce(${passages.join(', ')})`
+    const title = row.text(description.title)
+    const body = bodyOf(description).map(text => row.text(text))
+    const ofChildren = this.children.map(({ description: child, row, matches }) => `(
+      SELECT ${matcher.passage(child.fields.map(text => row.text(text)))}
+      FROM ${row.from()} WHERE ${row.value(child.parent)} = ${this.id} AND ${matches}
+      ORDER BY ${[...row.newestFirst(), '1'].join(', ')} LIMIT 1)`).map(shown => ({ shown }))
+    // Unless it is prose, the title comes last: it is on show anyway.
+    return matcher.passage(description.titleIsProse ? [title, ...body, ...ofChildren] : [...body, ...ofChildren, title])
   }
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Category } from '../contract.ts'
 import { BODY_RANK } from '../postgres/query.ts'
 import { fillLink } from './link.ts'
@@ -20,6 +21,8 @@ export class SkillSource implements Source {
   async find(query: Query): Promise<Hit[]> {
     if (query.after || query.before) return []
     const link = await this.link()
+    // The databases get their statements first, and work while the disk is read.
+    await setImmediate().then(() => setImmediate())
     const { skills, problems } = this.files.list()
     this.report(problems)
     return skills.flatMap((skill) => {

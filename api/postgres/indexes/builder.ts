@@ -17,23 +17,28 @@ const LOCK_NOT_AVAILABLE = '55P03'
 export class Builder {
   private constructor(private readonly client: pg.Client) {}
 
-  static async connect(connection: Connection, onWait: () => void): Promise<Builder> {
+  static async connect(connection: Connection): Promise<Builder> {
     const client = new pg.Client({ ...clientConfig(connection), connectionTimeoutMillis: CONNECT_TIMEOUT_MS })
     try {
       await client.on('error', () => {}).connect()
-      await client.query(`SET statement_timeout = 0; SET lock_timeout = 0; SET maintenance_work_mem = '256MB'`)
+      // With more memory a GIN index is built no sooner, and comes out with half-empty pages.
+      await client.query(`SET statement_timeout = 0; SET lock_timeout = 0; SET maintenance_work_mem = '16MB'`)
       // So that the server stops building when this process is stopped. Not every server has the setting.
       await client.query('SET client_connection_check_interval = 1000').catch(() => {})
-      // Tried, not waited for: a waiting statement has a snapshot, which the other run's build would wait for in turn.
-      for (let tries = 0; !(await client.query<{ ours: boolean }>(TAKE_TURN)).rows[0]?.ours; tries++) {
-        if (tries === 0) onWait()
-        await sleep(RETRY_MS)
-      }
     } catch (error) {
       await client.end()
       throw toSourceError(error)
     }
     return new Builder(client)
+  }
+
+  /** Keeps other runs out of this database until `close`. */
+  async takeTurn(onWait: () => void): Promise<void> {
+    // Tried, not waited for: a waiting statement has a snapshot, which the other run's build would wait for in turn.
+    for (let tries = 0; !(await this.client.query<{ ours: boolean }>(TAKE_TURN)).rows[0]?.ours; tries++) {
+      if (tries === 0) onWait()
+      await sleep(RETRY_MS)
+    }
   }
 
   async apply({ sql, locks }: Change): Promise<void> {

@@ -27,6 +27,7 @@ export interface TablePart extends TableName {
   partitioned: boolean
   /** This role may make an index on it. */
   owned: boolean
+  bytes: number
 }
 
 const STATE = `
@@ -48,7 +49,7 @@ const STATE = `
   FROM (SELECT to_regnamespace('${SCHEMA}')::oid) AS own(oid)`
 
 const PARTS = `
-  SELECT n.nspname AS schema, c.relname AS name, c.relkind = 'p' AS partitioned,
+  SELECT n.nspname AS schema, c.relname AS name, c.relkind = 'p' AS partitioned, c.relpages * 8192::float8 AS bytes,
     pg_has_role(c.relowner, 'USAGE') AND has_schema_privilege(n.oid, 'CREATE') AS owned,
     (SELECT json_build_object('schema', pn.nspname, 'name', p.relname)
       FROM pg_class p JOIN pg_namespace pn ON pn.oid = p.relnamespace WHERE p.oid = part.parent) AS parent
@@ -71,7 +72,8 @@ export function readParts(database: Database, table: TableName): Promise<TablePa
 /** How far a build has come, in PostgreSQL's words. */
 export async function readProgress(database: Database, index: string): Promise<string | undefined> {
   const [row] = await database.read<{ progress: string }>({
-    text: `SELECT phase || coalesce(', ' || 100 * blocks_done / nullif(blocks_total, 0) || '%', '') AS progress
+    text: `SELECT phase || CASE WHEN phase LIKE 'waiting%' THEN ''
+        ELSE coalesce(', ' || 100 * blocks_done / nullif(blocks_total, 0) || '%', '') END AS progress
       FROM pg_stat_progress_create_index JOIN pg_class ON oid = index_relid
       WHERE datname = current_database() AND relname = $1`,
     values: [index],

@@ -5,21 +5,22 @@ import { bestRows } from '../scan-statement.ts'
 import { allOf, anyOf, identifier, qualified } from '../sql.ts'
 import { RANK, type TableSql } from '../table-sql.ts'
 import { termsOf } from './plan.ts'
-import { needleTerms } from './terms.ts'
+import type { NeedleTerms } from './terms.ts'
 import type { Window } from './windows.ts'
 
 /** One look into the index: for rows of one rank, in one stretch of time. */
 interface Step {
   rank: number
-  terms: string
-  period: string
+  terms: number
+  period: number
   from: number
   to: number
   /** Whether it is for when the windows hold the newest row, or for when they do not; null for both. */
   windowed: boolean | null
 }
 
-const STEP_TYPES = { rank: 'int', terms: 'tsquery', period: 'tsquery', from: 'float8', to: 'float8', windowed: 'bool' }
+const STEP_TYPES = { rank: 'int', terms: 'int', period: 'int', from: 'float8', to: 'float8', windowed: 'bool' }
+const [EQUAL, WORD_START, TITLE, BODY, FIRST_PERIOD] = [1, 2, 3, 4, 5]
 /** In PostgreSQL, NaN is above infinity. */
 const ALL_TIME = { from: -Infinity, to: Number.NaN }
 
@@ -36,11 +37,12 @@ export function indexedStatement(table: TableSql, catalog: Catalog): string {
     : 'NULL'
   const epoch = `coalesce(${row.epoch()}, '-Infinity')`
   const step = '"butler-search step"'
+  const has = (part: string): string => `${terms} @@ (${parameters.bind('terms', 'tsquery[]')})[${step}.${part}]`
   // As two conditions, the words and the period each skip ahead to the other's next row.
   const own = `
     SELECT ${step}.rank AS ${RANK}, ${table.columns}
     FROM unnest(${steps.join(', ')}) AS ${step}(${Object.keys(STEP_TYPES).map(identifier).join(', ')}), LATERAL (
-      SELECT ${table.columns} FROM ${row.from(`${terms} @@ ${step}.terms AND ${terms} @@ ${step}.period`)}
+      SELECT ${table.columns} FROM ${row.from(`${has('terms')} AND ${has('period')}`)}
       WHERE ${allOf([...table.eligible, `${epoch} >= ${step}.from`, `${epoch} < ${step}.to`])} IS TRUE
       ORDER BY ${table.order} OFFSET 0
     ) AS ${row.alias}
@@ -58,39 +60,44 @@ export function indexedStatement(table: TableSql, catalog: Catalog): string {
     ORDER BY ${RANK}, ${table.order} LIMIT ${table.count}`)
 }
 
-/** The values of that statement's own parameters. */
-export function indexedValues(needle: string, titleIsProse: boolean, windows: Window[]): Record<string, unknown> {
-  const { equal, wordStart, title, body, isPrefix } = needleTerms(needle)
+/** The values of the parameters that say which steps to take. They hold for every needle, until the windows move. */
+export function stepValues(titleIsProse: boolean, isPrefix: boolean, windows: Window[]): Record<string, unknown> {
   const oldest = windows.at(-1)
-  const whole = (rank: number, terms: string, windowed: boolean | null): Step =>
+  const whole = (rank: number, terms: number, windowed: boolean | null): Step =>
     ({ rank, terms, period: terms, ...ALL_TIME, windowed })
-  const byWindows = (rank: number, terms: string): Step[] => oldest
+  const byWindows = (rank: number, terms: number): Step[] => oldest
     ? [
-        // A common prefix is quickest found by trying every row of the first window.
-        ...windows.map(({ terms: period, from, to }, index) =>
-          ({ rank, terms: isPrefix && index === 0 ? period : terms, period, from, to, windowed: true })),
+        ...windows.map(({ from, to }, index) => {
+          const period = FIRST_PERIOD + index
+          // A common prefix is quickest found by trying every row of the first window.
+          return { rank, terms: isPrefix && index === 0 ? period : terms, period, from, to, windowed: true }
+        }),
         { ...whole(rank, terms, true), to: oldest.from },
         whole(rank, terms, false),
       ]
     : [whole(rank, terms, null)]
   const steps = [
     ...titleIsProse
-      ? byWindows(EQUAL_RANK, title)
-      : [whole(EQUAL_RANK, equal, null), ...byWindows(WORD_RANK, wordStart), ...byWindows(TITLE_RANK, title)],
-    ...byWindows(BODY_RANK, body),
+      ? byWindows(EQUAL_RANK, TITLE)
+      : [whole(EQUAL_RANK, EQUAL, null), ...byWindows(WORD_RANK, WORD_START), ...byWindows(TITLE_RANK, TITLE)],
+    ...byWindows(BODY_RANK, BODY),
   ]
   const names = Object.keys(STEP_TYPES) as (keyof Step)[]
   return {
-    ...Object.fromEntries(names.map(name => [`step ${name}`, steps.map(step => step[name])])),
-    'horizon': windows[0]?.to ?? null,
-    'child terms': body,
+    ...Object.fromEntries(names.map(name => [`step ${name}`, `{${steps.map(step => String(step[name])).join()}}`])),
+    horizon: windows[0]?.to ?? null,
   }
+}
+
+/** Each tsquery is sent once, since reading one is slow; the steps refer to it by its place. */
+export function termValues({ equal, wordStart, title, body }: NeedleTerms, windows: Window[]): Record<string, unknown> {
+  return { terms: `{${[equal, wordStart, title, body, ...windows.map(({ terms }) => terms)].join()}}` }
 }
 
 /** Rows that match in a child, unless titles have filled the page. */
 function throughChildren(table: TableSql, catalog: Catalog): string[] {
   if (table.children.length === 0) return []
-  const terms = table.parameters.bind('child terms', 'tsquery')
+  const terms = `(${table.parameters.bind('terms', 'tsquery[]')})[${BODY}]`
   return table.children.map(({ description, row, matches }) => {
     const parentId = row.value(description.parent)
     const offered = `SELECT ${parentId} FROM ${row.from(`${termsOf(description, catalog)} @@ ${terms}`)}`

@@ -3,8 +3,10 @@ import { createHash } from 'node:crypto'
 import { BUCKET_POWERS, GRAM_BYTES, UNLISTED } from './functions.ts'
 
 /** More would narrow the rows down by less than they cost to read. */
-const MOST_GRAMS = 6
+const MOST_GRAMS = 8
+const STRIDE = 3
 const MOST_BUCKETS = 10
+const SPACE = 32
 
 export interface NeedleTerms {
   equal: string
@@ -41,10 +43,15 @@ export function periodTerms(from: number, to: number): { terms: string; from: nu
   return undefined
 }
 
-/** Evenly spaced, from the first to the last. */
+/** Enough to cover the needle: neighbours find nearly the same rows, and each costs a read. */
 function spreadGrams(bytes: Buffer): string[] {
   const last = bytes.length - GRAM_BYTES
-  const count = Math.min(last + 1, MOST_GRAMS)
-  const places = Array.from({ length: count }, (_, n) => Math.round(n * last / Math.max(count - 1, 1)))
-  return [...new Set(places.map(at => bytes.toString('hex', at, at + GRAM_BYTES)))]
+  const places = [0]
+  for (let at = 1; at <= last; at++) {
+    const spansWords = bytes[at + 1] === SPACE || bytes[at + 2] === SPACE
+    if (bytes[at] !== SPACE && (spansWords || at === last || at - (places.at(-1) ?? 0) >= STRIDE)) places.push(at)
+  }
+  const count = Math.min(places.length, MOST_GRAMS)
+  const chosen = Array.from({ length: count }, (_, n) => places[Math.round(n * (places.length - 1) / (count - 1 || 1))] ?? 0)
+  return [...new Set(chosen.map(at => bytes.toString('hex', at, at + GRAM_BYTES)))]
 }

@@ -10,8 +10,16 @@ export interface Window {
   terms: string
 }
 
+/** Newest first, with no gaps. A prefix costs more to look up than a gram, and so gets a shorter first window. */
+export interface WindowSets {
+  forGrams: Window[]
+  forPrefix: Window[]
+}
+
+export const NO_WINDOWS: WindowSets = { forGrams: [], forPrefix: [] }
+
 /** How many of the newest rows each window reaches back to. */
-const DEPTHS = [150, 2400, 38_400]
+const DEPTHS = [100, 1500, 40_000]
 const MAX_AGE_MS = 10_000
 
 /**
@@ -19,22 +27,22 @@ const MAX_AGE_MS = 10_000
  * Any windows give the right results; fitting ones give them sooner.
  */
 export class Windows {
-  #windows: Promise<Window[]> | undefined
+  #windows: Promise<WindowSets> | undefined
   #readAt = 0
 
   constructor(private readonly database: Database, private readonly table: TableName, private readonly time: string) {}
 
-  /** Newest first, with no gaps. Only the first call waits; later ones take the last known. */
-  get(): Promise<Window[]> {
+  /** Only the first call waits; later ones take the last known. */
+  get(): Promise<WindowSets> {
     if (this.#windows && Date.now() - this.#readAt < MAX_AGE_MS) return this.#windows
     this.#readAt = Date.now()
     // The search itself will meet whatever went wrong, and report it.
-    const next = this.#read().catch(() => [])
+    const next = this.#read().catch(() => NO_WINDOWS)
     void next.then(() => this.#windows = next)
     return this.#windows ??= next
   }
 
-  async #read(): Promise<Window[]> {
+  async #read(): Promise<WindowSets> {
     const time = identifier(this.time)
     const [newest, ...older] = await this.database.read<{ epoch: number | null }>({
       text: `SELECT (SELECT date_part('epoch', ${time}) FROM (
@@ -42,18 +50,21 @@ export class Windows {
         ) AS found) AS epoch FROM unnest($1::int[]) AS depth`,
       values: [[0, ...DEPTHS]],
     })
+    if (newest?.epoch == null || Math.abs(newest.epoch) > 1e12) return NO_WINDOWS
     const starts = older.flatMap(({ epoch }) => epoch ?? [])
-    if (newest?.epoch == null || starts[0] === undefined || Math.abs(newest.epoch) > 1e12) return []
-
-    const windows: Window[] = []
-    // Room for the rows that come before the next reading.
-    let to = Math.ceil(newest.epoch + (newest.epoch - starts[0]) / 2) + MAX_AGE_MS / 1000
-    for (const start of starts) {
-      const period = start < to ? periodTerms(start, to) : undefined
-      if (!period) continue
-      windows.push({ ...period, to })
-      to = period.from
-    }
-    return windows
+    return { forGrams: cut(newest.epoch, starts.slice(1)), forPrefix: cut(newest.epoch, starts) }
   }
+}
+
+function cut(newest: number, starts: number[]): Window[] {
+  const windows: Window[] = []
+  // Room for the rows that come before the next reading.
+  let to = Math.ceil(newest + (newest - (starts[0] ?? newest)) / 4) + MAX_AGE_MS / 1000
+  for (const start of starts) {
+    const period = start < to ? periodTerms(start, to) : undefined
+    if (!period) continue
+    windows.push({ ...period, to })
+    to = period.from
+  }
+  return windows
 }

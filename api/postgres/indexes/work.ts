@@ -2,23 +2,36 @@ import { SourceError } from '../../errors.ts'
 import type { Catalog } from '../catalog.ts'
 import type { Database } from '../database.ts'
 import type { TableDescription } from '../description.ts'
+import { qualified } from '../sql.ts'
 import { type Change, createFunctions, createIndex, dropIndex, grantToBuild } from './changes.ts'
 import { obstacleTo, type WantedIndex, wantedIndexes } from './plan.ts'
 import { readIndexState, readParts } from './state.ts'
 
 export interface Work {
-  changes: Change[]
+  /** One stage after another. Within a stage, each list is for one table, so lists can be worked at the same time. */
+  stages: Change[][][]
   /** Why some tables will go on being searched without an index. */
   skipped: string[]
 }
 
+export interface DescribedTable {
+  description: TableDescription
+  catalog: Catalog
+}
+
+interface Build {
+  index: WantedIndex
+  bytes: number
+  changes: Change[]
+}
+
 /** What is left to do for these tables of one database. */
-export async function planWork(database: Database, tables: { description: TableDescription; catalog: Catalog }[]): Promise<Work> {
+export async function planWork(database: Database, tables: DescribedTable[]): Promise<Work> {
   const state = await readIndexState(database)
-  if (!state.utf8) return { changes: [], skipped: ['the database\'s encoding is not UTF8'] }
+  if (!state.utf8) return { stages: [], skipped: ['the database\'s encoding is not UTF8'] }
   const skipped = new Set<string>()
   const wanted = new Map<string, WantedIndex>()
-  const changes = new Map<string, Change[]>()
+  const builds = new Map<string, Build>()
 
   for (const { description, catalog } of tables) {
     const obstacle = obstacleTo(description, catalog)
@@ -36,10 +49,13 @@ export async function planWork(database: Database, tables: { description: TableD
         + 'run index as its owner')
       continue
     }
-    for (const { index, parts } of missing) changes.set(index.name, createIndex(index, parts, state))
+    for (const { index, parts } of missing) {
+      const bytes = parts.reduce((sum, part) => sum + part.bytes, 0)
+      builds.set(index.name, { index, bytes, changes: createIndex(index, parts, state) })
+    }
   }
 
-  const functions = changes.size > 0 ? createFunctions(state) : []
+  const functions = builds.size > 0 ? createFunctions(state) : []
   if (functions.length > 0 && !state.mayCreateFunctions) {
     const { name, user } = database.address
     throw new SourceError('denied', `the indexes need functions in a schema of their own. Ask an administrator for: ${
@@ -48,8 +64,19 @@ export async function planWork(database: Database, tables: { description: TableD
   // Left from an earlier config or layout. They go last, so that search is never without an index.
   const outdated = skipped.size > 0 ? [] : state.indexes.filter(index => index.root === null && !wanted.has(index.name)
     && [...wanted.values()].some(({ table }) => table.schema === index.schema && table.name === index.table))
+  // A build ends only after those that were running, so a quick one among slow ones would leave its connection idle.
+  const stage = (hasTerms: boolean): Change[][] => byTable([...builds.values()].filter(({ index }) => index.hasTerms === hasTerms))
   return {
-    changes: [...functions, ...[...changes.values()].flat(), ...outdated.map(index => dropIndex(index, 'an outdated index'))],
+    stages: [[functions], stage(false), stage(true), [outdated.map(index => dropIndex(index, 'an outdated index'))]],
     skipped: [...skipped],
   }
+}
+
+/** Largest first, so that tables of like size are built side by side. */
+function byTable(builds: Build[]): Change[][] {
+  const tables = new Map<string, Change[]>()
+  for (const { index, changes } of builds.toSorted((a, b) => b.bytes - a.bytes)) {
+    tables.set(qualified(index.table), [...tables.get(qualified(index.table)) ?? [], ...changes])
+  }
+  return [...tables.values()]
 }

@@ -1,0 +1,38 @@
+import type { Database } from './database.ts'
+import type { Query } from './query.ts'
+
+/** A query as one database spells it. */
+export interface Needle {
+  /** In the database's lower case. */
+  text: string
+  /** It is ASCII, and the database is UTF-8 and gives ASCII letters their usual lower case, unlike a Turkish one. */
+  ascii: boolean
+}
+
+const LOWER = `SELECT lower($1::text) AS text, getdatabaseencoding() = 'UTF8' AND lower('I') = 'i' AS plain`
+
+/** Asks a database once for all its tables, and not at all where the answer is known. */
+export class Needles {
+  readonly #asked = new WeakMap<Query, Promise<Needle>>()
+  #plain = false
+
+  constructor(private readonly database: Database) {}
+
+  of(query: Query, signal: AbortSignal): Promise<Needle> {
+    const needle = this.#asked.get(query) ?? this.#lower(query.text, signal)
+    this.#asked.set(query, needle)
+    return needle
+  }
+
+  async #lower(text: string, signal: AbortSignal): Promise<Needle> {
+    if (this.#plain && isAscii(text)) return { text: text.toLowerCase(), ascii: true }
+    const statement = { name: 'lower', text: LOWER, values: [text] }
+    const [row] = await this.database.read<{ text: string; plain: boolean }>(statement, signal)
+    this.#plain = row?.plain ?? false
+    return { text: row?.text ?? text, ascii: this.#plain && isAscii(row?.text ?? text) }
+  }
+}
+
+function isAscii(text: string): boolean {
+  return Buffer.byteLength(text) === text.length
+}
