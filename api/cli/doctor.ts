@@ -1,5 +1,6 @@
 import { loadConfig } from '../config/load.ts'
 import { createRoleStatement, grantStatements } from '../postgres/administration.ts'
+import { NOT_BUILT } from '../postgres/indexes/plan.ts'
 import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../search/diagnose.ts'
 import { Engine } from '../search/engine.ts'
 import { command, configArgs, configOptions } from './command.ts'
@@ -33,6 +34,9 @@ function databaseSection({ address, sources, localeThatCannotFold }: DatabaseDia
     `Database ${address.name} at ${address.host}:${address.port}, as ${address.user}`,
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
     ...new Set(sources.flatMap(source => source.failure ? `  Mend: ${mendFor(source)}` : [])),
+    ...sources.some(({ unindexed }) => unindexed.includes(NOT_BUILT))
+      ? ['  Tip: "butler-search index" builds the missing indexes. Without them, each search reads every row.']
+      : [],
     ...localeThatCannotFold
       ? [
           `  Warning: this database's locale (${localeThatCannotFold}) cannot fold the case of non-ASCII letters, `
@@ -52,9 +56,11 @@ function stateOf({ failure, tables }: SourceDiagnosis): string {
   return failure?.reason ?? (tables?.length ? 'found' : 'absent')
 }
 
-function detailOf({ failure, tables = [] }: SourceDiagnosis): string {
+function detailOf({ failure, tables = [], unindexed }: SourceDiagnosis): string {
+  if (failure) return failure.message
+  if (tables.length === 0) return 'has no table here, which is allowed'
   const names = new Set(tables.map(({ schema, name }) => `${schema}.${name}`))
-  return failure?.message ?? ([...names].join(', ') || 'has no table here, which is allowed')
+  return `${[...names].join(', ')} (${[...new Set(unindexed)].join('; ') || 'indexed'})`
 }
 
 function mendFor({ failure, tables, configured }: SourceDiagnosis): string {

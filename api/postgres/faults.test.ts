@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { butlerTables } from '../../demo/database/schema.ts'
 import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
 import { cleanUp } from '../testing/clean-up.ts'
+import { like, startServer } from '../testing/command.ts'
 import { connect, createDatabase, realServer, withUrl } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
 import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
@@ -109,6 +110,20 @@ describe.runIf(realServer)('on a real server', () => {
     await unlock()
     expect((await api.find('x')).degraded).toEqual([])
     expect(api.logged).toEqual([])
+  })
+
+  test('a request that the client drops stops its statements', async () => {
+    const db = await createButlersDatabase()
+    const { flags, env } = like(startButlers(db, { settings: 'timeout_ms = 600000' }))
+    const { url } = await startServer(['serve', ...flags], { env })
+    await fetch(`${url}/api/search?q=warm`)
+    await lock(db, 'health.research')
+    const caller = new AbortController()
+    const answer = fetch(`${url}/api/search?q=x`, { signal: caller.signal }).catch(() => {})
+    await expect.poll(() => waitingStatements(db)).toBe(1)
+    caller.abort()
+    await answer
+    await expect.poll(() => waitingStatements(db)).toBe(0)
   })
 
   test('a table that the role may not read is `denied`, even an optional one', async () => {

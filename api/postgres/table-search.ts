@@ -3,7 +3,7 @@ import type { Catalog } from './catalog.ts'
 import type { OpenDatabase } from './databases.ts'
 import { type TableDescription, tablesOf } from './description.ts'
 import { WITHOUT_SECRETS } from './indexes/functions.ts'
-import { isIndexed } from './indexes/plan.ts'
+import { whyUnindexed } from './indexes/plan.ts'
 import { indexedStatement, stepValues, termValues } from './indexes/statement.ts'
 import { needleTerms } from './indexes/terms.ts'
 import { NO_WINDOWS, type Window, Windows, type WindowSets } from './indexes/windows.ts'
@@ -34,7 +34,7 @@ export class TableSearch {
   ) {
     const { table, time, volatile } = description
     catalog.column(table, description.id)
-    this.#indexed = isIndexed(description, catalog)
+    this.#indexed = whyUnindexed(description, catalog) === undefined
     // A view, a foreign table or a policy can change its rows with no commit here.
     this.#cacheable = !volatile && tablesOf(description).every(name => catalog.find(name)?.local && !catalog.find(name)?.guarded)
     this.#windows = this.#indexed && time ? new Windows(open.database, table, time) : undefined

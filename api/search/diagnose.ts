@@ -3,6 +3,7 @@ import type { SourceError } from '../errors.ts'
 import { localeThatCannotFold } from '../postgres/administration.ts'
 import type { Database } from '../postgres/database.ts'
 import { type TableName, tablesOf } from '../postgres/description.ts'
+import { whyUnindexed } from '../postgres/indexes/plan.ts'
 import { SkillSource } from '../sources/skills.ts'
 import { checkTables, type TableCheck } from './check.ts'
 import type { Engine } from './engine.ts'
@@ -13,6 +14,8 @@ export interface SourceDiagnosis {
   /** The tables that it reads and that exist; undefined if the catalog could not be read. */
   tables: TableName[] | undefined
   configured: boolean
+  /** Why it is searched without indexes, for each table that is. */
+  unindexed: string[]
   failure?: SourceError
 }
 
@@ -49,6 +52,9 @@ export async function diagnose(engine: Engine): Promise<Diagnosis> {
 async function diagnoseSource({ source, failure }: TableCheck): Promise<SourceDiagnosis> {
   const described = await source.describe().catch(() => undefined)
   const tables = described?.descriptions.flatMap(tablesOf).filter(table => described.catalog.has(table))
+  const unindexed = failure || !described
+    ? []
+    : described.descriptions.flatMap(description => whyUnindexed(description, described.catalog) ?? [])
   const { butler, category, layout } = source
-  return { butler, category, tables, configured: layout.origin !== undefined, failure }
+  return { butler, category, tables, unindexed, configured: layout.origin !== undefined, failure }
 }

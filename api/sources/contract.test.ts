@@ -1,20 +1,31 @@
 // What every source must do, whatever its description.
 import { beforeAll, describe, expect, test } from 'vitest'
+import { diagnose } from '../search/diagnose.ts'
 import { highlighted } from '../testing/api.ts'
+import { forGroup } from '../testing/clean-up.ts'
 import { DESCRIPTIONS, startDescription } from '../testing/descriptions.ts'
 
 const AWKWARD = ['100%', 'a_b', 'C:\\temp\\', 'say "hi"', 'it\'s', '검색', 'Африка', '😀']
 
-describe.each(DESCRIPTIONS)('$name', (description) => {
-  const { category } = description
+const CASES = DESCRIPTIONS.flatMap(description => ['plain', 'indexed'].map(how => ({ ...description, how })))
+
+describe.each(CASES)('$name, $how', (description) => {
+  const { category, name, how } = description
   let source
-  beforeAll(async () => {
+  beforeAll(forGroup(async () => {
     source = await startDescription(description)
     for (const [index, title] of ['Tea', 'green tea', 'steam', 'older', 'newer'].entries()) {
       await source.add(title, 'a pot of TEA', index + 1)
     }
     await source.add('awkward', `${'far '.repeat(500)}${AWKWARD.join(' and ')}${' off'.repeat(500)}`)
+    if (how === 'indexed') await source.api.index()
     await source.add('decoy', '100 axb C:temp say hi its')
+  }))
+
+  test('is searched by its indexes once it has them', async () => {
+    const { databases: [{ sources }] } = await diagnose(source.api.search)
+    const indexed = sources.filter(found => found.category === category).every(found => found.unindexed.length === 0)
+    expect(indexed).toBe(how === 'indexed' && name !== 'a view')
   })
 
   test('orders by rank, then newest first', async () => {

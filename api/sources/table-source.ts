@@ -30,9 +30,10 @@ export class TableSource implements Source {
   async find(query: Query, signal: AbortSignal): Promise<Hit[]> {
     try {
       return await this.#find(query, signal).catch((error: unknown) => {
-        if (!(error instanceof SourceError) || error.reason !== 'missing') throw error
+        if (!(error instanceof SourceError)) throw error
         // The catalog may have promised a table or an index that has just been dropped.
-        this.open.catalogs.forget()
+        if (error.reason === 'missing' || error.reason === 'timeout') this.open.catalogs.forget()
+        if (error.reason !== 'missing') throw error
         return this.#find(query, signal)
       })
     } catch (error) {

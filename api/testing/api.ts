@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import { BUTLERS, butlerTables } from '../../demo/database/schema.ts'
 import { createApp, createSearch } from '../index.ts'
+import { index } from '../search/indexing.ts'
 import { cleanUp } from './clean-up.ts'
-import { createDatabase } from './database.ts'
+import { createDatabase, realServer } from './database.ts'
 import { butlerFiles, createFolder } from './files.ts'
 
 /** The API in this process, on butlers' `files`, on `settings`, or on both. */
@@ -27,6 +28,13 @@ export function startApi({ url, files, configDir = files && createFolder(files),
     logged,
     request,
     get,
+    /** Runs `index`, which must succeed, and returns what it reported. */
+    async index(options) {
+      const lines = []
+      const problems = await index(search, { jobs: realServer ? 3 : 1, report: line => lines.push(line), ...options })
+      if (problems.length > 0) throw new Error(problems.join('\n'))
+      return lines.join('\n')
+    },
     /** The body of a successful search. */
     async find(q, parameters = {}) {
       const { status, body } = await get(`/api/search?${new URLSearchParams({ q, ...parameters })}`)

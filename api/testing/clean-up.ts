@@ -8,6 +8,14 @@ export function cleanUp(task) {
   (forTest ?? forFile).push(task)
 }
 
+/** For `beforeAll`: what `setUp` makes is cleaned up after its group of tests. */
+export const forGroup = setUp => async () => {
+  const start = forFile.length
+  await setUp()
+  const tasks = forFile.splice(start)
+  return () => run(tasks)
+}
+
 async function run(tasks) {
   while (tasks.length > 0) await tasks.pop()()
 }

@@ -1,8 +1,12 @@
 import type { H3 } from 'h3'
 import pg from 'pg'
-import { createApp, createSearch } from '../../api/index.ts'
+import { loadConfig } from '../../api/config/load.ts'
+import { createApp } from '../../api/index.ts'
+import { createLogger } from '../../api/log.ts'
 import { packagePath } from '../../api/package-path.ts'
 import { Database } from '../../api/postgres/database.ts'
+import { Engine } from '../../api/search/engine.ts'
+import { index } from '../../api/search/indexing.ts'
 import { startEmbeddedDatabase } from '../database/embedded.ts'
 import { seed } from '../database/seed.ts'
 import { addPages } from './pages.ts'
@@ -20,7 +24,9 @@ export async function startDemo(): Promise<{ app: H3; stop(): Promise<void> }> {
 
   const configDir = packagePath('butler-configs')
   // An environment of its own: the user's database and key have nothing to do with the demo.
-  const search = createSearch({ configDir, env: { DATABASE_URL: url } })
+  const search = new Engine(loadConfig({ configDir, env: { DATABASE_URL: url } }), createLogger())
+  // PGlite is one session, so one table at a time.
+  for (const problem of await index(search, { jobs: 1 })) search.logger.warn({ problem }, 'An index was not built')
   const database = new Database({ url }, PAGE_TIMEOUT_MS)
   const app = createApp(search, { allowHosts: [] })
   addPages(app, new Records(database, configDir))

@@ -61,10 +61,15 @@ export function wantedIndexes(description: TableDescription, catalog: Catalog): 
   ]
 }
 
-/** Whether a search can go by the indexes. Under row-level security PostgreSQL would not use them. */
-export function isIndexed(description: TableDescription, catalog: Catalog): boolean {
-  return obstacleTo(description, catalog) === undefined
-    && wantedIndexes(description, catalog).every(({ table, exists }) => exists && !catalog.find(table)?.guarded)
+export const NOT_BUILT = 'not indexed'
+
+/** Why a search cannot go by the indexes, if it cannot. */
+export function whyUnindexed(description: TableDescription, catalog: Catalog): string | undefined {
+  const obstacle = obstacleTo(description, catalog)
+  if (obstacle) return `cannot be indexed: ${obstacle}`
+  const wanted = wantedIndexes(description, catalog)
+  if (wanted.some(({ table }) => catalog.find(table)?.guarded)) return 'row-level security keeps indexes from being used'
+  return wanted.every(({ exists }) => exists) ? undefined : NOT_BUILT
 }
 
 /** The same for the same index wherever it is made, so that its name alone says what it holds. */

@@ -1,0 +1,74 @@
+import { once } from 'node:events'
+import { connect as connectSocket, createServer } from 'node:net'
+import { describe, expect, test } from 'vitest'
+import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
+import { cleanUp } from '../testing/clean-up.ts'
+import { connect, createDatabase, realServer, withUrl } from '../testing/database.ts'
+import { writeFiles } from '../testing/files.ts'
+
+const timing = async (api, q) => (await api.request(`/api/search?q=${q}`)).headers.get('server-timing')
+
+describe.each(['plain', 'indexed'])('%s', (how) => {
+  async function start(options) {
+    const db = await createButlersDatabase()
+    const api = startButlers(db, options)
+    if (how === 'indexed') await api.index()
+    return { db, api }
+  }
+
+  test('a repeat is served from the cache, as Server-Timing says', async () => {
+    const { api } = await start()
+    expect(await timing(api, 'tea')).toMatch(/^search;dur=[\d.]+, cache;desc="0 of 11 tables"$/)
+    // A commit in any database of the server empties it, and other tests make those.
+    await expect.poll(() => timing(api, 'TEA'), { interval: 1 }).toContain('11 of 11')
+  })
+
+  test('it is never stale, for rows or skills', async () => {
+    const { db, api } = await start({ files: { 'health/skills/a/SKILL.md': 'tea' } })
+    const total = async () => (await api.find('tea')).total
+    expect([await total(), await total()]).toEqual([1, 1])
+    await db.insert('health.state', { key: 'tea', value: {} })
+    expect(await total()).toBe(2)
+    await db.sql(`UPDATE health.state SET key = 'coffee'`)
+    expect(await total()).toBe(1)
+    writeFiles(api.configDir, { 'health/skills/a/SKILL.md': 'pea' })
+    expect(await total()).toBe(0)
+  })
+
+  test.runIf(realServer)('a row is found when a transaction that was open all along commits', async () => {
+    const { db, api } = await start()
+    const writer = await connect(db.url)
+    await writer.query(`BEGIN; INSERT INTO health.sessions (prompt) VALUES ('tea')`)
+    expect(await api.titles('sessions', 'tea')).toEqual([])
+    await writer.query('COMMIT')
+    expect(await api.titles('sessions', 'tea')).toEqual(['tea'])
+  })
+
+  test('a row of 10 MB costs a few kilobytes of transfer', async () => {
+    const { db } = await start()
+    const huge = `repeat('filler ', 750000) || 'needle' || repeat(' filler', 750000)`
+    await db.sql(`INSERT INTO health.sessions (prompt, result) VALUES (${huge}, ${huge});
+      INSERT INTO health.state (key, value) VALUES ('big', jsonb_build_object('a', ${huge}))`)
+    const { hostname, port } = new URL(db.url)
+    let bytes = 0
+    const counter = createServer((client) => {
+      const server = connectSocket(port, hostname).on('data', data => bytes += data.length)
+      client.on('error', () => {}).pipe(server.on('error', () => {})).pipe(client)
+    }).listen(0, '127.0.0.1')
+    cleanUp(() => counter.close())
+    await once(counter, 'listening')
+    const url = withUrl(db.url, { hostname: '127.0.0.1', port: counter.address().port })
+    expect((await startButlers({ url }, { settings: 'timeout_ms = 50000' }).find('needle', { butlers: 'health' })).total).toBe(2)
+    expect(bytes).toBeLessThan(50_000)
+  })
+})
+
+test('a filter of the user\'s own is not cached, since it may depend on the time', async () => {
+  const db = await createDatabase()
+  await db.sql('CREATE TABLE offers (id text, ends timestamptz)')
+  const settings = '[[sources]]\ncategory = "offers"\ntable = "offers"\nid = "id"\ntitle = "id"\nwhere = "ends > now()"'
+  const api = startApi({ url: db.url, settings })
+  const timings = []
+  for (let n = 0; n < 20; n++) timings.push(await timing(api, 'tea'))
+  expect(timings.filter(header => !header.includes('0 of 1'))).toEqual([])
+})
