@@ -3,10 +3,10 @@
 /** `[start, end)` in UTF-16 units. */
 export type Highlight = [start: number, end: number]
 
-export type MatchMode = 'literal'
+export type MatchMode = 'literal' | 'smart' | 'ranked'
 
 /** Which step of the search found a result. */
-export type MatchedBy = 'literal'
+export type MatchedBy = 'literal' | 'words' | 'typo' | 'ranked'
 
 export interface SearchResult {
   /** Unique together with `category` and `butler`. */
@@ -41,6 +41,10 @@ export interface SearchResponse {
   /** The categories that have further results. */
   more: string[]
   degraded: Degraded[]
+  /** The likeliest correction, when there are results for corrections. */
+  corrected?: string
+  /** A later step of `smart` gave no answer, so there may be other results than these. */
+  incomplete?: true
 }
 
 export interface Category {

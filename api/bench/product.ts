@@ -35,7 +35,7 @@ export async function product(name: string, workload: Workload, defer: Defer): P
   const search = async (parameters: Record<string, string>): Promise<SearchResponse> => {
     const answer = await requestJson<SearchResponse>(`${url}/api/search?${new URLSearchParams(parameters)}`)
     // A search that gave up would look quick.
-    if (answer.degraded.length > 0) throw new Error(`Degraded for ${JSON.stringify(parameters)}`)
+    if (answer.degraded.length > 0 || answer.incomplete) throw new Error(`Degraded for ${JSON.stringify(parameters)}`)
     return answer
   }
   return {

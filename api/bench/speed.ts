@@ -1,6 +1,6 @@
 import { type Contestant, latencies, percentile, throughput, type Timings } from './measure.ts'
 import { meilisearch } from './meilisearch.ts'
-import { changeIndexes, product } from './product.ts'
+import { changeIndexes, type Product, product } from './product.ts'
 import { drawQueries, type Queries, withoutRepeats } from './queries.ts'
 import { seededRandom } from './random.ts'
 import { figure, latencyTable, overall, table } from './report.ts'
@@ -8,7 +8,12 @@ import { insertCost, plainIlike, withTrigrams } from './sql-contestants.ts'
 import type { Defer, Workload } from './workload.ts'
 
 /** Runs every contestant, and returns the report as Markdown. */
-export async function compareSpeed(workload: Workload, larger: Workload | undefined, asked: Queries, defer: Defer): Promise<string> {
+export async function compareSpeed(
+  workload: Workload,
+  larger: Workload | undefined,
+  asked: Queries,
+  defer: Defer,
+): Promise<{ report: string; ours: Product }> {
   const seen = new Set<string>()
   const queries = withoutRepeats(asked, seen)
   const warmUp = withoutRepeats(await drawQueries(workload, 40, 2), seen)
@@ -41,9 +46,13 @@ export async function compareSpeed(workload: Workload, larger: Workload | undefi
   const ours = await product('butler-search', workload, defer)
   const big = larger && await product('butler-search, larger', larger, defer)
   const peer = await meilisearch(workload, defer)
-  const overHttp = [peer, ours, big].filter(contestant => contestant !== undefined)
+  // Its own server, since the cache would otherwise answer its literal step.
+  const second = await product('smart', workload, defer)
+  const [smart, ranked] = ['smart', 'ranked'].map(match => ({ name: match, ask: (q: string) => second.search({ q, match }) }))
+  const overHttp = [peer, ours, smart, big].filter(contestant => contestant !== undefined)
   await workload.pool.query('CHECKPOINT').catch(() => {})
   await measure(overHttp, warmUp)
+  if (ranked) await measure([ranked], { some: load.slice(-20) })
   if (peer) perSecond.set(peer, await throughput(peer, load))
   const memory: number[] = []
   for (const server of big ? [ours, big] : [ours]) {
@@ -54,16 +63,18 @@ export async function compareSpeed(workload: Workload, larger: Workload | undefi
   const p = (contestant: Contestant | undefined, share: number): number => overall(contestant && timings.get(contestant), share)
   const slowestKind = Math.max(...Object.values(timings.get(ours) ?? {}).map(values => percentile(values, 0.95)))
   const ofPeer = (what: 'bytes' | 'seconds'): string => figure((ours.prepared?.[what] ?? 0) / (peer?.prepared?.[what] ?? Number.NaN), '×')
-  return [
+  const report = [
     table(['Ratio', ''], [
       ['ILIKE\'s p95 to ours', figure(p(ilike, 0.95) / p(ours, 0.95), '×')],
       ['ILIKE\'s p95 to that of our slowest kind', figure(p(ilike, 0.95) / slowestKind, '×')],
       ['our p50 and p95 to Meilisearch\'s', [0.5, 0.95].map(share => figure(p(ours, share) / p(peer, share), '×')).join(', ')],
       ['our p95 on the larger database to this one', figure(p(big, 0.95) / p(ours, 0.95), '×')],
       ['our index size and build time to Meilisearch\'s', `${ofPeer('bytes')}, ${ofPeer('seconds')}`],
+      ['the p95 of `smart` to that of `literal`', figure(p(smart, 0.95) / p(ours, 0.95), '×')],
+      ['the p95 of `ranked` to ILIKE\'s p50', figure(p(ranked, 0.95) / p(ilike, 0.5), '×')],
     ]),
     latencyTable(timings),
-    table(['', 'Build', 'Size', 'Searches a second, 16 clients', 'INSERT'], [...timings.keys()].map(contestant => [
+    table(['', 'Build', 'Size', 'Searches a second, 16 clients', 'INSERT'], [...perSecond.keys()].map(contestant => [
       contestant.name,
       figure(contestant.prepared?.seconds, ' s'),
       figure(contestant.prepared && contestant.prepared.bytes / 1e6, ' MB'),
@@ -72,4 +83,5 @@ export async function compareSpeed(workload: Workload, larger: Workload | undefi
     ])),
     `The server's memory under that load: ${memory.map(bytes => figure(bytes / 1e6, ' MB')).join('; on the larger database, ')}.`,
   ].join('\n\n')
+  return { report, ours }
 }

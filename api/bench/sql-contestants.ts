@@ -47,8 +47,9 @@ export async function withTrigrams(workload: Workload): Promise<Contestant & { r
 
 export async function indexBytes({ pool }: Workload, prefix: string): Promise<number> {
   const { rows } = await pool.query<{ bytes: string }>(`
-    SELECT sum(pg_relation_size(oid)) AS bytes FROM pg_class
-    WHERE starts_with(coalesce(pg_partition_root(oid), oid)::regclass::text, $1) OR starts_with(relname, $1)`, [prefix])
+    SELECT sum(pg_total_relation_size(oid)) AS bytes FROM pg_class
+    WHERE starts_with(coalesce(pg_partition_root(oid), oid)::regclass::text, $1) OR starts_with(relname, $1)
+      OR relkind = 'r' AND relnamespace::regnamespace::text || '_' = $1`, [prefix])
   return Number(rows[0]?.bytes)
 }
 

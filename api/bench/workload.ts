@@ -7,7 +7,6 @@ import { bodyOf, type ChildDescription, leavesOf, type TableDescription } from '
 import { identifier } from '../postgres/sql.ts'
 import { Engine } from '../search/engine.ts'
 import { TableSource } from '../sources/table-source.ts'
-import { generate } from './generate.ts'
 
 export interface Workload {
   url: string
@@ -20,14 +19,19 @@ export interface Workload {
 /** Collects what has to be undone, last first. */
 export type Defer = (task: () => unknown) => void
 
-/** A copy of the URL's database, or with `rows`, a new one on its server with that many generated rows. */
-export async function createWorkload(original: string, config: ConfigOptions, defer: Defer, rows?: number): Promise<Workload> {
+/** A copy of the URL's database, or with `fill`, a new one on its server. */
+export async function createWorkload(
+  original: string,
+  config: ConfigOptions,
+  defer: Defer,
+  fill?: (client: pg.ClientBase) => Promise<void>,
+): Promise<Workload> {
   const name = `butler_search_bench_${randomUUID().slice(0, 8)}`
   const at = (database: string): string => Object.assign(new URL(original), { pathname: database }).href
   const admin = new pg.Client(at('postgres'))
   await admin.connect()
   defer(() => admin.end())
-  const template = rows ? '' : ` TEMPLATE ${identifier(decodeURIComponent(new URL(original).pathname.slice(1)))}`
+  const template = fill ? '' : ` TEMPLATE ${identifier(decodeURIComponent(new URL(original).pathname.slice(1)))}`
   await admin.query(`CREATE DATABASE ${name}${template}`).catch((error: unknown) => {
     throw new ConfigError(`The benchmark works on a copy, which takes CREATEDB and an idle database: ${messageOf(error)}`)
   })
@@ -36,9 +40,9 @@ export async function createWorkload(original: string, config: ConfigOptions, de
   const url = at(name)
   const pool = new pg.Pool({ connectionString: url }).on('error', () => {})
   defer(() => pool.end())
-  if (rows) {
+  if (fill) {
     const client = await pool.connect()
-    await generate(client, rows).finally(() => client.release())
+    await fill(client).finally(() => client.release())
   }
   await pool.query('VACUUM ANALYZE')
 

@@ -9,6 +9,7 @@ export interface Settings {
   allow_origins: string[]
   allow_hosts: string[]
   secret_names: string[]
+  language: string
   include_confidential: boolean
   butlers: Record<string, { url: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string }>
@@ -46,6 +47,7 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
     allow_origins: list(origin),
     allow_hosts: list(host),
     secret_names: list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')), SECRET_NAMES),
+    language: v.optional(v.pipe(text, v.regex(/^[\w.]+$/, 'must name a text search configuration, such as "german"')), 'english'),
     include_confidential: v.optional(v.boolean('must be true or false'), false),
     butlers: v.optional(v.record(v.string(), strictTable({ url }), 'must be a table'), {}),
     categories: v.optional(v.record(v.string(), strictTable({

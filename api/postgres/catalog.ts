@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { SourceError } from '../errors.ts'
 import type { Database } from './database.ts'
 import type { TableName } from './description.ts'
-import { SCHEMA } from './indexes/functions.ts'
+import { SCHEMA, WORD_LISTS } from './indexes/functions.ts'
 
 export type ColumnType = 'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'timestamptz' | 'timestamp' | 'date' | 'other'
 
@@ -97,7 +97,7 @@ export class Catalog {
 
 /** Keeps a recent catalog of the tables that sources have asked about. */
 export class CatalogCache {
-  readonly #wanted = new Map<string, TableName>()
+  readonly #wanted = new Map<string, TableName>([[keyOf(WORD_LISTS), WORD_LISTS]])
   #known: Catalog | undefined
   #latest: { catalog: Promise<Catalog>; readAt: number; sent: boolean } | undefined
 

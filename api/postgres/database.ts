@@ -8,8 +8,8 @@ import { toSourceError } from './failure.ts'
 import type { Statement } from './sql.ts'
 
 const POOL_SIZE = 10
-/** Planning would cost more than running, and a bitmap that outgrows work_mem has its rows' terms worked out again. */
-const INDEXED = { plan_cache_mode: 'force_generic_plan', enable_seqscan: 'off', work_mem: '32MB' }
+/** Planning would cost more than running. */
+const INDEXED = { plan_cache_mode: 'force_generic_plan', enable_seqscan: 'off' }
 
 /** Opens every transaction. A replica's snapshot does not show every commit, so its place in the log counts too. */
 const OPENING = `
@@ -77,8 +77,9 @@ export class Database {
     settings?: Record<string, string>,
   ): Promise<{ version: string; results: Row[][]; failure?: SourceError }> {
     const indexed = statements.some(statement => statement.mustUseIndexes)
-    // The time-out is for when this process dies before it can cancel. JIT costs these statements more than it saves.
-    const all = { statement_timeout: this.timeoutMs, jit: 'off', ...indexed && INDEXED, ...settings }
+    // The time-out is for when this process dies before it can cancel. JIT costs these statements more than it saves,
+    // and a bitmap that outgrows work_mem has its rows' terms worked out again.
+    const all = { statement_timeout: this.timeoutMs, jit: 'off', work_mem: '32MB', ...indexed && INDEXED, ...settings }
     const opening = { name: 'opening', text: OPENING, values: [JSON.stringify(all)] }
     for (;;) {
       const client = await this.#connect()

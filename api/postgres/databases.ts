@@ -2,9 +2,12 @@ import type { Connection } from '../config/connection.ts'
 import type { Settings } from '../config/settings.ts'
 import { CatalogCache } from './catalog.ts'
 import { Database } from './database.ts'
+import type { TextSettings } from './indexes/expressions.ts'
+import { Secrets } from './json-sql.ts'
 import { Lanes } from './lanes.ts'
 import { Needles } from './needles.ts'
 import { ResultCache } from './result-cache.ts'
+import { createLexiconCache, Lexicons } from './word-lists/lexicons.ts'
 
 export interface OpenDatabase {
   /** Tells this database from the others in the cache. */
@@ -14,7 +17,8 @@ export interface OpenDatabase {
   lanes: Lanes
   catalogs: CatalogCache
   needles: Needles
-  secretNames: string[]
+  lexicons: Lexicons
+  text: TextSettings
   cache: ResultCache
 }
 
@@ -22,6 +26,7 @@ export interface OpenDatabase {
 export class Databases {
   readonly #open = new Map<string, OpenDatabase>()
   readonly #cache = new ResultCache()
+  readonly #lexicons = createLexiconCache()
 
   constructor(private readonly settings: Settings) {}
 
@@ -37,7 +42,8 @@ export class Databases {
         lanes: new Lanes(database, this.settings.timeout_ms),
         catalogs: new CatalogCache(database),
         needles: new Needles(database),
-        secretNames: this.settings.secret_names,
+        lexicons: new Lexicons(database, this.#open.size, this.#lexicons),
+        text: { secrets: new Secrets(this.settings.secret_names), language: this.settings.language },
         cache: this.#cache,
       }
       this.#open.set(address, open)

@@ -4,10 +4,11 @@ import { literal } from './sql.ts'
 // Control characters stand in for what is not the row's own text, so that no ordinary query matches it.
 const HIDDEN = 'chr(127)'
 const BETWEEN_TAGS = 'chr(30)'
+export const BETWEEN_TEXTS = `' ' || chr(31) || ' '`
 
 /** Turns those stand-ins into what a reader sees. */
 export function forDisplay(text: string): string {
-  return text.replaceAll('\x7F', '•••').replaceAll('\x1E', ', ')
+  return text.replaceAll('\x7F', '•••').replaceAll('\x1E', ', ').replaceAll(' \x1F ', ' · ')
 }
 
 /** Whether JSON would store some of this text escaped. */
@@ -29,24 +30,29 @@ export function jsonAsJsonb(json: string): string {
 }
 
 export class Secrets {
-  readonly #pattern: string
+  /** SQL for the pattern of a secret name. */
+  readonly pattern: string
+  /** SQL for a JSON path that finds members with such a name. */
+  readonly path: string
 
   /** `stored` names a function that does what `withoutSecrets` does, and is far quicker to start a statement with. */
-  constructor(names: string[], private readonly stored?: string) {
+  constructor(readonly names: string[], private readonly stored?: string) {
     const gap = '[^[:alnum:]]*'
     const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
-    this.#pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
+    const pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
+    const path = `strict $.** ? (@.type() == "object").keyvalue() ? (@.key like_regex ${JSON.stringify(pattern)} flag "i")`
+    this.pattern = literal(pattern)
+    this.path = `${literal(path)}::jsonpath`
   }
 
   isSecret(name: string): string {
-    return `${name} ~* ${literal(this.#pattern)}`
+    return `${name} ~* ${this.pattern}`
   }
 
   /** The text of a `jsonb` value, with whatever stands under a secret name left out. */
   visibleText(json: string): string {
-    const pattern = literal(this.#pattern)
-    const rewritten = this.stored ? `${this.stored}(${json}, ${pattern})` : withoutSecrets(json, pattern)
-    return `CASE WHEN ${this.#holdsSecret(json)} THEN ${rewritten} ELSE ${json}::text END`
+    const rewritten = this.stored ? `${this.stored}(${json}, ${this.pattern})` : withoutSecrets(json, this.pattern)
+    return `CASE WHEN ${json} @? ${this.path} THEN ${rewritten} ELSE ${json}::text END`
   }
 
   /** The elements of a `jsonb` array as one text. Any other value counts as an array of one. */
@@ -56,12 +62,6 @@ export class Secrets {
         CASE jsonb_typeof(element) WHEN 'string' THEN element #>> '{}' ELSE ${this.visibleText('element')} END,
         ${BETWEEN_TAGS})
       FROM jsonb_path_query(${json}, 'lax $[*] ? (@.type() != "null")') AS element)`
-  }
-
-  #holdsSecret(json: string): string {
-    const path = 'strict $.** ? (@.type() == "object").keyvalue() '
-      + `? (@.key like_regex ${JSON.stringify(this.#pattern)} flag "i")`
-    return `${json} @? ${literal(path)}::jsonpath`
   }
 }
 

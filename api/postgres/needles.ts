@@ -1,5 +1,5 @@
+import { isAscii } from '../text/fold.ts'
 import type { Database } from './database.ts'
-import type { Query } from './query.ts'
 
 /** A query as one database spells it. */
 export interface Needle {
@@ -13,12 +13,12 @@ const LOWER = `SELECT lower($1::text) AS text, getdatabaseencoding() = 'UTF8' AN
 
 /** Asks a database once for all its tables, and not at all where the answer is known. */
 export class Needles {
-  readonly #asked = new WeakMap<Query, Promise<Needle>>()
+  readonly #asked = new WeakMap<object, Promise<Needle>>()
   #plain = false
 
   constructor(private readonly database: Database) {}
 
-  of(query: Query, signal: AbortSignal): Promise<Needle> {
+  of(query: { text: string }, signal: AbortSignal): Promise<Needle> {
     const needle = this.#asked.get(query) ?? this.#lower(query.text, signal)
     this.#asked.set(query, needle)
     return needle
@@ -31,8 +31,4 @@ export class Needles {
     this.#plain = row?.plain ?? false
     return { text: row?.text ?? text, ascii: this.#plain && isAscii(row?.text ?? text) }
   }
-}
-
-function isAscii(text: string): boolean {
-  return Buffer.byteLength(text) === text.length
 }

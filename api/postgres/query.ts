@@ -1,6 +1,15 @@
-/** One search, as every source gets it. */
+import type { Word } from '../text/words.ts'
+
+export type Match =
+  | { by: 'literal'; text: string }
+  /** Every word is in the row. */
+  | { by: 'words'; words: Word[] }
+  /** Any word's stem is in the row, and the best by BM25 come first. */
+  | { by: 'ranked'; text: string }
+
+/** One step of a search, as every source gets it. */
 export interface Query {
-  text: string
+  match: Match
   /** How many of the best rows are wanted. */
   count: number
   after?: string
@@ -13,11 +22,14 @@ export interface FoundRow {
   id: string
   sort_id: string
   title: string | null
+  /** Lower is better: one of the ranks below, or the score negated. */
   rank: number
   /** Seconds since 1970, to the microsecond. */
   time: number | null
   passage: string | null
   returned: (string | null)[]
+  /** The row's own spellings of the query's stems. */
+  words?: string[]
 }
 
 export const EQUAL_RANK = 0

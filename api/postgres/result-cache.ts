@@ -27,6 +27,6 @@ export class ResultCache {
 }
 
 function sizeOf({ rows, version }: Versioned<FoundRow>, key: string): number {
-  const texts = [key, version, ...rows.flatMap(row => [row.id, row.title, row.passage, ...row.returned])]
+  const texts = [key, version, ...rows.flatMap(row => [row.id, row.title, row.passage, ...row.returned, ...row.words ?? []])]
   return texts.reduce((sum, text) => sum + 2 * (text?.length ?? 0), OVERHEAD_BYTES * (rows.length + 1))
 }

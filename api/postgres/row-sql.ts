@@ -1,6 +1,6 @@
 import { SourceError } from '../errors.ts'
 import { type Catalog, type Column, TIME_TYPES } from './catalog.ts'
-import { type ChildDescription, columnsOf, type TableDescription, type Text } from './description.ts'
+import { type ChildDescription, columnsOf, leavesOf, type TableDescription, type Text } from './description.ts'
 import { jsonAsJsonb, type Secrets, unescaped } from './json-sql.ts'
 import { allOf, identifier, literal, type Parameters, qualified } from './sql.ts'
 
@@ -62,6 +62,21 @@ export class RowSql {
       case 'first':
         return { shown: `coalesce(${this.#unlessEmpty(text.parts)})` }
     }
+  }
+
+  /** Whether the row refers to one whose text passes `test`. If none does, no row is read. */
+  refersTo({ column, table, key, text }: Extract<Text, { kind: 'lookup' }>, test: (text: string) => string): string {
+    const keys = `SELECT ${identifier(key)} FROM ${qualified(table)} WHERE ${test(`(${identifier(text)}::text COLLATE "default")`)}`
+    return `EXISTS (${keys}) AND ${this.value(column)} = ANY(ARRAY(${keys}))`
+  }
+
+  /** About how many bytes of text the row has, without unpacking any. */
+  size(texts: Text[]): string {
+    const names = new Set(texts.flatMap(leavesOf).filter(leaf => leaf.kind !== 'lookup').map(leaf => leaf.column))
+    const sizes = [...names].map(name => this.#column(name).type === 'text'
+      ? `octet_length(${this.value(name)}::text)`
+      : `pg_column_size(${this.value(name)})`)
+    return `(${['1::float8', ...sizes.map(size => `coalesce(${size}, 0)`)].join(' + ')})`
   }
 
   /** The id as text that sorts the same here and in Node, whole numbers by their value. */

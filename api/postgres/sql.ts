@@ -19,6 +19,11 @@ export function qualified({ schema, name }: TableName): string {
   return `${identifier(schema)}.${identifier(name)}`
 }
 
+/** A regular expression that matches just this text. */
+export function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+}
+
 export function anyOf(conditions: string[]): string {
   return conditions.length > 0 ? `(${conditions.join(' OR ')})` : 'false'
 }

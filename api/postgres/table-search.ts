@@ -1,17 +1,19 @@
 import { createHash } from 'node:crypto'
+import type { Lexicon } from '../text/lexicon.ts'
 import type { Catalog } from './catalog.ts'
+import type { Versioned } from './database.ts'
 import type { OpenDatabase } from './databases.ts'
 import { type TableDescription, tablesOf } from './description.ts'
-import { WITHOUT_SECRETS } from './indexes/functions.ts'
 import { whyUnindexed } from './indexes/plan.ts'
-import { indexedStatement, stepValues, termValues } from './indexes/statement.ts'
-import { needleTerms } from './indexes/terms.ts'
-import { NO_WINDOWS, type Window, Windows, type WindowSets } from './indexes/windows.ts'
-import { hasEscapes, Secrets } from './json-sql.ts'
-import { literalValues } from './literal-sql.ts'
-import type { FoundRow, Query } from './query.ts'
-import { scanStatement } from './scan-statement.ts'
-import { type QueryShape, TableSql } from './table-sql.ts'
+import { stepValues, termValues } from './indexes/steps.ts'
+import { NO_WINDOWS, type Window, Windows } from './indexes/windows.ts'
+import { literalPlan } from './matching/literal.ts'
+import type { Plan } from './matching/plan.ts'
+import { rankedPlan } from './matching/ranked.ts'
+import { wordsPlan } from './matching/words.ts'
+import type { FoundRow, Match, Query } from './query.ts'
+import { TableSql } from './table-sql.ts'
+import { WordListSql } from './word-lists/statements.ts'
 
 interface Compiled {
   name: string
@@ -19,13 +21,18 @@ interface Compiled {
   parameters: string[]
 }
 
+/** A plan serves all the tables that have the same needle. */
+const plans = new WeakMap<object, Plan>()
+
 /** Searches one described table, for as long as the catalog stays as it is. */
 export class TableSearch {
   readonly #compiled = new Map<string, Compiled>()
-  readonly #indexed: boolean
+  readonly #steps = new WeakMap<Window[], Map<string, object>>()
+  readonly #hasTerms: boolean
+  readonly #hasStems: boolean
   readonly #cacheable: boolean
   readonly #windows: Windows | undefined
-  readonly #steps = new WeakMap<Window[], object>()
+  #wordList: WordListSql | undefined
 
   constructor(
     readonly description: TableDescription,
@@ -34,24 +41,22 @@ export class TableSearch {
   ) {
     const { table, time, volatile } = description
     catalog.column(table, description.id)
-    this.#indexed = whyUnindexed(description, catalog) === undefined
+    this.#hasTerms = whyUnindexed(description, catalog, open.text, 'stems') === undefined
+    this.#hasStems = whyUnindexed(description, catalog, open.text) === undefined
     // A view, a foreign table or a policy can change its rows with no commit here.
     this.#cacheable = !volatile && tablesOf(description).every(name => catalog.find(name)?.local && !catalog.find(name)?.guarded)
-    this.#windows = this.#indexed && time ? new Windows(open.database, table, time) : undefined
+    this.#windows = this.#hasTerms && time ? new Windows(open.database, table, time) : undefined
   }
 
   async find(query: Query, signal: AbortSignal): Promise<FoundRow[]> {
-    const { database, lanes, needles, cache } = this.open
+    const { database, cache } = this.open
     const { count, after, before, tally } = query
-    const { text: needle, ascii } = await needles.of(query, signal)
-    const { name, text, parameters } = this.#compile({
-      escapes: hasEscapes(needle),
-      ascii,
-      after: after !== undefined,
-      before: before !== undefined,
-    })
+    const plan = await this.#plan(query.match, signal)
+    const indexed = plan.steps ? this.#hasTerms : this.#hasStems
+    const compiled = this.#compile(plan, { indexed, after: after !== undefined, before: before !== undefined })
 
-    const key = [this.open.key, name, count, after, before, needle].join('\0')
+    const values = { count, after, before, ...plan.values }
+    const key = `${this.open.key} ${compiled.name} ${JSON.stringify(values)}`
     const cached = this.#cacheable ? await cache.get(key, database, signal) : undefined
     if (tally) {
       tally.tables++
@@ -59,40 +64,57 @@ export class TableSearch {
     }
     if (cached) return cached
 
-    const values: Record<string, unknown> = {
-      count,
-      after,
-      before,
-      ...literalValues(needle),
-      ...this.#indexed && this.#indexValues(needle, await this.#windows?.get() ?? NO_WINDOWS),
-    }
-    const statement = { text, values: parameters.map(name => values[name]) }
-    const found = this.#indexed
-      ? await lanes.read<FoundRow>({ ...statement, name, mustUseIndexes: true }, signal)
-      : await database.readVersioned<FoundRow>(statement, signal)
+    const found = await this.#read(compiled, values, indexed ? plan.steps : undefined, signal)
     if (this.#cacheable) cache.set(key, found)
     return found.rows
   }
 
-  #indexValues(needle: string, sets: WindowSets): Record<string, unknown> {
-    const terms = needleTerms(needle)
-    const windows = terms.isPrefix ? sets.forPrefix : sets.forGrams
-    const steps = this.#steps.get(windows) ?? stepValues(this.description.titleIsProse ?? false, terms.isPrefix, windows)
-    this.#steps.set(windows, steps)
-    return { ...termValues(terms, windows), ...steps }
+  lexicon(signal: AbortSignal): Promise<Lexicon> {
+    this.#wordList ??= new WordListSql(this.description, this.catalog, this.open.text)
+    return this.open.lexicons.of(this.#wordList, this.catalog, signal)
   }
 
-  #compile(shape: QueryShape): Compiled {
-    const key = Object.values(shape).join()
+  async #plan(match: Match, signal: AbortSignal): Promise<Plan> {
+    const remembered = (key: object, make: () => Plan): Plan => plans.get(key) ?? plans.set(key, make()).get(key) as Plan
+    if (match.by === 'ranked') return rankedPlan(match.text)
+    if (match.by === 'words') return remembered(match, () => wordsPlan(match.words))
+    const needle = await this.open.needles.of(match, signal)
+    return remembered(needle, () => literalPlan(needle))
+  }
+
+  #compile(plan: Plan, options: { indexed: boolean; after: boolean; before: boolean }): Compiled {
+    const key = [plan.shape, options.after, options.before].join()
     let compiled = this.#compiled.get(key)
     if (!compiled) {
-      const secrets = new Secrets(this.open.secretNames, this.#indexed ? WITHOUT_SECRETS : undefined)
-      const table = new TableSql(this.description, this.catalog, secrets, shape)
-      const text = this.#indexed ? indexedStatement(table, this.catalog) : scanStatement(table)
+      const table = new TableSql(this.description, this.catalog, { ...this.open.text, ...options })
+      const text = plan.statement(table)
       const name = createHash('sha256').update(text).digest('base64url').slice(0, 22)
       compiled = { name, text, parameters: table.parameters.names }
       this.#compiled.set(key, compiled)
     }
     return compiled
+  }
+
+  async #read(
+    { name, text, parameters }: Compiled,
+    own: Record<string, unknown>,
+    steps: Plan['steps'],
+    signal: AbortSignal,
+  ): Promise<Versioned<FoundRow>> {
+    const all = steps ? { ...own, ...await this.#stepValues(steps) } : own
+    const values = parameters.map(name => all[name])
+    return steps
+      ? this.open.lanes.read({ name, text, values, mustUseIndexes: true }, signal)
+      : this.open.database.readVersioned({ text, values }, signal)
+  }
+
+  async #stepValues({ terms, oneTitleRank }: NonNullable<Plan['steps']>): Promise<object> {
+    const sets = await this.#windows?.get() ?? NO_WINDOWS
+    const windows = terms.isPrefix ? sets.forPrefix : sets.forGrams
+    const known = this.#steps.get(windows) ?? new Map<string, object>()
+    const oneRank = oneTitleRank || (this.description.titleIsProse ?? false)
+    const steps = known.get(String(oneRank)) ?? stepValues(oneRank, terms.isPrefix, windows)
+    this.#steps.set(windows, known.set(String(oneRank), steps))
+    return { ...termValues(terms, windows), ...steps }
   }
 }

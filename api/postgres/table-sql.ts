@@ -1,82 +1,81 @@
 import type { Catalog } from './catalog.ts'
-import { bodyOf, type ChildDescription, columnsOf, type TableDescription } from './description.ts'
-import type { Secrets } from './json-sql.ts'
-import { LiteralSql, type NeedleShape } from './literal-sql.ts'
-import { EQUAL_RANK } from './query.ts'
+import { type ChildDescription, columnsOf, type TableDescription } from './description.ts'
+import { foldedWordsSql } from './fold-sql.ts'
+import type { TextSettings } from './indexes/expressions.ts'
+import { FOLDED_WORDS, WITHOUT_SECRETS } from './indexes/functions.ts'
+import { Secrets } from './json-sql.ts'
 import { RowSql } from './row-sql.ts'
-import { anyOf, Parameters } from './sql.ts'
+import { allOf, Parameters } from './sql.ts'
 
-export interface QueryShape extends NeedleShape {
+/** What a statement depends on, beside its table and its kind of matching. */
+export interface TableOptions extends TextSettings {
+  indexed: boolean
   after: boolean
   before: boolean
 }
 
-export interface ChildSql {
-  description: ChildDescription
-  row: RowSql
-  /** Whether a child row matches. */
-  matches: string
-}
-
 /** No column of a user's is likely to have this name. */
 export const RANK = '"butler-search rank"'
+/** How much text is kept on each side of a match: more than an excerpt can show, so a cut here is never seen. */
+export const PASSAGE_MARGIN = 220
 /** Enough for the longest title that is shown and a match that runs over its end. */
 const TITLE_CHARACTERS = 1024
 
-/** The parts of a table's search that are the same with and without indexes. */
+/** The parts of a table's search that are the same however it matches. */
 export class TableSql {
   readonly parameters = new Parameters()
   readonly row: RowSql
-  readonly matcher: LiteralSql
-  readonly children: ChildSql[]
+  readonly children: { description: ChildDescription; row: RowSql }[]
   readonly id: string
-  readonly count: string
   readonly columns: string
   readonly order: string
   /** What any result must meet, whatever it matches in. */
   readonly eligible: string[]
-  readonly inTitle: string
-  readonly titleRank: string
-  readonly inOwnBody: string
 
-  constructor(readonly description: TableDescription, catalog: Catalog, secrets: Secrets, shape: QueryShape) {
+  constructor(readonly description: TableDescription, readonly catalog: Catalog, readonly options: TableOptions) {
+    const secrets = options.indexed ? new Secrets(options.secrets.names, WITHOUT_SECRETS) : options.secrets
     const row = this.row = new RowSql(description, 'parent', catalog, secrets)
-    const matcher = this.matcher = new LiteralSql(shape, this.parameters)
-    const title = row.text(description.title)
-    this.children = (description.children ?? []).map((child) => {
-      const row = new RowSql(child, 'child', catalog, secrets)
-      return { description: child, row, matches: anyOf(child.fields.map(text => matcher.matches(row.text(text)))) }
-    })
+    this.children = (description.children ?? [])
+      .map(child => ({ description: child, row: new RowSql(child, 'child', catalog, secrets) }))
     this.id = row.value(description.id)
-    this.count = this.parameters.bind('count', 'int')
     this.columns = columnsOf(description).map(name => row.value(name)).join(', ')
     this.order = [...row.newestFirst(), row.sortableId(description.id)].join(', ')
-    this.eligible = [`${this.id} IS NOT NULL`, ...row.within(shape, this.parameters)]
-    this.inTitle = matcher.matches(title)
-    this.titleRank = description.titleIsProse ? String(EQUAL_RANK) : matcher.titleRank(title.shown)
-    this.inOwnBody = anyOf(bodyOf(description).map(text => matcher.matches(row.text(text))))
+    this.eligible = [`${this.id} IS NOT NULL`, ...row.within(options, this.parameters)]
+  }
+
+  get count(): string {
+    return this.parameters.bind('count', 'int')
+  }
+
+  readonly foldedWords = (lowered: string): string =>
+    this.options.indexed ? `${FOLDED_WORDS}(${lowered})` : foldedWordsSql(lowered)
+
+  /** The best rows that meet `conditions`, found by whatever plan PostgreSQL likes. */
+  bestRows(rank: string, conditions: string[], joins = ''): string {
+    return `(
+      SELECT ${rank} AS ${RANK}, ${this.columns} FROM ${this.row.from()} ${joins}
+      WHERE ${allOf([...this.eligible, ...conditions])}
+      ORDER BY 1, ${this.order} LIMIT ${this.count})`
+  }
+
+  /** The best of the rows that several statements select. The later ones can read the first as `own`. */
+  bestOf(own: string, others: string[]): string {
+    if (others.length === 0) return own
+    return `
+      WITH own AS (${own})
+      SELECT DISTINCT ON (${[RANK, ...this.row.orderedBy(this.description.id)].join(', ')}) *
+      FROM (${['SELECT * FROM own', ...others].join(' UNION ALL ')}) AS ${this.row.alias}
+      ORDER BY ${RANK}, ${this.order} LIMIT ${this.count}`
   }
 
   /** The whole statement, given one that selects the best rows' `RANK` and `columns`. */
-  results(best: string): string {
+  results(best: string, passage: string, ...more: string[]): string {
     const { row, description } = this
+    const returned = (description.returning ?? []).map(name => `${row.value(name)}::text`)
     return `
       SELECT ${this.id}::text AS id, ${row.sortableId(description.id)} AS sort_id, ${RANK} AS rank,
         left(${row.text(description.title).shown}, ${TITLE_CHARACTERS}) AS title, ${row.epoch()} AS time,
-        ${this.#passage()} AS passage,
-        ARRAY[${(description.returning ?? []).map(name => `${row.value(name)}::text`).join(', ')}]::text[] AS returned
+        ${[`${passage} AS passage`, `ARRAY[${returned.join(', ')}]::text[] AS returned`, ...more].join(', ')}
       FROM (${best}) AS ${row.alias}`
-  }
-
-  #passage(): string {
-    const { row, description, matcher } = this
-    const title = row.text(description.title)
-    const body = bodyOf(description).map(text => row.text(text))
-    const ofChildren = this.children.map(({ description: child, row, matches }) => `(
-      SELECT ${matcher.passage(child.fields.map(text => row.text(text)))}
-      FROM ${row.from()} WHERE ${row.value(child.parent)} = ${this.id} AND ${matches}
-      ORDER BY ${[...row.newestFirst(), '1'].join(', ')} LIMIT 1)`).map(shown => ({ shown }))
-    // Unless it is prose, the title comes last: it is on show anyway.
-    return matcher.passage(description.titleIsProse ? [title, ...body, ...ofChildren] : [...body, ...ofChildren, title])
   }
 }

@@ -54,7 +54,7 @@ async function diagnoseSource({ source, failure }: TableCheck): Promise<SourceDi
   const tables = described?.descriptions.flatMap(tablesOf).filter(table => described.catalog.has(table))
   const unindexed = failure || !described
     ? []
-    : described.descriptions.flatMap(description => whyUnindexed(description, described.catalog) ?? [])
+    : described.descriptions.flatMap(description => whyUnindexed(description, described.catalog, source.open.text) ?? [])
   const { butler, category, layout } = source
   return { butler, category, tables, unindexed, configured: layout.origin !== undefined, failure }
 }

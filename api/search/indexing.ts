@@ -58,5 +58,5 @@ export async function index(engine: Engine, options: IndexOptions = {}): Promise
 
 async function plan(open: OpenDatabase, sources: TableSource[]): Promise<Work> {
   const described = await Promise.all(sources.map(source => source.describe()))
-  return planWork(open.database, described.flatMap(({ catalog, descriptions }) => descriptions.map(description => ({ catalog, description }))))
+  return planWork(open, described.flatMap(({ catalog, descriptions }) => descriptions.map(description => ({ catalog, description }))))
 }

@@ -1,11 +1,19 @@
-import type { Hit } from '../sources/source.ts'
+import type { MatchedBy } from '../contract.ts'
+import type { Hit, Match } from '../sources/source.ts'
 
-export interface ButlerHit extends Hit {
+export interface FoundHit extends Hit {
+  category: string
   butler: string
+  matchedBy: MatchedBy
+  /** What found it. */
+  match: Match
 }
 
+/** Each category's hits, best first. */
+export type Found = Map<string, FoundHit[]>
+
 /** By rank, then newest first, then by butler and id: the order in which each source picks its own best. */
-export function compareHits(a: ButlerHit, b: ButlerHit): number {
+export function compareHits(a: FoundHit, b: FoundHit): number {
   return a.rank - b.rank
     || compareTimes(a.time, b.time)
     || compareCodePoints(a.butler, b.butler)

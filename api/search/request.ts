@@ -47,7 +47,7 @@ const schema = v.object({
   butlers: v.optional(names('butlers'), []),
   after: v.optional(instant('after')),
   before: v.optional(instant('before')),
-  match: v.optional(v.picklist(['literal'], 'match must be literal'), 'literal'),
+  match: v.optional(v.picklist(['literal', 'smart', 'ranked'], 'match must be literal, smart or ranked'), 'literal'),
 }, QUERY_REQUIRED)
 
 /** Checks parameters from any door, where numbers may be text. Empty lists come back as all there is. */

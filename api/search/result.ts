@@ -1,11 +1,14 @@
-import type { SearchResult } from '../contract.ts'
+import type { Highlight, SearchResult } from '../contract.ts'
 import { findMatches } from '../sources/text-match.ts'
+import { fold } from '../text/fold.ts'
+import { FoldedText } from '../text/words.ts'
 import { cutExcerpt, cutTitle, toSnippet } from './excerpt.ts'
-import type { ButlerHit } from './order.ts'
+import type { FoundHit } from './order.ts'
 
-export function toResult(hit: ButlerHit, category: string, query: string): SearchResult {
-  const title = cutTitle(hit.title, findMatches(hit.title, query), hit.titleLength)
-  const excerpt = cutExcerpt(hit.passage, findMatches(hit.passage, query))
+export function toResult(hit: FoundHit): SearchResult {
+  const { category, matchedBy } = hit
+  const title = cutTitle(hit.title, matchesIn(hit.title, hit), hit.titleLength)
+  const excerpt = cutExcerpt(hit.passage, matchesIn(hit.passage, hit))
   return {
     id: hit.id,
     title: title.text,
@@ -18,6 +21,11 @@ export function toResult(hit: ButlerHit, category: string, query: string): Searc
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
     // toJSON gives null for PostgreSQL's infinity. The half microsecond makes up for the float.
     time: hit.time === null ? null : new Date(Math.floor(hit.time * 1000 + 0.0005)).toJSON(),
-    matchedBy: 'literal',
+    matchedBy,
   }
+}
+
+export function matchesIn(text: string, { match, words = [] }: Pick<FoundHit, 'match' | 'words'>): Highlight[] {
+  if (match.by === 'literal') return findMatches(text, match.text)
+  return new FoldedText(text).findAll(match.by === 'words' ? match.words : words.map(word => ({ text: fold(word), place: 'whole' })))
 }

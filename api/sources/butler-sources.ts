@@ -3,6 +3,7 @@ import type { Config } from '../config/load.ts'
 import type { Category } from '../contract.ts'
 import { createProblemLog, type Logger } from '../log.ts'
 import type { Databases } from '../postgres/databases.ts'
+import { createStemmer } from '../postgres/stemmer.ts'
 import { currentLayoutMarker } from './butler-category.ts'
 import { contacts } from './contacts.ts'
 import { DashboardLinks } from './dashboard-links.ts'
@@ -18,7 +19,7 @@ import { TableSource } from './table-source.ts'
 export const BUTLER_CATEGORIES: Category[] = [sessions, contacts, entities, state, skills, research]
 
 export function butlerSources(butlers: Butler[], config: Config, databases: Databases, logger: Logger): Source[] {
-  const { categories, include_confidential: includeConfidential, timeout_ms: timeoutMs } = config.settings
+  const { categories, language, include_confidential: includeConfidential, timeout_ms: timeoutMs } = config.settings
   const relationship = butlers.find(({ name }) => name.toLowerCase() === contacts.owner)
   const home = relationship ?? butlers[0]
   if (!home) return []
@@ -35,6 +36,7 @@ export function butlerSources(butlers: Butler[], config: Config, databases: Data
       name,
       new SkillFiles(folder, config.configDir ?? folder),
       link(skills.name),
+      createStemmer(databases.get(connection).database, language),
       createProblemLog(logger, 'A skill was skipped'),
     ),
   ])

@@ -1,52 +1,62 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Category } from '../contract.ts'
-import { BODY_RANK } from '../postgres/query.ts'
+import type { Stemmer } from '../postgres/stemmer.ts'
+import { Lexicon } from '../text/lexicon.ts'
+import { wordsOf } from '../text/words.ts'
 import { fillLink } from './link.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
-import { type Hit, type LinkTemplate, type Query, type Source, TITLE_LENGTH } from './source.ts'
-import { foldCase, passageAround, titleRank } from './text-match.ts'
+import { matchLiteral, matchRanked, matchWords, type SkillMatch } from './skill-matching.ts'
+import { type Hit, type LinkTemplate, type Match, type Query, type Source, TITLE_LENGTH } from './source.ts'
 
 export const skills: Category = { name: 'skills', label: 'Skills', icon: 'code' }
 
 export class SkillSource implements Source {
   readonly category = skills.name
+  readonly #lexicons = new WeakMap<Skill, Lexicon>()
 
   constructor(
     readonly butler: string,
     readonly files: SkillFiles,
     private readonly link: LinkTemplate,
+    private readonly stem: Stemmer,
     private readonly report: (problems: string[]) => void,
   ) {}
 
-  async find(query: Query): Promise<Hit[]> {
-    if (query.after || query.before) return []
+  async find({ match, after, before }: Query, signal: AbortSignal): Promise<Hit[]> {
+    if (after || before) return []
     const link = await this.link()
     // The databases get their statements first, and work while the disk is read.
     await setImmediate().then(() => setImmediate())
-    const { skills, problems } = this.files.list()
-    this.report(problems)
-    return skills.flatMap((skill) => {
-      const passage = passageOf(skill, foldCase(query.text))
-      const rank = titleRank(skill.name, query.text) ?? (passage === undefined ? undefined : BODY_RANK)
-      if (rank === undefined) return []
-      return {
-        id: skill.name,
-        sortId: skill.name,
-        rank,
-        time: null,
-        title: skill.name,
-        titleLength: TITLE_LENGTH,
-        passage: passage ?? skill.name,
-        url: fillLink(link, { id: skill.name, butler: this.butler }),
-      }
+    return (await this.#match(match, signal)).map(({ skill: { name }, rank, passage, words }) => ({
+      id: name,
+      sortId: name,
+      rank,
+      time: null,
+      title: name,
+      titleLength: TITLE_LENGTH,
+      passage: passage ?? name,
+      words,
+      url: fillLink(link, { id: name, butler: this.butler }),
+    }))
+  }
+
+  async lexicons(): Promise<Lexicon[]> {
+    return this.#list().map((skill) => {
+      const lexicon = this.#lexicons.get(skill) ?? Lexicon.of(wordsOf(`${skill.name} ${skill.text}`))
+      this.#lexicons.set(skill, lexicon)
+      return lexicon
     })
   }
-}
 
-/** From the body if it has a match: the front matter mostly repeats the name. */
-function passageOf({ text, folded, bodyStart }: Skill, needle: string): string | undefined {
-  const inBody = folded.indexOf(needle, bodyStart)
-  if (inBody >= 0) return passageAround(text.slice(bodyStart), inBody - bodyStart, needle.length)
-  const anywhere = folded.indexOf(needle)
-  return anywhere >= 0 ? passageAround(text, anywhere, needle.length) : undefined
+  async #match(match: Match, signal: AbortSignal): Promise<SkillMatch[]> {
+    const skills = this.#list()
+    if (match.by === 'ranked') return matchRanked(skills, match.text, this.stem, signal)
+    return skills.flatMap(skill => (match.by === 'words' ? matchWords(skill, match.words) : matchLiteral(skill, match.text)) ?? [])
+  }
+
+  #list(): Skill[] {
+    const { skills, problems } = this.files.list()
+    this.report(problems)
+    return skills
+  }
 }

@@ -1,6 +1,7 @@
-import type { Query } from '../postgres/query.ts'
+import type { Match, Query } from '../postgres/query.ts'
+import type { Lexicon } from '../text/lexicon.ts'
 
-export type { Query }
+export type { Match, Query }
 
 /** A match, before it is ordered among the other sources' and cut to size. */
 export interface Hit {
@@ -16,6 +17,8 @@ export interface Hit {
   titleLength: number
   /** The match and the text around it. */
   passage: string
+  /** For `ranked`: its own spellings of the query's words. */
+  words?: string[]
   url: string | null
 }
 
@@ -25,6 +28,8 @@ export interface Source {
   butler: string
   /** At least the `query.count` best hits, in any order. Rejects with a `SourceError` when it cannot answer. */
   find(query: Query, signal: AbortSignal): Promise<Hit[]>
+  /** Its words, for corrections. They may be out of date, and may include words of rows that are now hidden. */
+  lexicons(signal: AbortSignal): Promise<Lexicon[]>
 }
 
 /** A link's template, which for butlers depends on the version of their dashboard. */

@@ -5,6 +5,7 @@ import type { TableDescription, TableName } from '../postgres/description.ts'
 import { forDisplay } from '../postgres/json-sql.ts'
 import type { FoundRow } from '../postgres/query.ts'
 import { TableSearch } from '../postgres/table-search.ts'
+import type { Lexicon } from '../text/lexicon.ts'
 import { fillLink, linkColumns } from './link.ts'
 import { type Hit, type LinkTemplate, PROSE_TITLE_LENGTH, type Query, type Source, TITLE_LENGTH } from './source.ts'
 
@@ -16,8 +17,14 @@ export interface Layout {
   origin?: string
 }
 
+interface Prepared {
+  catalog: Catalog
+  link: string | undefined
+  searches: TableSearch[]
+}
+
 export class TableSource implements Source {
-  #prepared: { catalog: Catalog; searches: TableSearch[] } | undefined
+  #prepared: Prepared | undefined
 
   constructor(
     readonly category: string,
@@ -48,16 +55,26 @@ export class TableSource implements Source {
     return { catalog, descriptions: this.layout.describe(catalog) }
   }
 
+  async lexicons(signal: AbortSignal): Promise<Lexicon[]> {
+    const { searches } = await this.#prepare()
+    return Promise.all(searches.map(search => search.lexicon(signal)))
+  }
+
   async #find(query: Query, signal: AbortSignal): Promise<Hit[]> {
-    const [catalog, link] = await Promise.all([this.open.catalogs.get(this.layout.tables), this.link()])
-    if (this.#prepared?.catalog !== catalog) {
-      const returning = linkColumns(link)
-      const searches = this.layout.describe(catalog).map(table => new TableSearch({ ...table, returning }, catalog, this.open))
-      this.#prepared = { catalog, searches }
-    }
-    const found = await Promise.all(this.#prepared.searches.map(async search =>
+    const { searches, link } = await this.#prepare()
+    const found = await Promise.all(searches.map(async search =>
       (await search.find(query, signal)).map(row => this.#toHit(row, search.description, link))))
     return found.flat()
+  }
+
+  async #prepare(): Promise<Prepared> {
+    const [catalog, link] = await Promise.all([this.open.catalogs.get(this.layout.tables), this.link()])
+    if (this.#prepared?.catalog !== catalog || this.#prepared.link !== link) {
+      const returning = linkColumns(link)
+      const searches = this.layout.describe(catalog).map(table => new TableSearch({ ...table, returning }, catalog, this.open))
+      this.#prepared = { catalog, link, searches }
+    }
+    return this.#prepared
   }
 
   #toHit(row: FoundRow, { titleIsProse, returning = [] }: TableDescription, link: string | undefined): Hit {
@@ -70,6 +87,7 @@ export class TableSource implements Source {
       title: forDisplay(row.title || row.id),
       titleLength: titleIsProse ? PROSE_TITLE_LENGTH : TITLE_LENGTH,
       passage: forDisplay(row.passage ?? ''),
+      words: row.words,
       url: fillLink(link, { ...columns, id: row.id, butler: this.butler }),
     }
   }

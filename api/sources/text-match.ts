@@ -1,10 +1,10 @@
 // `literal` matching for text that is in Node: skills, and the highlights of every result.
 import type { Highlight } from '../contract.ts'
-import { PASSAGE_MARGIN } from '../postgres/literal-sql.ts'
+import { PASSAGE_MARGIN } from '../postgres/table-sql.ts'
+import { lowerCase } from '../text/words.ts'
 
-/** Lower case letter by letter, as PostgreSQL does it, so that offsets stay those of the original. */
 export function foldCase(text: string): string {
-  return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ')
+  return lowerCase(text).replaceAll('ς', 'σ')
 }
 
 /** Every occurrence of the query; those that touch are joined. */

@@ -22,7 +22,8 @@ export class Builder {
     try {
       await client.on('error', () => {}).connect()
       // With more memory a GIN index is built no sooner, and comes out with half-empty pages.
-      await client.query(`SET statement_timeout = 0; SET lock_timeout = 0; SET maintenance_work_mem = '16MB'`)
+      await client.query(`SET statement_timeout = 0; SET lock_timeout = 0; SET maintenance_work_mem = '32MB'`)
+      await client.query(`SET work_mem = '64MB'; SET jit = off`)
       // So that the server stops building when this process is stopped. Not every server has the setting.
       await client.query('SET client_connection_check_interval = 1000').catch(() => {})
     } catch (error) {

@@ -1,7 +1,8 @@
 // The statements that take a database from what it holds to what is wanted.
 import type { TableName } from '../description.ts'
 import { identifier, qualified } from '../sql.ts'
-import { FUNCTIONS, SCHEMA } from './functions.ts'
+import { CREATE_WORD_LISTS } from '../word-lists/statements.ts'
+import { FUNCTIONS, SCHEMA, WORD_LISTS } from './functions.ts'
 import { indexName, type WantedIndex } from './plan.ts'
 import type { IndexState, OwnIndex, TablePart } from './state.ts'
 
@@ -15,9 +16,9 @@ export interface Change {
 }
 
 /** Every role that writes to an indexed table runs the functions, and every role that searches names them. */
-export function createFunctions(state: IndexState): Change[] {
+export function createSchema(state: IndexState): Change[] {
   const missing = FUNCTIONS.filter(({ name }) => !state.functions.includes(name))
-  if (missing.length === 0) return []
+  if (missing.length === 0 && state.hasWordLists) return []
   const statements = [
     ...state.hasSchema ? [] : [`CREATE SCHEMA ${SCHEMA}`],
     `GRANT USAGE ON SCHEMA ${SCHEMA} TO PUBLIC`,
@@ -25,8 +26,9 @@ export function createFunctions(state: IndexState): Change[] {
       `CREATE FUNCTION ${name}(${parameters}) ${definition}`,
       `GRANT EXECUTE ON FUNCTION ${name} TO PUBLIC`,
     ]),
+    ...state.hasWordLists ? [] : CREATE_WORD_LISTS,
   ]
-  return [{ label: `functions in the schema ${SCHEMA}`, sql: statements.join(';\n') }]
+  return [{ label: `the schema ${SCHEMA}`, sql: statements.join(';\n') }]
 }
 
 /** A partitioned table refuses CONCURRENTLY, so it gets an empty index and each partition's is built and attached. */
@@ -70,7 +72,8 @@ export function dropAll(state: IndexState): Change[] {
   if (!state.hasSchema) return indexes
   // Without CASCADE, so that nothing of anybody else's goes with them.
   const functions = FUNCTIONS.filter(({ name }) => state.functions.includes(name)).map(({ name }) => `DROP FUNCTION ${name}`)
-  return [...indexes, { label: `drop the schema ${SCHEMA}`, sql: [...functions, `DROP SCHEMA ${SCHEMA}`].join(';\n') }]
+  const statements = [...functions, `DROP TABLE IF EXISTS ${qualified(WORD_LISTS)}`, `DROP SCHEMA ${SCHEMA}`]
+  return [...indexes, { label: `drop the schema ${SCHEMA}`, sql: statements.join(';\n') }]
 }
 
 export function grantToBuild(database: string, role: string, state: IndexState): string {

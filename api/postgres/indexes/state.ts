@@ -2,7 +2,7 @@
 import type { Database } from '../database.ts'
 import type { TableName } from '../description.ts'
 import { qualified } from '../sql.ts'
-import { SCHEMA } from './functions.ts'
+import { SCHEMA, WORD_LISTS } from './functions.ts'
 import { INDEX_PREFIX } from './plan.ts'
 
 export interface OwnIndex extends TableName {
@@ -17,6 +17,7 @@ export interface IndexState {
   utf8: boolean
   hasSchema: boolean
   mayCreateFunctions: boolean
+  hasWordLists: boolean
   functions: string[]
   indexes: OwnIndex[]
 }
@@ -34,6 +35,7 @@ const STATE = `
   SELECT getdatabaseencoding() = 'UTF8' AS utf8, own.oid IS NOT NULL AS "hasSchema",
     coalesce(has_schema_privilege(own.oid, 'CREATE'), has_database_privilege(current_database(), 'CREATE'))
       AS "mayCreateFunctions",
+    EXISTS (SELECT FROM pg_class WHERE relnamespace = own.oid AND relname = '${WORD_LISTS.name}') AS "hasWordLists",
     ARRAY(SELECT '${SCHEMA}.' || proname FROM pg_proc WHERE pronamespace = own.oid) AS functions, (
       SELECT coalesce(json_agg(json_build_object(
         'schema', n.nspname, 'name', x.relname, 'table', t.relname, 'valid', i.indisvalid, 'partitioned', x.relkind = 'I',

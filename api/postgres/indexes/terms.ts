@@ -3,32 +3,52 @@ import { createHash } from 'node:crypto'
 import { BUCKET_POWERS, GRAM_BYTES, UNLISTED } from './functions.ts'
 
 /** More would narrow the rows down by less than they cost to read. */
-const MOST_GRAMS = 8
-const STRIDE = 3
+const MOST_GRAMS = 10
+const MOST_WORDS = 6
+/** Neighbouring grams find nearly the same rows. */
+const STRIDE = 2
 const MOST_BUCKETS = 10
 const SPACE = 32
+/** Short words that nearly every row has. */
+const TOO_COMMON = /^([a-z]|[a-z][aeiouy]|[aeiou][a-z]|the|and)$/
 
-export interface NeedleTerms {
+/** What the rows of each rank have. */
+export interface RankTerms {
   equal: string
   wordStart: string
   title: string
   body: string
-  /** Shorter than a gram, so it stands for all grams that start with it, which is slow if they are common. */
+  /** They stand for all grams that start in some way, which is slow if those are common. */
   isPrefix: boolean
 }
 
-export function needleTerms(needle: string): NeedleTerms {
-  const bytes = Buffer.from(needle)
-  const isPrefix = bytes.length < GRAM_BYTES
-  const grams = isPrefix ? [`${bytes.toString('hex')}:*`] : spreadGrams(bytes)
+export function needleTerms(needle: string): RankTerms {
+  const { grams, isPrefix } = gramsOf(needle)
   const title = grams.map(gram => `t${gram}`)
-  const all = (terms: string[]): string => `${terms.join('&')}|${UNLISTED}`
   return {
-    equal: all([`q${createHash('sha256').update(bytes).digest('hex').slice(0, 8)}`]),
+    equal: all([`q${createHash('sha256').update(needle).digest('hex').slice(0, 8)}`]),
     wordStart: all([`w${grams[0]}`, ...title.slice(1)]),
     title: all(title),
     body: all(grams),
     isPrefix,
+  }
+}
+
+/** For rows that have all the words, in the title or else anywhere. `each` has the terms word by word. */
+export function wordTerms(words: string[]): RankTerms & { each: string[] } {
+  const longestFirst = words.toSorted((a, b) => b.length - a.length)
+  const telling = longestFirst.filter(word => !TOO_COMMON.test(word)).slice(0, MOST_WORDS)
+  const found = (telling.length > 0 ? telling : longestFirst.slice(0, 1)).map(gramsOf)
+  const inTitle = found.map(({ grams }) => grams.map(gram => `t${gram}`).join('&'))
+  const anywhere = found.map(({ grams }, place) => `(${grams.join('&')}|${inTitle[place]})`)
+  return {
+    equal: UNLISTED,
+    wordStart: UNLISTED,
+    title: all(inTitle),
+    // One word that is in the title is not looked for in the body.
+    body: all(words.length === 1 ? found.flatMap(({ grams }) => grams) : anywhere),
+    each: anywhere.map(terms => all([terms])),
+    isPrefix: found.every(({ isPrefix }) => isPrefix),
   }
 }
 
@@ -43,15 +63,37 @@ export function periodTerms(from: number, to: number): { terms: string; from: nu
   return undefined
 }
 
-/** Enough to cover the needle: neighbours find nearly the same rows, and each costs a read. */
-function spreadGrams(bytes: Buffer): string[] {
-  const last = bytes.length - GRAM_BYTES
-  const places = [0]
-  for (let at = 1; at <= last; at++) {
-    const spansWords = bytes[at + 1] === SPACE || bytes[at + 2] === SPACE
-    if (bytes[at] !== SPACE && (spansWords || at === last || at - (places.at(-1) ?? 0) >= STRIDE)) places.push(at)
+function all(terms: string[]): string {
+  return `${terms.join('&')}|${UNLISTED}`
+}
+
+/** Enough grams to cover the needle, the first of them at its start. */
+function gramsOf(needle: string): { grams: string[]; isPrefix: boolean } {
+  const bytes = Buffer.from(needle)
+  const places = [...bytes.keys()].filter(at => bytes[at] !== SPACE && (bytes[at] ?? 0) >> 6 !== 2)
+    .map(at => ({ at, end: at + gramBytes(bytes, at) }))
+  const isWhole = ({ end }: { end: number }): boolean => end <= bytes.length
+  const telling = places.filter(place => isWhole(place) && place.end - place.at > GRAM_BYTES.wordEnd)
+  const chosen = places.slice(0, 1)
+  for (const place of telling) {
+    const step = place.at - (chosen.at(-1)?.at ?? 0)
+    const spansWords = place.end - place.at === GRAM_BYTES.acrossWords
+    if (step >= STRIDE || spansWords || place === telling[0] || place === telling.at(-1)) chosen.push(place)
   }
-  const count = Math.min(places.length, MOST_GRAMS)
-  const chosen = Array.from({ length: count }, (_, n) => places[Math.round(n * (places.length - 1) / (count - 1 || 1))] ?? 0)
-  return [...new Set(chosen.map(at => bytes.toString('hex', at, at + GRAM_BYTES)))]
+  // The needle ends within a gram, so this stands for all that start so. Across words, those are few.
+  const cut = places.find(place => !isWhole(place))
+  if (cut && (telling.length === 0 || bytes.includes(SPACE, cut.at))) chosen.push(cut)
+
+  const grams = [...new Set(chosen.map(place => bytes.toString('hex', place.at, place.end) + (isWhole(place) ? '' : ':*')))]
+  const count = Math.min(grams.length, MOST_GRAMS)
+  return {
+    grams: Array.from({ length: count }, (_, n) => grams[Math.round(n * (grams.length - 1) / (count - 1 || 1))] ?? ''),
+    isPrefix: telling.length === 0,
+  }
+}
+
+function gramBytes(bytes: Buffer, at: number): number {
+  if ((bytes[at] ?? 0) > 127) return GRAM_BYTES.beyondAscii
+  if (bytes[at + 1] === SPACE) return GRAM_BYTES.wordEnd
+  return bytes[at + 2] === SPACE ? GRAM_BYTES.acrossWords : GRAM_BYTES.usual
 }

@@ -1,9 +1,10 @@
 import { SourceError } from '../../errors.ts'
 import type { Catalog } from '../catalog.ts'
-import type { Database } from '../database.ts'
-import type { TableDescription } from '../description.ts'
+import type { OpenDatabase } from '../databases.ts'
+import type { TableDescription, TableName } from '../description.ts'
 import { qualified } from '../sql.ts'
-import { type Change, createFunctions, createIndex, dropIndex, grantToBuild } from './changes.ts'
+import { WordListSql } from '../word-lists/statements.ts'
+import { type Change, createSchema, createIndex, dropIndex, grantToBuild } from './changes.ts'
 import { obstacleTo, type WantedIndex, wantedIndexes } from './plan.ts'
 import { readIndexState, readParts } from './state.ts'
 
@@ -26,11 +27,12 @@ interface Build {
 }
 
 /** What is left to do for these tables of one database. */
-export async function planWork(database: Database, tables: DescribedTable[]): Promise<Work> {
+export async function planWork({ database, text }: OpenDatabase, tables: DescribedTable[]): Promise<Work> {
   const state = await readIndexState(database)
   if (!state.utf8) return { stages: [], skipped: ['the database\'s encoding is not UTF8'] }
   const skipped = new Set<string>()
   const wanted = new Map<string, WantedIndex>()
+  const lists = new Map<string, { table: TableName; list: WordListSql }>()
   const builds = new Map<string, Build>()
 
   for (const { description, catalog } of tables) {
@@ -39,24 +41,25 @@ export async function planWork(database: Database, tables: DescribedTable[]): Pr
       skipped.add(obstacle)
       continue
     }
-    const indexes = wantedIndexes(description, catalog)
+    const indexes = wantedIndexes(description, catalog, text)
     for (const index of indexes) wanted.set(index.name, index)
-    const missing = await Promise.all(indexes.filter(index => !index.exists)
-      .map(async index => ({ index, parts: await readParts(database, index.table) })))
-    const foreign = missing.flatMap(({ parts }) => parts).find(part => !part.owned)
+    const placed = await Promise.all(indexes.map(async index => ({ index, parts: await readParts(database, index.table) })))
+    const foreign = placed.flatMap(({ parts }) => parts).find(part => !part.owned)
     if (foreign) {
       skipped.add(`${database.address.user} does not own ${foreign.schema}.${foreign.name} or may not create in its schema; `
         + 'run index as its owner')
       continue
     }
-    for (const { index, parts } of missing) {
+    const list = new WordListSql(description, catalog, text)
+    lists.set(list.name, { table: description.table, list })
+    for (const { index, parts } of placed.filter(({ index }) => !index.exists)) {
       const bytes = parts.reduce((sum, part) => sum + part.bytes, 0)
       builds.set(index.name, { index, bytes, changes: createIndex(index, parts, state) })
     }
   }
 
-  const functions = builds.size > 0 ? createFunctions(state) : []
-  if (functions.length > 0 && !state.mayCreateFunctions) {
+  const schema = lists.size > 0 ? createSchema(state) : []
+  if (schema.length > 0 && !state.mayCreateFunctions) {
     const { name, user } = database.address
     throw new SourceError('denied', `the indexes need functions in a schema of their own. Ask an administrator for: ${
       grantToBuild(name, user, state)}`)
@@ -65,9 +68,19 @@ export async function planWork(database: Database, tables: DescribedTable[]): Pr
   const outdated = skipped.size > 0 ? [] : state.indexes.filter(index => index.root === null && !wanted.has(index.name)
     && [...wanted.values()].some(({ table }) => table.schema === index.schema && table.name === index.table))
   // A build ends only after those that were running, so a quick one among slow ones would leave its connection idle.
-  const stage = (hasTerms: boolean): Change[][] => byTable([...builds.values()].filter(({ index }) => index.hasTerms === hasTerms))
+  const stage = (...purposes: WantedIndex['purpose'][]): Change[][] =>
+    byTable([...builds.values()].filter(({ index }) => purposes.includes(index.purpose)))
+  const words = [...lists.values()].map(({ table, list }) =>
+    [{ label: `${table.schema}.${table.name}: words`, sql: list.store([...lists.keys()]) }])
   return {
-    stages: [[functions], stage(false), stage(true), [outdated.map(index => dropIndex(index, 'an outdated index'))]],
+    stages: [
+      [schema],
+      stage('time', 'filter', 'parent'),
+      stage('text'),
+      stage('stems'),
+      words,
+      [outdated.map(index => dropIndex(index, 'an outdated index'))],
+    ],
     skipped: [...skipped],
   }
 }

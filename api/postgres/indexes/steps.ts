@@ -1,12 +1,16 @@
-import type { Catalog } from '../catalog.ts'
-import { leavesOf } from '../description.ts'
 import { BODY_RANK, EQUAL_RANK, TITLE_RANK, WORD_RANK } from '../query.ts'
-import { bestRows } from '../scan-statement.ts'
-import { allOf, anyOf, identifier, qualified } from '../sql.ts'
+import { allOf, identifier, qualified } from '../sql.ts'
 import { RANK, type TableSql } from '../table-sql.ts'
-import { termsOf } from './plan.ts'
-import type { NeedleTerms } from './terms.ts'
+import { termsOf } from './expressions.ts'
+import type { RankTerms } from './terms.ts'
 import type { Window } from './windows.ts'
+
+/** SQL that decides whether a row matches, and how well. */
+interface Tests {
+  inTitle: string
+  titleRank: string
+  inBody: string
+}
 
 /** One look into the index: for rows of one rank, in one stretch of time. */
 interface Step {
@@ -25,11 +29,11 @@ const [EQUAL, WORD_START, TITLE, BODY, FIRST_PERIOD] = [1, 2, 3, 4, 5]
 const ALL_TIME = { from: -Infinity, to: Number.NaN }
 
 /**
- * The search of an indexed table. It takes the steps in the order of the results, sorts each one's candidates, and
+ * The best rows of an indexed table. It takes the steps in the order of the results, sorts each one's candidates, and
  * checks them one by one, so it stops reading when the page is full.
  */
-export function indexedStatement(table: TableSql, catalog: Catalog): string {
-  const { description, row, parameters } = table
+export function steppedRows(table: TableSql, { inTitle, titleRank, inBody }: Tests): string {
+  const { description, catalog, row, parameters } = table
   const terms = termsOf(description, catalog)
   const steps = Object.entries(STEP_TYPES).map(([name, type]) => parameters.bind(`step ${name}`, `${type}[]`))
   const newest = description.time
@@ -39,7 +43,7 @@ export function indexedStatement(table: TableSql, catalog: Catalog): string {
   const step = '"butler-search step"'
   const has = (part: string): string => `${terms} @@ (${parameters.bind('terms', 'tsquery[]')})[${step}.${part}]`
   // As two conditions, the words and the period each skip ahead to the other's next row.
-  const own = `
+  return `
     SELECT ${step}.rank AS ${RANK}, ${table.columns}
     FROM unnest(${steps.join(', ')}) AS ${step}(${Object.keys(STEP_TYPES).map(identifier).join(', ')}), LATERAL (
       SELECT ${table.columns} FROM ${row.from(`${has('terms')} AND ${has('period')}`)}
@@ -47,21 +51,28 @@ export function indexedStatement(table: TableSql, catalog: Catalog): string {
       ORDER BY ${table.order} OFFSET 0
     ) AS ${row.alias}
     WHERE (${step}.windowed IS NULL OR ${step}.windowed = coalesce(${newest} < ${parameters.bind('horizon', 'float8')}, false))
-      AND CASE WHEN ${table.inTitle} THEN ${step}.rank < ${BODY_RANK} AND ${step}.rank = ${table.titleRank}
-        ELSE ${step}.rank = ${BODY_RANK} AND ${table.inOwnBody} END
+      AND CASE WHEN ${inTitle} THEN ${step}.rank < ${BODY_RANK} AND ${step}.rank = ${titleRank}
+        ELSE ${step}.rank = ${BODY_RANK} AND ${inBody} END
     LIMIT ${table.count}`
+}
 
-  const others = [...throughChildren(table, catalog), ...throughLookups(table)]
-  if (others.length === 0) return table.results(own)
-  return table.results(`
-    WITH own AS (${own})
-    SELECT DISTINCT ON (${[RANK, ...row.orderedBy(description.id)].join(', ')}) *
-    FROM (${['SELECT * FROM own', ...others].join(' UNION ALL ')}) AS ${row.alias}
-    ORDER BY ${RANK}, ${table.order} LIMIT ${table.count}`)
+/** Rows that match outside their title, from among the ids `offered`, unless titles have filled the page. */
+export function laterRows(table: TableSql, offered: string, matches: string): string {
+  return `(
+    SELECT ${BODY_RANK}, ${table.columns} FROM (
+      SELECT ${table.columns} FROM ${table.row.from()}
+      WHERE ${table.id} IN (${offered}) AND ${allOf(table.eligible)} IS TRUE ORDER BY ${table.order} OFFSET 0
+    ) AS ${table.row.alias}
+    WHERE (SELECT count(*) FROM own WHERE ${RANK} < ${BODY_RANK}) < ${table.count} AND ${matches}
+    LIMIT ${table.count})`
+}
+
+export function bodyTerms({ parameters }: TableSql): string {
+  return `(${parameters.bind('terms', 'tsquery[]')})[${BODY}]`
 }
 
 /** The values of the parameters that say which steps to take. They hold for every needle, until the windows move. */
-export function stepValues(titleIsProse: boolean, isPrefix: boolean, windows: Window[]): Record<string, unknown> {
+export function stepValues(oneTitleRank: boolean, isPrefix: boolean, windows: Window[]): Record<string, unknown> {
   const oldest = windows.at(-1)
   const whole = (rank: number, terms: number, windowed: boolean | null): Step =>
     ({ rank, terms, period: terms, ...ALL_TIME, windowed })
@@ -77,7 +88,7 @@ export function stepValues(titleIsProse: boolean, isPrefix: boolean, windows: Wi
       ]
     : [whole(rank, terms, null)]
   const steps = [
-    ...titleIsProse
+    ...oneTitleRank
       ? byWindows(EQUAL_RANK, TITLE)
       : [whole(EQUAL_RANK, EQUAL, null), ...byWindows(WORD_RANK, WORD_START), ...byWindows(TITLE_RANK, TITLE)],
     ...byWindows(BODY_RANK, BODY),
@@ -90,33 +101,6 @@ export function stepValues(titleIsProse: boolean, isPrefix: boolean, windows: Wi
 }
 
 /** Each tsquery is sent once, since reading one is slow; the steps refer to it by its place. */
-export function termValues({ equal, wordStart, title, body }: NeedleTerms, windows: Window[]): Record<string, unknown> {
+export function termValues({ equal, wordStart, title, body }: RankTerms, windows: Window[]): Record<string, unknown> {
   return { terms: `{${[equal, wordStart, title, body, ...windows.map(({ terms }) => terms)].join()}}` }
-}
-
-/** Rows that match in a child, unless titles have filled the page. */
-function throughChildren(table: TableSql, catalog: Catalog): string[] {
-  if (table.children.length === 0) return []
-  const terms = `(${table.parameters.bind('terms', 'tsquery[]')})[${BODY}]`
-  return table.children.map(({ description, row, matches }) => {
-    const parentId = row.value(description.parent)
-    const offered = `SELECT ${parentId} FROM ${row.from(`${termsOf(description, catalog)} @@ ${terms}`)}`
-    return `(
-      SELECT ${BODY_RANK}, ${table.columns} FROM (
-        SELECT ${table.columns} FROM ${table.row.from()}
-        WHERE ${table.id} IN (${offered}) AND ${allOf(table.eligible)} IS TRUE ORDER BY ${table.order} OFFSET 0
-      ) AS ${table.row.alias}
-      WHERE (SELECT count(*) FROM own WHERE ${RANK} < ${BODY_RANK}) < ${table.count} AND (${table.inTitle}) IS NOT TRUE
-        AND EXISTS (SELECT FROM ${row.from()} WHERE ${parentId} = ${table.id} AND ${matches} OFFSET 0)
-      LIMIT ${table.count})`
-  })
-}
-
-/** Rows whose title is another table's text, which no index on this one can hold. */
-function throughLookups(table: TableSql): string[] {
-  const tests = leavesOf(table.description.title).flatMap(leaf => leaf.kind === 'lookup'
-    ? `${table.row.value(leaf.column)} = ANY(ARRAY(SELECT ${identifier(leaf.key)} FROM ${qualified(leaf.table)}
-        WHERE ${table.matcher.matches({ shown: `(${identifier(leaf.text)}::text COLLATE "default")` })}))`
-    : [])
-  return tests.length > 0 ? [bestRows(table, table.titleRank, [anyOf(tests), table.inTitle])] : []
 }

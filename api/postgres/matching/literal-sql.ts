@@ -1,10 +1,8 @@
-import { unescaped } from './json-sql.ts'
-import { EQUAL_RANK, TITLE_RANK, WORD_RANK } from './query.ts'
-import type { TextSql } from './row-sql.ts'
-import { anyOf, type Parameters } from './sql.ts'
-
-/** How much text is kept on each side of a match: more than an excerpt can show, so a cut here is never seen. */
-export const PASSAGE_MARGIN = 220
+import { unescaped } from '../json-sql.ts'
+import { EQUAL_RANK, TITLE_RANK, WORD_RANK } from '../query.ts'
+import type { TextSql } from '../row-sql.ts'
+import { anyOf, escapePattern, type Parameters } from '../sql.ts'
+import { PASSAGE_MARGIN } from '../table-sql.ts'
 
 /** What about a query changes the statement's text. */
 export interface NeedleShape {
@@ -16,7 +14,7 @@ export interface NeedleShape {
 
 /** The values of this matcher's parameters, for a query that the database has put in lower case. */
 export function literalValues(needle: string): Record<string, string> {
-  return { 'needle': needle, 'word start': `(^|[^[:alnum:]])${needle.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}` }
+  return { 'needle': needle, 'word start': `(^|[^[:alnum:]])${escapePattern(needle)}` }
 }
 
 /** SQL for `literal` matching. It is ILIKE's own test, lower case within lower case, with no wildcards to escape. */

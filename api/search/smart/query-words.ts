@@ -1,0 +1,26 @@
+import { fold } from '../../text/fold.ts'
+import { lowerCase, type Word } from '../../text/words.ts'
+
+export interface QueryWord extends Word {
+  /** As it stands in the query. */
+  typed: string
+  correctable: boolean
+}
+
+/** A quote opens only at the start of a word, so `5"` is a word. One that is not yet closed runs to the end. */
+const TOKEN = /["“„](?<phrase>[^"“”]*)["“”]?|\S+/gu
+const LETTERS = /^[\p{L}\p{M}]{3,30}$/u
+const CAMEL_CASE = /\p{Ll}\p{Lu}.*\p{Ll}/u
+
+export function queryWords(query: string): QueryWord[] {
+  return [...query.matchAll(TOKEN)].flatMap<QueryWord>(({ 0: typed, groups }) => {
+    if (groups?.phrase !== undefined) {
+      const text = lowerCase(groups.phrase.trim())
+      return text ? [{ typed, text, place: 'phrase', correctable: false }] : []
+    }
+    // Folding can make spaces, as of an accent that stands alone.
+    const texts = fold(typed).split(' ').filter(Boolean)
+    const correctable = texts.length === 1 && LETTERS.test(texts[0] ?? '') && !CAMEL_CASE.test(typed)
+    return texts.map(text => ({ typed: texts.length === 1 ? typed : text, text, place: 'anywhere', correctable }))
+  })
+}
