@@ -20,7 +20,7 @@ export interface IndexOptions {
   print?: (sql: string) => void
 }
 
-export const DEFAULT_JOBS = 3
+export const DEFAULT_JOBS = 2
 
 /** Builds or drops the indexes of every database. Resolves to what went wrong: one failure does not stop the rest. */
 export async function index(engine: Engine, options: IndexOptions = {}): Promise<string[]> {

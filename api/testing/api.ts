@@ -31,7 +31,7 @@ export function startApi({ url, files, configDir = files && createFolder(files),
     /** Runs `index`, which must succeed, and returns what it reported. */
     async index(options) {
       const lines = []
-      const problems = await index(search, { jobs: realServer ? 3 : 1, report: line => lines.push(line), ...options })
+      const problems = await index(search, { jobs: realServer ? 2 : 1, report: line => lines.push(line), ...options })
       if (problems.length > 0) throw new Error(problems.join('\n'))
       return lines.join('\n')
     },

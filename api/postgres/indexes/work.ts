@@ -67,7 +67,7 @@ export async function planWork({ database, text }: OpenDatabase, tables: Describ
   // Left from an earlier config or layout. They go last, so that search is never without an index.
   const outdated = skipped.size > 0 ? [] : state.indexes.filter(index => index.root === null && !wanted.has(index.name)
     && [...wanted.values()].some(({ table }) => table.schema === index.schema && table.name === index.table))
-  // A build ends only after those that were running, so a quick one among slow ones would leave its connection idle.
+  // A build ends only after those that were running, so the quick ones go first.
   const stage = (...purposes: WantedIndex['purpose'][]): Change[][] =>
     byTable([...builds.values()].filter(({ index }) => purposes.includes(index.purpose)))
   const words = [...lists.values()].map(({ table, list }) =>
@@ -76,16 +76,14 @@ export async function planWork({ database, text }: OpenDatabase, tables: Describ
     stages: [
       [schema],
       stage('time', 'filter', 'parent'),
-      stage('text'),
-      stage('stems'),
-      words,
+      [...stage('text', 'stems'), ...words],
       [outdated.map(index => dropIndex(index, 'an outdated index'))],
     ],
     skipped: [...skipped],
   }
 }
 
-/** Largest first, so that tables of like size are built side by side. */
+/** Largest first, so that no job is left working alone for long. */
 function byTable(builds: Build[]): Change[][] {
   const tables = new Map<string, Change[]>()
   for (const { index, changes } of builds.toSorted((a, b) => b.bytes - a.bytes)) {

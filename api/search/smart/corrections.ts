@@ -22,7 +22,7 @@ const PER_EDIT = 5
 /** Readings that score this much below the best are not tried. */
 const SPREAD = 4.8
 /** Below this, nonsense would be taken for a rare word. */
-const LEAST_SCORE = -7.5
+const LEAST_SCORE = -10
 const MISSING_SPACE_COST = 0.9
 const COMPLETION_COST = 1
 const MOST_CORRECTIONS = 5
