@@ -3,6 +3,7 @@ import pg from 'pg'
 import { toClientConfig } from 'pg-connection-string'
 import { type Connection, parseUrl } from '../config/connection.ts'
 import { messageOf, SourceError } from '../errors.ts'
+import { Batch, type Prepared } from './batch.ts'
 import { cancelStatement, type KeyedClient } from './cancel.ts'
 import { toSourceError } from './failure.ts'
 import type { Statement } from './sql.ts'
@@ -14,7 +15,10 @@ const INDEXED = { plan_cache_mode: 'force_generic_plan', enable_seqscan: 'off' }
 /** Opens every transaction. A replica's snapshot does not show every commit, so its place in the log counts too. */
 const OPENING = `
   SELECT concat_ws(' ', pg_current_snapshot(), pg_last_wal_replay_lsn(), pg_postmaster_start_time()) AS version,
-    count(set_config(key, value, true)) FROM json_each_text($1)`
+    pg_backend_pid() AS pid, count(set_config(key, value, true)) FROM json_each_text($1)`
+
+const BEGIN = { name: 'begin', text: 'BEGIN READ ONLY' }
+const ROLLBACK = { name: 'rollback', text: 'ROLLBACK' }
 
 export interface Versioned<Row> {
   /** The same for as long as nothing is committed. */
@@ -26,8 +30,8 @@ export interface Versioned<Row> {
 export class Database {
   readonly #pool: pg.Pool
   readonly #tlsIsOptional: boolean
-  /** For each connection that has been used, the prefix of its prepared statements; null where none may be kept. */
-  readonly #prefixes = new WeakMap<pg.PoolClient, string | null>()
+  /** For each connection that has been used, what it has prepared; undefined where nothing may be kept. */
+  readonly #sessions = new WeakMap<pg.PoolClient, Prepared | undefined>()
   /** Who connects, and to what; never the password. */
   readonly address: { user: string; host: string; port: number; name: string }
 
@@ -40,7 +44,6 @@ export class Database {
     this.#pool = new pg.Pool({
       ...config,
       max: POOL_SIZE,
-      pipeline: true,
       connectionTimeoutMillis: timeoutMs,
       idleTimeoutMillis: 60_000,
       allowExitOnIdle: true,
@@ -83,22 +86,21 @@ export class Database {
     const opening = { name: 'opening', text: OPENING, values: [JSON.stringify(all)] }
     for (;;) {
       const client = await this.#connect()
-      const wasIdle = this.#prefixes.has(client)
-      const found: pg.QueryResultRow[][] = []
-      let failure: SourceError | undefined
-      try {
-        // The version comes first, so the rows are at least as new as it is.
-        for (const outcome of await this.#run(client, [opening, ...statements], signal)) {
-          if (outcome.status === 'rejected') throw outcome.reason
-          found.push(outcome.value.rows)
-        }
-      } catch (error) {
-        if (signal.aborted) throw new SourceError('timeout', `no answer within ${this.timeoutMs} ms`)
-        failure = toSourceError(error)
-        // An idle connection may have died unnoticed; only a new one shows that the server is down.
-        if (wasIdle && failure.reason === 'unreachable') continue
+      const wasIdle = this.#sessions.has(client)
+      // The version comes first, so the rows are at least as new as it is.
+      const batch = new Batch([BEGIN, opening, ...statements, ROLLBACK], this.#sessions.get(client))
+      const failure = await this.#run(client, batch, signal).then(() => undefined, toSourceError)
+      if (signal.aborted) throw new SourceError('timeout', `no answer within ${this.timeoutMs} ms`)
+      // An idle connection may have died unnoticed; only a new one shows that the server is down.
+      if (wasIdle && failure?.reason === 'unreachable') continue
+
+      const [, [opened] = [], ...results] = batch.results
+      if (!wasIdle && opened) {
+        // A pooler makes up the process id that it announces.
+        const direct = opened.pid === (client as KeyedClient).processID
+        this.#sessions.set(client, direct ? { prefix: `${randomUUID().slice(0, 8)} `, names: new Set() } : undefined)
       }
-      return { version: String(found[0]?.[0]?.version), results: found.slice(1) as Row[][], failure }
+      return { version: String(opened?.version), results: results.slice(0, statements.length) as Row[][], failure }
     }
   }
 
@@ -122,25 +124,10 @@ export class Database {
     }
   }
 
-  async #run(
-    client: pg.PoolClient,
-    statements: Statement[],
-    signal: AbortSignal,
-  ): Promise<PromiseSettledResult<pg.QueryResult<pg.QueryResultRow>>[]> {
-    if (signal.aborted) {
-      client.release()
-      throw signal.reason
-    }
-    const prefix = this.#prefixes.get(client)
-    client.connection.stream.cork()
-    const finished = Promise.allSettled([
-      client.query('BEGIN READ ONLY'),
-      Promise.allSettled(statements.map(({ text, values, name }) =>
-        client.query({ text, values, name: prefix && name ? prefix + name : undefined }))),
-      client.query('ROLLBACK'),
-      prefix === undefined && this.#introduce(client),
-    ])
-    client.connection.stream.uncork()
+  async #run(client: pg.PoolClient, batch: Batch, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return client.release()
+    // After a failure the batch's own ROLLBACK is skipped.
+    const finished = client.query(batch).done.catch(() => client.query('ROLLBACK')).then(() => true, () => false)
     let cancelled: Promise<boolean> | undefined
     const cancel = (): void => {
       cancelled = cancelStatement(client, finished)
@@ -148,20 +135,10 @@ export class Database {
       void cancelled.then(stopped => stopped || client.connection.stream.destroy())
     }
     signal.addEventListener('abort', cancel)
-    const [begun, outcomes, rollback] = await finished
+    const isIdle = await finished
     signal.removeEventListener('abort', cancel)
-
-    const reusable = rollback.status === 'fulfilled' && (cancelled === undefined || await cancelled)
-    client.release(!reusable)
-    if (begun.status === 'rejected') throw begun.reason
-    if (outcomes.status === 'rejected') throw outcomes.reason
-    return outcomes.value
-  }
-
-  /** A pooler makes up the process id that it announces. The prefix is for PGlite, where connections share a session. */
-  async #introduce(client: pg.PoolClient): Promise<void> {
-    const { rows } = await client.query<{ pid: number }>('SELECT pg_backend_pid() AS pid')
-    this.#prefixes.set(client, rows[0]?.pid === (client as KeyedClient).processID ? `${randomUUID().slice(0, 8)} ` : null)
+    client.release(!isIdle || (cancelled !== undefined && !await cancelled))
+    return batch.done
   }
 }
 

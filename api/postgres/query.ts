@@ -2,8 +2,8 @@ import type { Word } from '../text/words.ts'
 
 export type Match =
   | { by: 'literal'; text: string }
-  /** Every word is in the row. */
-  | { by: 'words'; words: Word[] }
+  /** Every word is in the row. `rare` says that few rows are expected, which changes only how they are looked for. */
+  | { by: 'words'; words: Word[]; rare?: boolean }
   /** Any word's stem is in the row, and the best by BM25 come first. */
   | { by: 'ranked'; text: string }
 

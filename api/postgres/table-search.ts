@@ -77,7 +77,7 @@ export class TableSearch {
   async #plan(match: Match, signal: AbortSignal): Promise<Plan> {
     const remembered = (key: object, make: () => Plan): Plan => plans.get(key) ?? plans.set(key, make()).get(key) as Plan
     if (match.by === 'ranked') return rankedPlan(match.text)
-    if (match.by === 'words') return remembered(match, () => wordsPlan(match.words))
+    if (match.by === 'words') return remembered(match, () => wordsPlan(match))
     const needle = await this.open.needles.of(match, signal)
     return remembered(needle, () => literalPlan(needle))
   }
@@ -108,8 +108,8 @@ export class TableSearch {
       : this.open.database.readVersioned({ text, values }, signal)
   }
 
-  async #stepValues({ terms, oneTitleRank }: NonNullable<Plan['steps']>): Promise<object> {
-    const sets = await this.#windows?.get() ?? NO_WINDOWS
+  async #stepValues({ terms, oneTitleRank, rare }: NonNullable<Plan['steps']>): Promise<object> {
+    const sets = await (rare ? undefined : this.#windows?.get()) ?? NO_WINDOWS
     const windows = terms.isPrefix ? sets.forPrefix : sets.forGrams
     const known = this.#steps.get(windows) ?? new Map<string, object>()
     const oneRank = oneTitleRank || (this.description.titleIsProse ?? false)

@@ -1,6 +1,7 @@
 // A query's words, and how to find them in a text.
+import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract.ts'
-import { fold, isAscii } from './fold.ts'
+import { fold } from './fold.ts'
 
 export interface Word {
   /** Folded; for a phrase, only in lower case. */
@@ -16,8 +17,9 @@ export interface Word {
 export const SEPARATOR = String.raw`[\u0001-\u002F\u003A-\u0040\u005B-\u0060\u007B-\u00BF\u060C\u061B\u061F\u0964\u0965`
   + String.raw`\u2000-\u2BFF\u3000-\u9FFF\uFF00-\uFF0F${'\u{1F000}-\u{1FAFF}'}]`
 
-/** A letter with all that may join it when it is folded. */
-const CLUSTER = /[^][\p{M}\u1160-\u11FF\uFF9E\uFF9F]*/gu
+/** A letter with all that may join it when it is folded, or a lone one beyond ASCII. */
+const CLUSTER = /[^][\p{M}\u1160-\u11FF\uFF9E\uFF9F]+|\P{ASCII}/gu
+const foldedClusters = new LRUCache<string, string>({ maxSize: 20_000, sizeCalculation: (_, key) => key.length, memoMethod: fold })
 const separator = new RegExp(SEPARATOR, 'u')
 const endsInSeparator = new RegExp(`(^|${SEPARATOR})$`, 'u')
 const startsWithSeparator = new RegExp(`^(${SEPARATOR}|$)`, 'u')
@@ -35,17 +37,17 @@ export function wordsOf(text: string): string[] {
 /** A text made ready to be searched for words. */
 export class FoldedText {
   readonly #folded: string
-  /** For each unit of the folded text, where its letter starts and ends in the original. */
-  readonly #starts: number[] = []
-  readonly #ends: number[] = []
+  /** The letters whose length folding changes, in order: where each is in the folded text and in the original. */
+  readonly #changed: { at: number; length: number; original: Highlight }[] = []
 
   constructor(private readonly text: string) {
-    this.#folded = isAscii(text) ? text.toLowerCase() : text.replace(CLUSTER, (cluster: string, at: number) => {
-      const folded = cluster < '\x80' && cluster.length === 1 ? cluster.toLowerCase() : fold(cluster)
-      for (let left = folded.length; left > 0; left--) {
-        this.#starts.push(at)
-        this.#ends.push(at + cluster.length)
+    let shift = 0
+    this.#folded = lowerCase(text).replace(CLUSTER, (cluster: string, at: number) => {
+      const folded = foldedClusters.memo(cluster)
+      if (folded.length !== 1 || cluster.length !== 1) {
+        this.#changed.push({ at: at + shift, length: folded.length, original: [at, at + cluster.length] })
       }
+      shift += folded.length - cluster.length
       return folded
     })
   }
@@ -58,7 +60,7 @@ export class FoldedText {
       const end = at + word.length
       if ((place === 'start' || place === 'whole') && !endsInSeparator.test(text.slice(Math.max(at - 2, 0), at))) continue
       if (place === 'whole' && !startsWithSeparator.test(text.slice(end, end + 2))) continue
-      found.push(place === 'phrase' ? [at, end] : [this.#starts[at] ?? at, this.#ends[end - 1] ?? end])
+      found.push(place === 'phrase' ? [at, end] : [this.#original(at)[0], this.#original(end - 1)[1]])
     }
     return found
   }
@@ -76,5 +78,13 @@ export class FoldedText {
       else joined.push([start, end])
     }
     return joined
+  }
+
+  /** The letter of the original that a unit of the folded text comes from. */
+  #original(at: number): Highlight {
+    const last = this.#changed.findLast(letter => letter.at <= at)
+    if (last && at < last.at + last.length) return last.original
+    const start = last ? at - last.at - last.length + last.original[1] : at
+    return [start, start + 1]
   }
 }

@@ -5,8 +5,8 @@ import { BUCKET_POWERS, GRAM_BYTES, UNLISTED } from './functions.ts'
 /** More would narrow the rows down by less than they cost to read. */
 const MOST_GRAMS = 10
 const MOST_WORDS = 6
-/** Neighbouring grams find nearly the same rows. */
-const STRIDE = 2
+/** A long text has the grams of many a word that it lacks, and is slow to check, so there none is skipped. */
+const STRIDES = { title: 3, body: 1 }
 const MOST_BUCKETS = 10
 const SPACE = 32
 /** Short words that nearly every row has. */
@@ -23,13 +23,12 @@ export interface RankTerms {
 }
 
 export function needleTerms(needle: string): RankTerms {
-  const { grams, isPrefix } = gramsOf(needle)
-  const title = grams.map(gram => `t${gram}`)
+  const { title, body, isPrefix } = gramsOf(needle)
   return {
     equal: all([`q${createHash('sha256').update(needle).digest('hex').slice(0, 8)}`]),
-    wordStart: all([`w${grams[0]}`, ...title.slice(1)]),
+    wordStart: all([`w${title[0]?.slice(1)}`, ...title.slice(1)]),
     title: all(title),
-    body: all(grams),
+    body: all(body),
     isPrefix,
   }
 }
@@ -39,14 +38,14 @@ export function wordTerms(words: string[]): RankTerms & { each: string[] } {
   const longestFirst = words.toSorted((a, b) => b.length - a.length)
   const telling = longestFirst.filter(word => !TOO_COMMON.test(word)).slice(0, MOST_WORDS)
   const found = (telling.length > 0 ? telling : longestFirst.slice(0, 1)).map(gramsOf)
-  const inTitle = found.map(({ grams }) => grams.map(gram => `t${gram}`).join('&'))
-  const anywhere = found.map(({ grams }, place) => `(${grams.join('&')}|${inTitle[place]})`)
+  const inTitle = found.map(({ title }) => title.join('&'))
+  const anywhere = found.map(({ body }, place) => `(${body.join('&')}|${inTitle[place]})`)
   return {
     equal: UNLISTED,
     wordStart: UNLISTED,
     title: all(inTitle),
     // One word that is in the title is not looked for in the body.
-    body: all(words.length === 1 ? found.flatMap(({ grams }) => grams) : anywhere),
+    body: all(words.length === 1 ? found.flatMap(({ body }) => body) : anywhere),
     each: anywhere.map(terms => all([terms])),
     isPrefix: found.every(({ isPrefix }) => isPrefix),
   }
@@ -67,9 +66,14 @@ function all(terms: string[]): string {
   return `${terms.join('&')}|${UNLISTED}`
 }
 
-/** Enough grams to cover the needle, the first of them at its start. */
-function gramsOf(needle: string): { grams: string[]; isPrefix: boolean } {
+function gramsOf(needle: string): { title: string[]; body: string[]; isPrefix: boolean } {
   const bytes = Buffer.from(needle)
+  const { grams, isPrefix } = cover(bytes, STRIDES.body)
+  return { title: cover(bytes, STRIDES.title).grams.map(gram => `t${gram}`), body: grams, isPrefix }
+}
+
+/** Enough grams to cover the needle, the first of them at its start. */
+function cover(bytes: Buffer, stride: number): { grams: string[]; isPrefix: boolean } {
   const places = [...bytes.keys()].filter(at => bytes[at] !== SPACE && (bytes[at] ?? 0) >> 6 !== 2)
     .map(at => ({ at, end: at + gramBytes(bytes, at) }))
   const isWhole = ({ end }: { end: number }): boolean => end <= bytes.length
@@ -78,7 +82,7 @@ function gramsOf(needle: string): { grams: string[]; isPrefix: boolean } {
   for (const place of telling) {
     const step = place.at - (chosen.at(-1)?.at ?? 0)
     const spansWords = place.end - place.at === GRAM_BYTES.acrossWords
-    if (step >= STRIDE || spansWords || place === telling[0] || place === telling.at(-1)) chosen.push(place)
+    if (step >= stride || spansWords || place === telling[0] || place === telling.at(-1)) chosen.push(place)
   }
   // The needle ends within a gram, so this stands for all that start so. Across words, those are few.
   const cut = places.find(place => !isWhole(place))

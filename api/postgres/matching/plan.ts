@@ -9,5 +9,5 @@ export interface Plan {
   /** The statement's own parameters. */
   values: Record<string, unknown>
   /** For a statement that takes the steps of indexes/steps.ts. */
-  steps?: { terms: RankTerms; oneTitleRank: boolean }
+  steps?: { terms: RankTerms; oneTitleRank: boolean; rare?: boolean }
 }

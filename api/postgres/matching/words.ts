@@ -10,7 +10,7 @@ import type { Plan } from './plan.ts'
 import { mayFold, patternOf, RowTexts } from './words-sql.ts'
 
 /** Rows that have every word. Those that have them all in the title come first. */
-export function wordsPlan(words: Word[]): Plan {
+export function wordsPlan({ words, rare }: { words: Word[]; rare?: boolean }): Plan {
   const longestFirst = words.toSorted((a, b) => b.text.length - a.text.length)
   const terms = wordTerms(words.map(({ text }) => text))
   return {
@@ -22,7 +22,7 @@ export function wordsPlan(words: Word[]): Plan {
       'worth folding': worthFolding(words.map(({ text }) => text)),
       'each word': terms.each,
     },
-    steps: { terms, oneTitleRank: true },
+    steps: { terms, oneTitleRank: true, rare },
   }
 }
 

@@ -19,17 +19,20 @@ export async function findSmart(run: Run, query: string): Promise<SmartAnswer> {
   const [found = new Map() as Found] = await run.find([{ match: { by: 'literal', text: query }, matchedBy: 'literal' }])
   const words = queryWords(query)
   if (words.length === 0) return { found }
+  const isSound = (): boolean => run.degraded.length === 0 && !run.incomplete
   const hasRoom = (category: string): boolean => (found.get(category)?.length ?? 0) < run.query.count
-  for (const more of await run.find([secondStep(words)], hasRoom)) append(found, more)
+  const second = run.find([secondStep(words)], hasRoom)
+  // One word that is nowhere is most likely a typo, so its corrections are worked out while the databases look.
+  const isLost = words.length === 1 && words[0]?.correctable && isSound() && [...found.values()].every(hits => hits.length === 0)
+  const [[more = new Map()], early] = await Promise.all([second, isLost ? correct(run, words) : undefined])
+  append(found, more)
 
   const starts = words.map<Word>(({ text, place }) => ({ text, place: place === 'phrase' ? place : 'start' }))
-  const isSound = (): boolean => run.degraded.length === 0 && !run.incomplete
   if (!words.some(word => word.correctable) || !isSound()) return { found }
   const hits = [...found.values()].flat()
   if (hits.some(hit => new FoldedText(`${hit.title} ${hit.passage}`).hasAll(starts))) return { found }
 
-  const lexicons = await run.ask((source, signal) => source.lexicons(signal))
-  const corrections = correctionsOf(words, [...lexicons.values()].flat())
+  const { lexicons, corrections } = early ?? await correct(run, words)
   if (corrections.length === 0 || ![...found.keys()].some(hasRoom)) return { found }
   if (hits.length > 0) {
     // The passages at hand show no match at the start of a word, but another row or passage may have one.
@@ -46,12 +49,20 @@ export async function findSmart(run: Run, query: string): Promise<SmartAnswer> {
   return { found, corrected: likeliest && isShown ? spell(words, likeliest.correction, likeliest.hits) : undefined }
 }
 
+async function correct(run: Run, words: QueryWord[]): Promise<{ lexicons: Map<Source, Lexicon[]>; corrections: Correction[] }> {
+  const lexicons = await run.ask((source, signal) => source.lexicons(signal))
+  return { lexicons, corrections: correctionsOf(words, [...lexicons.values()].flat()) }
+}
+
 /** A query that is all one quotation is a literal search for what is inside it. */
 function secondStep(words: QueryWord[]): Step {
   const [first] = words
-  return words.length === 1 && first?.place === 'phrase'
-    ? { match: { by: 'literal', text: first.typed.replace(/^.|["“”]$/g, '').trim() }, matchedBy: 'literal' }
-    : { match: { by: 'words', words: words.map(({ text, place }) => ({ text, place })) }, matchedBy: 'words' }
+  if (words.length === 1 && first?.place === 'phrase') {
+    return { match: { by: 'literal', text: first.typed.replace(/^.|["“”]$/g, '').trim() }, matchedBy: 'literal' }
+  }
+  // The literal step has just failed to fill the page with this very word.
+  const rare = words.length === 1 && first?.text === first?.typed.toLowerCase()
+  return { match: { by: 'words', words: words.map(({ text, place }) => ({ text, place })), rare }, matchedBy: 'words' }
 }
 
 /**
