@@ -5,6 +5,7 @@ import { BUCKET_POWERS, GRAM_BYTES, UNLISTED } from './functions.ts'
 /** More would narrow the rows down by less than they cost to read. */
 const MOST_GRAMS = 10
 const MOST_WORDS = 6
+const LONG_WORD = 9
 /** A long text has the grams of many a word that it lacks, and is slow to check, so there none is skipped. */
 const STRIDES = { title: 3, body: 1 }
 const MOST_BUCKETS = 10
@@ -36,7 +37,9 @@ export function needleTerms(needle: string): RankTerms {
 /** For rows that have all the words, in the title or else anywhere. `each` has the terms word by word. */
 export function wordTerms(words: string[]): RankTerms & { each: string[] } {
   const longestFirst = words.toSorted((a, b) => b.length - a.length)
-  const telling = longestFirst.filter(word => !TOO_COMMON.test(word)).slice(0, MOST_WORDS)
+  // Beside a long word, a short one's prefix would cost more to look up than the rows that it rules out.
+  const shortest = (longestFirst[0]?.length ?? 0) >= LONG_WORD ? GRAM_BYTES.usual : 0
+  const telling = longestFirst.filter(word => !TOO_COMMON.test(word) && Buffer.byteLength(word) >= shortest).slice(0, MOST_WORDS)
   const found = (telling.length > 0 ? telling : longestFirst.slice(0, 1)).map(gramsOf)
   const inTitle = found.map(({ title }) => title.join('&'))
   const anywhere = found.map(({ body }, place) => `(${body.join('&')}|${inTitle[place]})`)

@@ -19,6 +19,7 @@ export function wordsPlan({ words, rare }: { words: Word[]; rare?: boolean }): P
     values: {
       'words': longestFirst.filter(({ place }) => place !== 'phrase').map(patternOf),
       'phrases': longestFirst.filter(({ place }) => place === 'phrase').map(patternOf),
+      'plain': longestFirst.filter(({ text }) => /^[a-z0-9]+$/.test(text)).map(({ text }) => `%${text}%`),
       'worth folding': worthFolding(words.map(({ text }) => text)),
       'each word': terms.each,
     },
@@ -30,29 +31,31 @@ function statement(table: TableSql): string {
   const { description, parameters, row } = table
   const words = parameters.bind('words', 'text[]')
   const phrases = parameters.bind('phrases', 'text[]')
-  // Folding is slow, so it is left for when the text as it is lacks a word.
-  const has = (text: string, some: 'ALL' | 'ANY'): string => `(
-    SELECT CASE WHEN ${some === 'ALL' ? `NOT lowered COLLATE "C" ~ ALL(${phrases}) THEN false` : `lowered COLLATE "C" ~ ANY(${phrases}) THEN true`}
-      WHEN lowered COLLATE "C" ~ ${some}(${words}) THEN true
-      WHEN ${mayFold(table, 'lowered')} THEN (lowered || ${table.foldedWords('lowered')}) COLLATE "C" ~ ${some}(${words})
-      ELSE false END
-    FROM (SELECT lower(coalesce(${text}, '')) AS lowered OFFSET 0) AS whole)`
+  const isIn = (lowered: string, some: string): string => `CASE WHEN ${lowered} COLLATE "C" ~ ${some}(${words}) THEN true
+      WHEN ${mayFold(table, lowered)} THEN (${lowered} || ${table.foldedWords(lowered)}) COLLATE "C" ~ ${some}(${words})
+      ELSE false END`
+  // From the quickest test to the slowest: most rows that get here lack a word, and need no folding to show it.
+  const hasAll = (text: string): string => `(
+    SELECT CASE WHEN lower(content COLLATE "C") LIKE ALL(${parameters.bind('plain', 'text[]')}) OR ${mayFold(table, 'content')} THEN (
+      SELECT lowered COLLATE "C" ~ ALL(${phrases}) AND ${isIn('lowered', 'ALL')} FROM (SELECT lower(content) AS lowered OFFSET 0) AS whole
+    ) ELSE false END FROM (SELECT coalesce(${text}, '') AS content OFFSET 0) AS whole)`
+  const hasAny = (text: string): string => `lower(${text}) COLLATE "C" ~ ANY(${phrases}) OR ${isIn(`lower(${text})`, 'ANY')}`
   const texts = new RowTexts(table)
   const passage = texts.passage(`${phrases} || ${words}`)
-  const inTitle = has(texts.title, 'ALL')
+  const inTitle = hasAll(texts.title)
   const rank = `CASE WHEN ${inTitle} THEN ${EQUAL_RANK} ELSE ${BODY_RANK} END`
 
   if (!table.options.indexed) {
     const { joins, texts: children } = texts.joinedChildren()
-    return table.results(table.bestRows(rank, [has(texts.whole(children), 'ALL')], joins), passage)
+    return table.results(table.bestRows(rank, [hasAll(texts.whole(children))], joins), passage)
   }
 
-  const inRow = has(texts.whole(texts.children()), 'ALL')
+  const inRow = hasAll(texts.whole(texts.children()))
   const own = steppedRows(table, { inTitle, titleRank: String(EQUAL_RANK), inBody: table.children.length > 0 ? 'false' : inRow })
   const throughChildren = table.children.length > 0 ? [laterRows(table, idsWithEachWord(table), `NOT ${inTitle} AND ${inRow}`)] : []
   // A title that is another table's text is in no index of this one.
   const throughLookups = leavesOf(description.title).flatMap(leaf => leaf.kind === 'lookup'
-    ? table.bestRows(rank, [row.refersTo(leaf, text => has(text, 'ANY')), inRow])
+    ? table.bestRows(rank, [row.refersTo(leaf, hasAny), inRow])
     : [])
   return table.results(table.bestOf(own, [...throughChildren, ...throughLookups]), passage)
 }

@@ -14,6 +14,8 @@ export interface SmartAnswer {
 
 /** A correction with a sixteenth of the best one's odds gets half as many places. */
 const EVENING = 0.25
+/** What starts with so many letters is another form of the same word. */
+const LONG_WORD = 7
 
 export async function findSmart(run: Run, query: string): Promise<SmartAnswer> {
   const [found = new Map() as Found] = await run.find([{ match: { by: 'literal', text: query }, matchedBy: 'literal' }])
@@ -66,12 +68,15 @@ function secondStep(words: QueryWord[]): Step {
 }
 
 /**
- * A corrected word has to stand whole. The likeliest correction is looked for everywhere, and first with its words side
- * by side; the others only where their words are known to be.
+ * The likeliest correction is looked for everywhere, and first with its words side by side. The others have to stand
+ * whole, and are looked for only where their words are known to be.
  */
 function typoSteps(words: QueryWord[], { replacements }: Correction, isLikeliest: boolean, lexicons: Map<Source, Lexicon[]>): Step[] {
-  const corrected = words.map<Word>(({ text, place }, at) =>
-    replacements[at] ? { text: replacements[at], place: 'whole' } : { text, place: place === 'phrase' ? place : 'start' })
+  const corrected = words.map<Word>(({ text, place }, at) => {
+    const word = replacements[at]
+    if (!word) return { text, place: place === 'phrase' ? place : 'start' }
+    return { text: word, place: isLikeliest && word.length >= LONG_WORD ? 'start' : 'whole' }
+  })
   const together: Word = { text: corrected.map(({ text }) => text).join(' '), place: 'start' }
   const searches = isLikeliest && words.length > 1 ? [[together], corrected] : [corrected]
   const needed = replacements.flatMap(replacement => replacement?.split(' ') ?? [])
@@ -108,7 +113,7 @@ function spell(words: QueryWord[], { replacements }: Correction, hits: FoundHit[
   const folded = new FoldedText(text)
   return words.map(({ typed }, at) => {
     const word = replacements[at]
-    const [place] = word ? folded.find({ text: word, place: 'whole' }) : []
+    const [place] = word ? folded.find({ text: word, place: 'start' }) : []
     return place ? text.slice(...place).toLowerCase() : word ?? typed
   }).join(' ')
 }
