@@ -66,7 +66,7 @@ export class ButlerSearchElement extends LitElement {
   limit?: number
   /** The categories to search, separated by commas. */
   categories?: string
-  match?: MatchMode
+  match: MatchMode = 'smart'
   /** The keys that open the palette, separated by commas; empty for none. */
   hotkey: string = defaultHotkey
   placeholder?: string
@@ -91,7 +91,7 @@ export class ButlerSearchElement extends LitElement {
   readonly #sources = new SourcesController(this)
   readonly #search = new SearchController(this, {
     send: (q, signal) =>
-      fetchAnswer(this, { q, limit: this.limit, categories: this.categories, match: this.match }, signal),
+      fetchAnswer(this, { q, limit: this.limit, categories: this.categories, match: this.match ?? 'smart' }, signal),
     onAnswer: (query) => {
       this.#recents.save(query)
       this.#selection.reset()

@@ -10,7 +10,7 @@ export interface Connection {
   fetch?: (url: string, init: RequestInit) => Promise<Response>
 }
 
-export type Answer = Pick<SearchResponse, 'results' | 'degraded'>
+export type Answer = Pick<SearchResponse, 'results' | 'degraded' | 'corrected' | 'incomplete'>
 
 /** A result as the smallest API gives it: with a `snippet`, but no `excerpt` or `highlights`. */
 export type LooseResult = Pick<SearchResult, 'title'> & Partial<SearchResult>
@@ -25,12 +25,12 @@ export async function fetchAnswer(
   parameters: QueryParameters,
   signal: AbortSignal,
 ): Promise<Answer> {
-  const { results, degraded } = await get<SearchResponse>(connection, '', parameters, signal)
+  const { results, degraded, ...rest } = await get<SearchResponse>(connection, '', parameters, signal)
   // JSON from some other service must not pass for "no results".
   if (!results || Array.isArray(results) || !Object.values(results).every(Array.isArray)) {
     throw new TypeError('Not a search response')
   }
-  return { results, degraded: degraded ?? [] }
+  return { ...rest, results, degraded: degraded ?? [] }
 }
 
 export async function fetchCategories(

@@ -19,6 +19,10 @@ export interface ButlerSearchLabels {
   select: string
   /** Read out when results arrive. */
   results: (count: number) => string
+  /** Shown above results that are for a correction. */
+  corrected: (query: string) => string
+  /** Shown when the search ran out of time before it had tried everything. */
+  incomplete: string
   /** Shown when sources gave no answer; `sources` reads like `health (Sessions, Research)`. */
   degraded: (sources: string) => string
 }
@@ -35,6 +39,8 @@ const defaultLabels: ButlerSearchLabels = {
   move: 'Move',
   select: 'Select',
   results: (count) => `${count} result${count === 1 ? '' : 's'}`,
+  corrected: (query) => `Showing results for ${query}`,
+  incomplete: 'Only the closest matches were searched.',
   degraded: (sources) => `Results may be missing. No answer from ${sources}.`,
 }
 

@@ -3,6 +3,14 @@ import { answer, frames, MORNING, mount, press, record, result, type, until } fr
 
 const echo = q => answer([result('sessions', `for ${q}`)])
 
+it('asks for smart matching, and says when the results are for a correction', async () => {
+  const palette = await mount({ respond: () => ({ ...MORNING, corrected: 'morning' }) })
+  await palette.show('mornign')
+  expect(palette.requests[0].url.searchParams.get('match')).to.equal('smart')
+  expect(palette.visibleText()).to.contain('Showing results for morning')
+  expect(palette.status()).to.contain('Showing results for morning')
+})
+
 describe('races', () => {
   for (const [name, key, titles] of [['changed', 'b', ['for ab']], ['cleared', 'Backspace', []]]) {
     it(`a slow answer is never shown after the text was ${name}`, async () => {

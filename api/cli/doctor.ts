@@ -35,7 +35,8 @@ function databaseSection({ address, sources, localeThatCannotFold }: DatabaseDia
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
     ...new Set(sources.flatMap(source => source.failure ? `  Mend: ${mendFor(source)}` : [])),
     ...sources.some(({ unindexed }) => unindexed.includes(NOT_BUILT))
-      ? ['  Tip: "butler-search index" builds the missing indexes. Without them, each search reads every row.']
+      ? ['  Tip: "butler-search index" builds the missing indexes. Without them each search reads every row,'
+        + ' and on large tables smart and ranked run out of time.']
       : [],
     ...localeThatCannotFold
       ? [

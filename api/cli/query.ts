@@ -8,14 +8,15 @@ export const query = command('query', 'Search once and print the results', {
   text: { type: 'positional', description: 'What to search for' },
   json: { type: 'boolean', description: 'Print the answer as GET /api/search gives it' },
   limit: { type: 'string', valueHint: 'N', description: 'Results per category (default: 5)' },
+  match: { type: 'string', valueHint: 'MODE', description: 'literal (the default), smart or ranked' },
   categories: { type: 'string', valueHint: 'A,B', description: 'Search only these categories' },
   butlers: { type: 'string', valueHint: 'A,B', description: 'Search only these butlers' },
   ...configArgs,
 }, async (args) => {
   const engine = new Engine(loadConfig(configOptions(args)), terminalLogger)
   try {
-    const { limit, categories, butlers } = args
-    const response = await engine.search({ q: args._.join(' '), limit, categories, butlers })
+    const { limit, match, categories, butlers } = args
+    const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
     console.log(args.json ? inertJson(response) : format(response))
     if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1
   } finally {
@@ -23,7 +24,7 @@ export const query = command('query', 'Search once and print the results', {
   }
 })
 
-function format({ results, total, more, degraded }: SearchResponse): string {
+function format({ results, total, more, degraded, corrected }: SearchResponse): string {
   const groups = Object.entries(results).filter(([, found]) => found.length > 0).map(([category, found]) => [
     styled('bold', inert(category)),
     ...found.map(formatResult),
@@ -31,7 +32,7 @@ function format({ results, total, more, degraded }: SearchResponse): string {
   ].join('\n'))
   if (total === 0) groups.push(degraded.length > 0 ? 'No results from the sources that answered' : 'No results found')
   const missing = degraded.map(({ butler, category, reason }) => inert(`No answer from ${butler} / ${category}: ${reason}`))
-  return [...groups, missing.join('\n')].join('\n\n').trimEnd()
+  return [...corrected ? [`Showing results for ${inert(corrected)}`] : [], ...groups, missing.join('\n')].join('\n\n').trimEnd()
 }
 
 function formatResult({ title, excerpt, highlights, butler, url }: SearchResult): string {

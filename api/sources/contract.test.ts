@@ -58,6 +58,24 @@ describe.each(CASES)('$name, $how', (description) => {
     expect(await source.titles('tea', { after: '2026-01-03', before: '2026-01-05' })).toEqual(['steam', 'older'])
   })
 
+  test('smart finds words in any order and field, folded, and corrects typos', async () => {
+    await source.add('Łukasz Müller', 'went to São Paulo, hiking')
+    const smart = q => source.api.find(q, { categories: category, match: 'smart' })
+    expect((await smart('sao MULLER')).results[category])
+      .toMatchObject([{ title: 'Łukasz Müller', matchedBy: 'words', highlights: { title: [[7, 13]] } }])
+    expect((await smart('hiking lukasz sao')).results[category].map(result => highlighted(result).filter(word => word !== 'Łukasz')))
+      .toEqual([['São', 'hiking']])
+    expect(await smart('awkwrad')).toMatchObject({ corrected: 'awkward', results: { [category]: [{ matchedBy: 'typo' }] } })
+  })
+
+  test('ranked finds stems, the best row first', async () => {
+    await source.add('Walks', 'walking along rivers, and a river walk')
+    await source.add('Maps', 'a river, a road, a town and its station')
+    const results = await source.results('where do they walk by the river?', { match: 'ranked' })
+    expect(results.map(({ title, matchedBy }) => [title, matchedBy])).toEqual([['Walks', 'ranked'], ['Maps', 'ranked']])
+    expect(highlighted(results[0])).toEqual(expect.arrayContaining(['walking', 'rivers']))
+  })
+
   test('finds a row as soon as it is committed', async () => {
     expect(await source.titles('brand new')).toEqual([])
     await source.add('fresh', 'brand new')

@@ -67,6 +67,12 @@ const CONFIGURED = [
     row('"My App"."Order"', (select, body, When) => ({ select, 'a "b"': body, When })),
   ],
   [
+    'columns named like the statements\' own',
+    'CREATE TABLE things (word serial, content text, pattern text, stem timestamptz);',
+    '[[sources]]\ncategory = "things"\ntable = "things"\nid = "word"\ntitle = "content"\nfields = ["pattern"]\ntime = "stem"',
+    row('things', (content, pattern, stem) => ({ content, pattern, stem })),
+  ],
+  [
     'a partitioned table',
     `CREATE TABLE things (id serial, title text, body text, at timestamptz) PARTITION BY HASH (id);
      CREATE TABLE things_0 PARTITION OF things FOR VALUES WITH (MODULUS 2, REMAINDER 0);

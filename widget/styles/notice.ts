@@ -66,6 +66,14 @@ export const noticeStyles = css`
     background: #f59e0b14;
   }
 
+  .aside[data-state='results'] {
+    order: -1;
+  }
+
+  .aside[data-state='results'] .detail {
+    padding: 10px 18px 0;
+  }
+
   .aside [role='status'] {
     flex: 1;
   }

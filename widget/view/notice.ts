@@ -46,7 +46,8 @@ function describe({ search, sources, labels, count }: NoticeOptions): Notice {
   if (!answer) return { state: 'start', message: count ? '' : labels.start }
 
   const message = count ? labels.results(count) : labels.empty
-  if (!answer.degraded.length) return { state: count ? 'results' : 'empty', message }
+  const detail = answer.corrected ? labels.corrected(answer.corrected) : answer.incomplete && labels.incomplete
+  if (!answer.degraded.length) return { state: count ? 'results' : 'empty', message, detail }
   return { state: 'degraded', message, detail: labels.degraded(nameSources(answer.degraded, sources)) }
 }
 

@@ -44,10 +44,10 @@ const AT_WORD_START = `
         AND (at = 0 OR get_byte(head, greatest(at - 1, 0)) NOT BETWEEN 97 AND 122
           AND get_byte(head, greatest(at - 1, 0)) NOT BETWEEN 48 AND 57)`
 
-const asJsonb = (json: string): string => `IF pg_typeof(value) = 'json'::regtype THEN
-    ${json} := ${jsonAsJsonb('value')};
+const asJsonb = (json: string): string => `IF pg_typeof(given) = 'json'::regtype THEN
+    ${json} := ${jsonAsJsonb('given')};
   ELSE
-    ${json} := to_jsonb(value);
+    ${json} := to_jsonb(given);
   END IF;`
 
 export interface IndexFunction {
@@ -106,13 +106,13 @@ BEGIN
   RETURN array_to_tsvector(ARRAY(
     SELECT lexeme || ' ' || least(cardinality(positions), ${MOST_REPEATS})
     FROM unnest(to_tsvector(configuration, ${forStemming('body', foldedWordsSql)}))));
-EXCEPTION WHEN program_limit_exceeded THEN
+EXCEPTION WHEN others THEN
   RETURN '';
 END $$`,
   },
   {
     name: TEXT_OF,
-    parameters: 'value anyelement',
+    parameters: 'given anyelement',
     definition: `RETURNS text ${OPTIONS} STRICT AS $$
 DECLARE
   printed text;
@@ -122,13 +122,13 @@ BEGIN
     printed := printed || ' ' || ${unescaped('printed')};
   END IF;
   RETURN left(printed, ${MAX_BYTES + 1});
-EXCEPTION WHEN data_exception OR program_limit_exceeded THEN
+EXCEPTION WHEN others THEN
   RETURN repeat(' ', ${MAX_BYTES + 1});
 END $$`,
   },
   {
     name: SHOWN_TEXT_OF,
-    parameters: 'value anyelement, pattern text, secret_path jsonpath',
+    parameters: 'given anyelement, pattern text, secret_path jsonpath',
     definition: `RETURNS text ${OPTIONS} STRICT AS $$
 DECLARE
   document jsonb;
@@ -142,7 +142,7 @@ BEGIN
   END IF;
   IF strpos(printed, chr(92)) > 0 THEN printed := ${unescaped('printed')}; END IF;
   RETURN left(printed, ${MAX_BYTES});
-EXCEPTION WHEN data_exception OR program_limit_exceeded THEN
+EXCEPTION WHEN others THEN
   RETURN NULL;
 END $$`,
   },

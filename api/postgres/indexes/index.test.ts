@@ -9,6 +9,7 @@ import { connect, createDatabase, realServer } from '../../testing/database.ts'
 const settings = (table = 'things') => `timeout_ms = 30000
   [[sources]]\ncategory = "things"\ntable = "${table}"\nid = "id"\ntitle = "title"\nfields = ["body", "data"]\ntime = "at"`
 const THINGS = 'things (id serial, title text, body text, data json, at timestamptz DEFAULT now())'
+const ONLY_WORDS = /\[1\/1] public.things: words$/
 
 async function startThings(sql = `CREATE TABLE ${THINGS}`, table = undefined) {
   const db = await createDatabase()
@@ -28,9 +29,9 @@ const dump = db => program('pg_dump', [db.url]).replace(/^\\(un)?restrict.*/gm, 
 
 test('it can be run again, and replaces the indexes of an earlier config', async () => {
   const { db, api } = await startThings()
-  expect(await api.index()).toMatch(/\[3\/3] public.things: text/)
+  expect(await api.index()).toMatch(/\[\d\/5] public.things: text/)
   const built = await ours(db)
-  expect(await api.index()).toContain('Nothing to do')
+  expect(await api.index()).toMatch(ONLY_WORDS)
   expect(await ours(db)).toEqual(built)
 
   await startApi({ url: db.url, settings: settings().replace(', "data"', '') }).index()
@@ -61,6 +62,7 @@ describe.runIf(realServer)('on a real server', () => {
       'nearly too many': [`${varied(32_000, 20_000)} || 'marker'`, 'NULL'],
       'growing when folded': [`repeat('ﷺ ', 100000) || 'marker'`, 'NULL'],
       'piled marks': [`'a' || repeat(chr(3954) || chr(3953), 100000) || ' marker'`, 'NULL'],
+      'a secret': ['NULL', `'{"a": [{"token": 1}], "b": "marker"}'`],
       'escapes that jsonb refuses': ['NULL', String.raw`'["\u0000 \ud800 marker"]'`],
     }
     for (const [title, [body, data]] of Object.entries(rows)) {
@@ -86,7 +88,7 @@ describe.runIf(realServer)('on a real server', () => {
     expect(await api.titles('things', 'meanwhile')).toEqual(['meanwhile'])
 
     await api.index()
-    expect(await ours(db)).toMatchObject([{ valid: true }, { valid: true }])
+    expect(await ours(db)).toMatchObject([{ valid: true }, { valid: true }, { valid: true }])
   })
 
   test('a partitioned table is indexed partition by partition, later ones too', async () => {
@@ -95,7 +97,7 @@ describe.runIf(realServer)('on a real server', () => {
       CREATE TABLE low_0 PARTITION OF low FOR VALUES WITH (MODULUS 1, REMAINDER 0)`)
     expect(await api.index()).toContain('public.low_0: text')
     await db.sql(`CREATE TABLE high PARTITION OF things DEFAULT; INSERT INTO things (id, title) VALUES (20, 'needle')`)
-    expect(await api.index()).toContain('Nothing to do')
+    expect(await api.index()).toMatch(ONLY_WORDS)
     expect(await api.titles('things', 'needle')).toEqual(['needle', 'first'])
     await api.index({ drop: true })
     expect(await db.sql(`SELECT FROM pg_indexes WHERE schemaname = 'public'`)).toEqual([])
@@ -180,7 +182,7 @@ describe.runIf(realServer && serverPrograms)('with psql and pg_dump', () => {
     const { stdout } = await run(api, 'index', '--dry-run')
     expect(dump(db)).toBe(before)
     program('psql', ['-v', 'ON_ERROR_STOP=1', db.url], stdout)
-    expect(await api.index()).toContain('Nothing to do')
+    expect(await api.index()).toMatch(ONLY_WORDS)
     expect((await run(api, 'index', '--drop')).code).toBe(0)
     expect(dump(db)).toBe(before)
   })
@@ -192,7 +194,7 @@ describe.runIf(realServer && serverPrograms)('with psql and pg_dump', () => {
     const copy = await createDatabase()
     program('psql', ['-v', 'ON_ERROR_STOP=1', copy.url], dump(db))
     const restored = startApi({ url: copy.url, settings: settings() })
-    expect(await restored.index()).toContain('Nothing to do')
+    expect(await restored.index()).toMatch(ONLY_WORDS)
     expect(await restored.titles('things', 'needle')).toEqual(['João', 'first'])
   })
 })

@@ -52,9 +52,24 @@ test('plain and indexed search agree with the reference', async () => {
     }
   }), { numRuns, seed, endOnFailure: true })
 
+  // Shuffled pieces of a row's text, for the modes that have no reference here.
+  const sentences = sample(fc.array(awkwardQuery(rows), { minLength: 1, maxLength: 3 }), 60, 6).map(words => words.join(' '))
+  const others = async () => {
+    const found = []
+    for (const q of sentences) {
+      const { results, degraded, incomplete } = await api.search.search({ q, match: 'smart', limit: 20, categories: 'things,sessions' })
+      expect([degraded, incomplete]).toEqual([[], undefined])
+      found.push([q, Object.values(results).flat().map(({ id, matchedBy }) => `${matchedBy} ${id}`)])
+    }
+    return found
+  }
+
   await check(100, 2)
+  const plain = await others()
+  expect(plain.flat(2).filter(hit => hit.startsWith('words')).length).toBeGreaterThan(100)
   await api.index()
   await check(300, 3)
+  expect(await others()).toEqual(plain)
 
   // Rows from far beyond the windows, which the search has not read again.
   const later = sample(awkwardRow, 100, 4).map((row, n) => ({ ...row, id: 5000 + n, at: Date.UTC(2040 + n % 9, 0) }))
