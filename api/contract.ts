@@ -47,6 +47,17 @@ export interface SearchResponse {
   incomplete?: true
 }
 
+/** One result at more length. */
+export interface PreviewResponse {
+  title: string
+  /** At most 4,000 UTF-16 units: the start, or else the stretch with the first match. */
+  text: string
+  highlights: { title: Highlight[]; text: Highlight[] }
+  time: string | null
+  /** The searched fields that `text` does not show. */
+  fields: { name: string; value: string }[]
+}
+
 export interface Category {
   name: string
   label: string
@@ -65,6 +76,7 @@ export type ErrorCode =
   | 'NOT_FOUND'
   | 'TOO_LARGE'
   | 'BUSY'
+  | 'UNAVAILABLE'
   | 'INTERNAL_ERROR'
 
 export interface ErrorResponse {

@@ -1,21 +1,33 @@
-import type { DegradedReason } from './contract.ts'
+import type { DegradedReason, ErrorCode } from './contract.ts'
 
 /** A setting, file or flag that its user can mend; the message says how. */
 export class ConfigError extends Error {
   override name = 'ConfigError'
 }
 
-/** A bad search parameter; the message names it and what it takes. */
-export class ValidationError extends Error {
+/** A request that is turned down, with a message that is meant for its caller. */
+export class Refusal extends Error {
+  override name = 'Refusal'
+
+  constructor(readonly code: ErrorCode, message: string) {
+    super(message)
+  }
+}
+
+/** A bad parameter; the message names it and what it takes. */
+export class ValidationError extends Refusal {
   override name = 'ValidationError'
-  readonly code = 'VALIDATION_ERROR'
+
+  constructor(message: string) {
+    super('VALIDATION_ERROR', message)
+  }
 }
 
 /** Why one source gave no answer. */
 export class SourceError extends Error {
   override name = 'SourceError'
 
-  constructor(readonly reason: DegradedReason, message: string) {
+  constructor(readonly reason: DegradedReason, message: string, readonly sqlState?: string) {
     super(message)
   }
 }

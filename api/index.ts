@@ -7,6 +7,7 @@ export type {
   Highlight,
   MatchedBy,
   MatchMode,
+  PreviewResponse,
   SearchResponse,
   SearchResult,
   SourcesResponse,

@@ -1,6 +1,7 @@
-import { H3, type H3Event, type Middleware } from 'h3'
+import { getQuery, H3, type H3Event, type Middleware } from 'h3'
 import type { Search } from '../search/create-search.ts'
 import { Engine } from '../search/engine.ts'
+import { preview } from '../search/preview.ts'
 import { allowOrigins, checkHost, requireKey } from './access.ts'
 import { answerError, answerUnrouted } from './errors.ts'
 import { scriptRoute } from './script.ts'
@@ -46,6 +47,7 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
 
   route('/api/search', event => searchRoute(search, event))
   route('/api/search/sources', () => search.sources())
+  route('/api/search/preview', event => preview(search, getQuery(event), event.req.signal))
   app.get('/butler-search.js', scriptRoute(), { middleware: open })
   app.get('/health', () => ({ status: 'ok' }), { middleware: open })
   return app

@@ -1,6 +1,6 @@
 import type { H3Event, HTTPError } from 'h3'
 import type { ErrorCode, ErrorResponse } from '../contract.ts'
-import { ValidationError } from '../errors.ts'
+import { Refusal } from '../errors.ts'
 import type { Logger } from '../log.ts'
 
 const STATUSES: Record<ErrorCode, number> = {
@@ -11,6 +11,7 @@ const STATUSES: Record<ErrorCode, number> = {
   VALIDATION_ERROR: 422,
   INTERNAL_ERROR: 500,
   BUSY: 503,
+  UNAVAILABLE: 503,
 }
 
 export function refuse(event: H3Event, code: ErrorCode, message: string): ErrorResponse {
@@ -19,7 +20,7 @@ export function refuse(event: H3Event, code: ErrorCode, message: string): ErrorR
 }
 
 export function answerError(event: H3Event, error: unknown, logger: Logger): ErrorResponse {
-  if (error instanceof ValidationError) return refuse(event, error.code, error.message)
+  if (error instanceof Refusal) return refuse(event, error.code, error.message)
   // A caller that hung up is no fault.
   if (!event.req.signal.aborted) logger.error({ err: error }, 'A request failed')
   return refuse(event, 'INTERNAL_ERROR', 'The request failed; the server\'s log has the cause')

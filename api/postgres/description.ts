@@ -27,6 +27,8 @@ export type Text =
 /** Rows of another table whose text counts as their parent's, as notes do for a contact. */
 export interface ChildDescription {
   table: TableName
+  /** What a preview calls these rows. Default: the table's name. */
+  label?: string
   /** The column that holds the parent's id. */
   parent: string
   fields: Text[]

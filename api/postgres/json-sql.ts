@@ -55,6 +55,16 @@ export class Secrets {
     return `CASE WHEN ${json} @? ${this.path} THEN ${rewritten} ELSE ${json}::text END`
   }
 
+  /** An object as `name: value` lines, a string without its quotes, and anything else as it is printed. */
+  visibleLines(json: string): string {
+    const readable = (value: string): string =>
+      `CASE jsonb_typeof(${value}) WHEN 'string' THEN ${value} #>> '{}' ELSE ${unescaped(this.visibleText(value))} END`
+    return `CASE jsonb_typeof(${json}) WHEN 'object' THEN (
+      SELECT string_agg(
+        line.name || ': ' || CASE WHEN ${this.isSecret('line.name')} THEN ${HIDDEN} ELSE ${readable('line.content')} END, chr(10))
+      FROM jsonb_each(${json}) AS line(name, content)) ELSE ${readable(json)} END`
+  }
+
   /** The elements of a `jsonb` array as one text. Any other value counts as an array of one. */
   visibleElements(json: string): string {
     return `(

@@ -12,6 +12,8 @@ export interface TextSql {
   serialized?: string
   /** JSON with its secrets. Cheap to get, and what does not match it cannot match the other two. */
   whole?: string
+  /** JSON for reading at length: an object has a line for each member. */
+  lines?: string
 }
 
 /** SQL for the parts of a described table's row, which the statement calls `alias`. */
@@ -129,7 +131,7 @@ export class RowSql {
 
   #document(json: string): TextSql {
     const serialized = this.secrets.visibleText(json)
-    return { shown: unescaped(serialized), serialized, whole: `${json}::text` }
+    return { shown: unescaped(serialized), serialized, whole: `${json}::text`, lines: this.secrets.visibleLines(json) }
   }
 
   #elements(json: string): TextSql {

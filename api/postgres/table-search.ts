@@ -12,6 +12,7 @@ import type { Plan } from './matching/plan.ts'
 import { rankedPlan } from './matching/ranked.ts'
 import { wordsPlan } from './matching/words.ts'
 import type { FoundRow, Match, Query } from './query.ts'
+import { type PreviewRow, readPreview } from './row-preview.ts'
 import { TableSql } from './table-sql.ts'
 import { WordListSql } from './word-lists/statements.ts'
 
@@ -67,6 +68,11 @@ export class TableSearch {
     const found = await this.#read(compiled, values, indexed ? plan.steps : undefined, signal)
     if (this.#cacheable) cache.set(key, found)
     return found.rows
+  }
+
+  preview(id: string, needles: string[], signal: AbortSignal): Promise<PreviewRow | undefined> {
+    const options = { ...this.open.text, indexed: false, after: false, before: false }
+    return readPreview(this.open.database, new TableSql(this.description, this.catalog, options), { id, needles }, signal)
   }
 
   lexicon(signal: AbortSignal): Promise<Lexicon> {

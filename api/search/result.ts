@@ -19,10 +19,14 @@ export function toResult(hit: FoundHit): SearchResult {
     snippet: toSnippet(excerpt),
     excerpt: excerpt.text,
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
-    // toJSON gives null for PostgreSQL's infinity. The half microsecond makes up for the float.
-    time: hit.time === null ? null : new Date(Math.floor(hit.time * 1000 + 0.0005)).toJSON(),
+    time: isoTime(hit.time),
     matchedBy,
   }
+}
+
+/** toJSON gives null for PostgreSQL's infinity. The half microsecond makes up for the float. */
+export function isoTime(seconds: number | null): string | null {
+  return seconds === null ? null : new Date(Math.floor(seconds * 1000 + 0.0005)).toJSON()
 }
 
 export function matchesIn(text: string, { match, words = [] }: Pick<FoundHit, 'match' | 'words'>): Highlight[] {

@@ -51,8 +51,8 @@ function contactsTable(catalog: Catalog, table: TableName, notes: TableName): Ta
 function people(catalog: Catalog, facts: TableName, channels: TableName, options: LayoutOptions): TableDescription {
   const profile = (name: string): Text => ({ kind: 'member', column: 'metadata', path: ['profile', name] })
   const children = [
-    { table: channels, parent: 'subject', text: 'object', predicates: CHANNELS },
-    { table: facts, parent: 'entity_id', text: 'content', predicates: ['contact_note'] },
+    { label: 'contact', table: channels, parent: 'subject', text: 'object', predicates: CHANNELS },
+    { label: 'notes', table: facts, parent: 'entity_id', text: 'content', predicates: ['contact_note'] },
   ]
   return {
     table: PEOPLE,
@@ -67,7 +67,8 @@ function people(catalog: Catalog, facts: TableName, channels: TableName, options
       ],
     },
     fields: [column('aliases'), { kind: 'json', column: 'metadata', path: ['profile'] }],
-    children: children.filter(({ table }) => catalog.has(table)).map(({ table, parent, text, predicates }) => ({
+    children: children.filter(({ table }) => catalog.has(table)).map(({ label, table, parent, text, predicates }) => ({
+      label,
       table,
       parent,
       fields: [column(text)],

@@ -76,6 +76,13 @@ describe.each(CASES)('$name, $how', (description) => {
     expect(highlighted(results[0])).toEqual(expect.arrayContaining(['walking', 'rivers']))
   })
 
+  test('previews a result', async () => {
+    const [{ id, butler, time }] = await source.results('newer')
+    const { body } = await source.api.get(`/api/search/preview?${new URLSearchParams({ category, butler, id, q: 'tea' })}`)
+    expect(body).toMatchObject({ title: 'newer', time, text: expect.stringContaining('a pot of TEA') })
+    expect(body.highlights.text.map(range => body.text.slice(...range))).toEqual(['TEA'])
+  })
+
   test('finds a row as soon as it is committed', async () => {
     expect(await source.titles('brand new')).toEqual([])
     await source.add('fresh', 'brand new')

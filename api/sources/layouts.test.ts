@@ -52,6 +52,7 @@ describe('the current layout', () => {
     ]) {
       const other = await db.insert('public.entities', { canonical_name: 'Ann hidden', ...hidden })
       await db.insert('relationship.facts', { entity_id: other.id, predicate: 'contact_note', content: 'Ann' })
+      expect((await api.get(`/api/search/preview?category=contacts&butler=relationship&id=${other.id}`)).status).toBe(404)
     }
     await db.insert('relationship.contacts', { first_name: 'Ann in the old table' })
     await db.insert('public.entity_info', { value: 'Ann' })
@@ -105,6 +106,8 @@ describe('the current layout', () => {
     const { id } = await db.insert('public.entities', { canonical_name: 'Ann' })
     await db.insert('relationship.facts', { entity_id: id, predicate: 'contact_note', content: 'Ann owes', sensitivity: 'confidential' })
     expect(await api.results('contacts', 'ann')).toMatchObject([{ excerpt: 'Ann' }])
+    expect((await api.get(`/api/search/preview?category=contacts&butler=relationship&id=${id}&q=owes`)).body)
+      .toMatchObject({ title: 'Ann', text: '', fields: [] })
   })
 
   test.each([true, false])('private collections are never searched (custody_private exists: %s)', async (marked) => {

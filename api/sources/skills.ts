@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Category } from '../contract.ts'
+import { PREVIEW_LEAD, PREVIEW_LENGTH, type PreviewRow } from '../postgres/row-preview.ts'
 import type { Stemmer } from '../postgres/stemmer.ts'
 import { Lexicon } from '../text/lexicon.ts'
 import { wordsOf } from '../text/words.ts'
@@ -7,6 +8,7 @@ import { fillLink } from './link.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
 import { matchLiteral, matchRanked, matchWords, type SkillMatch } from './skill-matching.ts'
 import { type Hit, type LinkTemplate, type Match, type Query, type Source, TITLE_LENGTH } from './source.ts'
+import { foldCase } from './text-match.ts'
 
 export const skills: Category = { name: 'skills', label: 'Skills', icon: 'code' }
 
@@ -38,6 +40,23 @@ export class SkillSource implements Source {
       words,
       url: fillLink(link, { id: name, butler: this.butler }),
     }))
+  }
+
+  async preview(id: string, needles: string[]): Promise<PreviewRow | undefined> {
+    const skill = this.#list().find(({ name }) => name === id)
+    if (!skill) return undefined
+    const { text, folded, bodyStart } = skill
+    const at = needles.map(needle => folded.indexOf(foldCase(needle), bodyStart)).find(at => at >= 0) ?? 0
+    const start = at - bodyStart > PREVIEW_LENGTH - PREVIEW_LEAD ? at - PREVIEW_LEAD : bodyStart
+    const end = start + PREVIEW_LENGTH
+    return {
+      title: id,
+      time: null,
+      parts: [
+        { name: 'text', role: 'body', text: text.slice(start, end), before: start > bodyStart, after: end < text.length },
+        { name: 'front matter', role: 'meta', text: text.slice(0, bodyStart).replace(/^\s*---|---\s*$/g, '') },
+      ],
+    }
   }
 
   async lexicons(): Promise<Lexicon[]> {

@@ -1,4 +1,5 @@
 import type { Match, Query } from '../postgres/query.ts'
+import type { PreviewRow } from '../postgres/row-preview.ts'
 import type { Lexicon } from '../text/lexicon.ts'
 
 export type { Match, Query }
@@ -28,6 +29,8 @@ export interface Source {
   butler: string
   /** At least the `query.count` best hits, in any order. Rejects with a `SourceError` when it cannot answer. */
   find(query: Query, signal: AbortSignal): Promise<Hit[]>
+  /** One row that `find` could give, with the stretch of each text that has the first of `needles` to be found. */
+  preview(id: string, needles: string[], signal: AbortSignal): Promise<PreviewRow | undefined>
   /** Its words, for corrections. They may be out of date, and may include words of rows that are now hidden. */
   lexicons(signal: AbortSignal): Promise<Lexicon[]>
 }

@@ -4,6 +4,7 @@ import type { OpenDatabase } from '../postgres/databases.ts'
 import type { TableDescription, TableName } from '../postgres/description.ts'
 import { forDisplay } from '../postgres/json-sql.ts'
 import type { FoundRow } from '../postgres/query.ts'
+import type { PreviewRow } from '../postgres/row-preview.ts'
 import { TableSearch } from '../postgres/table-search.ts'
 import type { Lexicon } from '../text/lexicon.ts'
 import { fillLink, linkColumns } from './link.ts'
@@ -53,6 +54,13 @@ export class TableSource implements Source {
   async describe(): Promise<{ catalog: Catalog; descriptions: TableDescription[] }> {
     const catalog = await this.open.catalogs.get(this.layout.tables)
     return { catalog, descriptions: this.layout.describe(catalog) }
+  }
+
+  async preview(id: string, needles: string[], signal: AbortSignal): Promise<PreviewRow | undefined> {
+    const { searches } = await this.#prepare()
+    const row = (await Promise.all(searches.map(search => search.preview(id, needles, signal)))).find(Boolean)
+    const parts = row?.parts.map(part => ({ ...part, text: forDisplay(part.text) })) ?? []
+    return row && { title: forDisplay(row.title || id), time: row.time, parts }
   }
 
   async lexicons(signal: AbortSignal): Promise<Lexicon[]> {
