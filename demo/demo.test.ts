@@ -53,6 +53,32 @@ describe.each([['the plain page', '', 1], ['the React app', '/app', 0]])('in %s'
     expect([loaded, await page.getByRole('dialog').isVisible(), errors]).toEqual([loads, false, []])
   })
 
+  test('a command leads to its page, and a preview shows more than the row', async () => {
+    const { page, errors } = await openPage(browser, `${demo.url}${base}/`)
+    await searchFor(page, 'in:skills morning-b')
+    await page.getByRole('region', { name: 'Preview' }).getByText('front matter').waitFor()
+    await page.getByRole('combobox').fill('>health')
+    await page.keyboard.press('Enter')
+    await page.waitForURL(`${demo.url}${base}/butlers/health`)
+    expect(errors).toEqual([])
+  })
+
+  test('Ctrl+Enter, Ctrl+click and the middle button open new tabs and leave the palette open', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`)
+    await searchFor(page, 'telegram_bot_status')
+    const option = page.getByRole('option', { name: 'switchboard' })
+    for (const open of [
+      () => page.keyboard.press('ControlOrMeta+Enter'),
+      () => option.click({ modifiers: ['ControlOrMeta'] }),
+      () => option.click({ button: 'middle' }),
+    ]) {
+      const [tab] = await Promise.all([page.context().waitForEvent('page'), open()])
+      await tab.waitForURL(`${demo.url}${base}/butlers/switchboard?tab=state`)
+      await tab.close()
+      expect([page.url(), await option.isVisible()]).toEqual([`${demo.url}${base}/`, true])
+    }
+  })
+
   test('from the sidebar\'s Search item, by mouse', async () => {
     const { page } = await openPage(browser, `${demo.url}${base}/`)
     await page.getByRole('button', { name: 'Search' }).click()
@@ -61,6 +87,15 @@ describe.each([['the plain page', '', 1], ['the React app', '/app', 0]])('in %s'
     await page.getByRole('heading', { name: 'telegram_bot_status' }).waitFor()
     expect(page.url()).toBe(`${demo.url}${base}/butlers/switchboard?tab=state`)
   })
+})
+
+test('in forced colours, the highlighted row and the pressed chip are outlined', async () => {
+  const { page } = await openPage(browser, demo.url)
+  await page.emulateMedia({ forcedColors: 'active' })
+  await searchFor(page, 'morning')
+  const outlined = await page.locator('[role=option], [aria-pressed]')
+    .evaluateAll(nodes => nodes.filter(node => getComputedStyle(node).outlineStyle === 'solid').map(node => node.part.value))
+  expect(outlined).toEqual(['chip pressed', 'option active'])
 })
 
 test('a page on another origin, with a strict CSP and the script twice, looks the same as one without', async () => {

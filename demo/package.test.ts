@@ -1,7 +1,7 @@
 // The package as it is published: packed, then unpacked in a project that has only its required dependencies.
 import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import manifest from '../package.json'
@@ -28,8 +28,16 @@ async function runScript(source, extras) {
   return stdout.trim() || stderr
 }
 
-test('the script is at most 17 kB gzipped', () => {
-  expect(gzipSync(readFileSync(packagePath('dist/butler-search.js'))).length).toBeLessThanOrEqual(17_000)
+test('the script is at most 21 kB gzipped', () => {
+  expect(gzipSync(readFileSync(packagePath('dist/butler-search.js'))).length).toBeLessThanOrEqual(21_000)
+})
+
+test('custom-elements.json ships, and is what the source gives', () => {
+  const shipped = readFileSync(packagePath(manifest.customElements), 'utf8')
+  const folder = createFolder({})
+  execFileSync('npm', ['run', 'manifest', '--', '--outdir', relative(packagePath('.'), folder)], { timeout: 60_000 })
+  expect(shipped).toBe(readFileSync(join(folder, manifest.customElements), 'utf8'))
+  expect(published.map(({ path }) => path)).toContain(manifest.customElements)
 })
 
 test('the element and the API import on a server, without React or PGlite', async () => {
@@ -57,6 +65,9 @@ test('all three imports have types', async () => {
       document.querySelector('butler-search')?.show('alice')
       createApp(createSearch()).fetch(new Request('/'))
       export const palette = <ButlerSearch onNavigate={event => event.detail.result.title} onToggle={e => e.detail.open} />
+      export const bare = <butler-search storage-key="" commands={[{ id: 'a', title: 'A' }]} onnavigate={e => e.detail.url} />
+      // @ts-expect-error there is no such theme
+      export const pink = <butler-search theme="pink" />
       // @ts-expect-error a limit is a number
       createSearch().search({ q: 'alice', limit: 'five' })
       // @ts-expect-error a toggle has no url

@@ -1,41 +1,64 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type PropertyValues, type TemplateResult } from 'lit'
-import type { MatchMode, SearchResult } from '../api/contract.ts'
-import { type Connection, defaults, fetchAnswer } from './client.ts'
+import type { MatchMode } from '../api/contract.ts'
+import { type Connection, defaults } from './client.ts'
+import type { ButlerSearchCommand } from './commands.ts'
+import { EntryController } from './controllers/entry.ts'
 import { defaultHotkey, HotkeysController } from './controllers/hotkeys.ts'
 import { ModalController } from './controllers/modal.ts'
+import { PreviewController } from './controllers/preview.ts'
 import { defaultStorageKey, RecentsController } from './controllers/recents.ts'
 import { SearchController } from './controllers/search.ts'
 import { SelectionController } from './controllers/selection.ts'
 import { SourcesController } from './controllers/sources.ts'
-import { type ListenerMethod, navigateEvent } from './events.ts'
-import { isChord, isComposing } from './keys.ts'
+import type { ListenerMethod } from './events.ts'
+import { onKeydown } from './keyboard.ts'
 import { type ButlerSearchLabels, withDefaults } from './labels.ts'
-import { followable, opensElsewhere, withBase } from './link.ts'
-import { dialogStyles } from './styles/dialog.ts'
-import { listStyles } from './styles/list.ts'
-import { noticeStyles } from './styles/notice.ts'
+import { buildGroups, type Palette } from './menu.ts'
+import { styles } from './styles/index.ts'
+import { renderChips } from './view/chips.ts'
+import { renderFooter } from './view/footer.ts'
 import { icon } from './view/icons.ts'
-import { type Group, type Option, renderGroups } from './view/list.ts'
+import { type Group, type Highlighted, renderGroups } from './view/list.ts'
 import { renderNotice } from './view/notice.ts'
-import { recentRow, resultRow } from './view/rows.ts'
+import { renderPreview } from './view/preview.ts'
 
 const defaultDebounce = 300
-
-/** The properties that change what a search finds. */
-const requestProperties = ['endpoint', 'limit', 'categories', 'match'] as const
+/** The narrowest window that has room for the preview. */
+const previewWidth = 900
 
 /**
  * A Cmd+K palette for the butler-search API.
  *
- * @fires navigate - A result was chosen. Unless it is cancelled, the page goes to `detail.url`.
- * @fires toggle - The palette has opened or closed.
+ * @tag butler-search
+ * @fires {ButlerSearchNavigateEvent} navigate - A result was chosen. Unless it is cancelled, the page goes to `detail.url`.
+ * @fires {ButlerSearchToggleEvent} toggle - The palette has opened or closed.
+ * @slot start - Under the invitation to type.
+ * @slot empty - Under "No results found".
+ * @slot footer - In the footer, after the key hints.
+ * @csspart dialog - The panel.
+ * @csspart input - The text field.
+ * @csspart chip - A category's chip.
+ * @csspart pressed - A chip that is on.
+ * @csspart list - The scrolling list.
+ * @csspart heading - A group's heading.
+ * @csspart option - A row.
+ * @csspart active - The highlighted row.
+ * @csspart badge - A butler's name.
+ * @csspart mark - A match.
+ * @csspart notice - What is said beside or in place of the list.
+ * @csspart preview - The preview pane.
+ * @csspart footer - The key hints.
  * @cssprop --butler-search-accent - Matches, the caret and focus rings.
  * @cssprop --butler-search-background - The panel.
  * @cssprop --butler-search-text - Text; the muted text and the lines are mixed from it.
  * @cssprop --butler-search-font - The font family.
+ * @cssprop --butler-search-backdrop - What dims the page.
+ * @cssprop --butler-search-radius - The panel's corners.
+ * @cssprop --butler-search-width - The panel's width, where the window has room.
+ * @cssprop --butler-search-height - Its height, likewise.
  */
 export class ButlerSearchElement extends LitElement {
-  static override styles = [dialogStyles, listStyles, noticeStyles]
+  static override styles = styles
 
   static override properties: PropertyDeclarations = {
     endpoint: {},
@@ -51,6 +74,7 @@ export class ButlerSearchElement extends LitElement {
     storageKey: { attribute: 'storage-key' },
     credentials: {},
     fetch: { attribute: false },
+    commands: { attribute: false },
     labels: { attribute: false },
     colors: { attribute: false },
   }
@@ -76,6 +100,9 @@ export class ButlerSearchElement extends LitElement {
   credentials?: RequestCredentials
   /** Replaces the global `fetch`, for instance to add a header. */
   fetch?: Connection['fetch']
+  /** The host's own pages and actions. */
+  commands?: ButlerSearchCommand[]
+  /** Replaces any of the palette's own words. */
   labels?: Partial<ButlerSearchLabels>
   /** A CSS colour for each butler's badge, by name. */
   colors?: Record<string, string>
@@ -83,177 +110,138 @@ export class ButlerSearchElement extends LitElement {
   declare addEventListener: ListenerMethod<AddEventListenerOptions> & HTMLElement['addEventListener']
   declare removeEventListener: ListenerMethod<EventListenerOptions> & HTMLElement['removeEventListener']
 
-  #text = ''
-  #groups: Group[] = []
   readonly #modal = new ModalController(this)
   readonly #recents = new RecentsController(this)
   readonly #selection = new SelectionController(this)
   readonly #sources = new SourcesController(this)
-  readonly #search = new SearchController(this, {
-    send: (q, signal) =>
-      fetchAnswer(this, { q, limit: this.limit, categories: this.categories, match: this.match ?? 'smart' }, signal),
-    onAnswer: (query) => {
-      this.#recents.save(query)
-      this.#selection.reset()
-    },
+  readonly #preview = new PreviewController(this)
+  readonly #entry = new EntryController(this, () => this.#selection.choose())
+  readonly #search = new SearchController(this, () => {
+    this.#recents.save(this.#entry.text.trim())
+    this.#selection.choose(this.#highlighted.option?.key)
   })
+
+  readonly #palette: Palette = {
+    host: this,
+    entry: this.#entry,
+    recents: this.#recents,
+    search: this.#search,
+    selection: this.#selection,
+    sources: this.#sources,
+    labels: withDefaults({}),
+  }
+
+  #chosenCategories: string[] = []
+  #groups: Group[] = []
+  #highlighted: Highlighted = {}
 
   constructor() {
     super()
-    this.addController(new HotkeysController(this, (event) => this.#onKeydown(event)))
+    this.addController(new HotkeysController(this, (event) => onKeydown(event, this.#palette, this.#highlighted)))
   }
 
   /** Opens the palette and, given a query, searches for it at once. */
   show(query?: string): void {
     this.open = true
-    if (typeof query === 'string') this.#setText(query, 0)
+    if (typeof query === 'string') this.#entry.set({ text: query, path: [] })
   }
 
   /** Closes the palette and clears its input. */
   hide(): void {
     this.open = false
-    this.#setText('', 0)
+    this.#entry.set({ text: '', path: [], chip: undefined })
     this.#recents.commit()
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (this.open) {
-      if (changed.has('open') || changed.has('endpoint')) this.#sources.load()
-      if (this.hasUpdated && requestProperties.some((name) => changed.has(name))) this.#search.run(this.#text)
-    } else if (changed.get('open')) {
-      this.hide()
-    }
+    if (this.open && (changed.has('open') || changed.has('endpoint'))) this.#sources.load()
+    if (!this.open && changed.get('open')) this.hide()
+    this.#palette.labels = withDefaults(this.labels)
 
-    this.#groups = !this.open ? [] : this.#search.query ? this.#resultGroups() : this.#recentGroups()
-    // Rows that are left from an earlier query cannot be reached by keyboard.
-    this.#selection.keys = this.#search.loading ? [] : this.#options.map(({ key }) => key)
+    const { q, categories, butlers, completions } = this.#entry.narrowed(this.#sources.names)
+    this.#chosenCategories = categories
+    this.#search.follow({
+      q,
+      limit: this.limit,
+      categories: categories.join() || this.categories,
+      butlers: butlers.join(),
+      match: this.match ?? 'smart',
+    }, this.#entry.delay)
+
+    this.#groups = this.open ? buildGroups(this.#palette, completions) : []
+    this.#selection.keys = this.#groups.flatMap(({ stale, options }) => stale ? [] : options.map(({ key }) => key))
+    const { active } = this.#selection
+    const group = this.#groups.find(({ options }) => options.some(({ key }) => key === active))
+    this.#highlighted = { group, option: group?.options.find(({ key }) => key === active) }
+    // While the next answer loads, the pane keeps what it has.
+    if (!this.#search.loading) {
+      this.#preview.follow(this.#hasPreview ? this.#highlighted.option?.result : undefined, this.#search.answer?.corrected ?? q)
+    }
   }
 
   protected override render(): TemplateResult {
-    const labels = withDefaults(this.labels)
-    const count = this.#options.length
+    const palette = this.#palette
+    const { labels, entry } = palette
+    const count = this.#groups.flatMap(({ options }) => options).length
     const scheme = this.theme === 'light' || this.theme === 'dark' ? this.theme : this.#modal.pageScheme
     return html`
       <dialog
+        part="dialog"
         aria-label=${labels.search}
-        .style=${`color-scheme:${scheme || 'inherit'}`}
+        .style=${`color-scheme:${scheme || 'inherit'};${this.#modal.style}`}
         @mousedown=${this.#modal.onMousedown}
         @click=${this.#modal.onClick}
         @close=${this.#modal.onClose}
       >
         <div class="field">
           ${icon('search')}
+          ${entry.parent && html`<span class="parent" dir="auto">${entry.parent.title}</span>`}
           <input
             role="combobox"
-            aria-label=${labels.search}
+            part="input"
+            aria-label=${entry.parent?.title ?? labels.search}
             aria-autocomplete="list"
             aria-controls="list"
             aria-expanded=${count > 0}
             aria-activedescendant=${this.#selection.active ?? nothing}
             placeholder=${this.placeholder ?? labels.search}
-            dir="auto"
+            dir=${entry.text ? 'auto' : nothing}
             autocomplete="off"
             autocapitalize="off"
             spellcheck="false"
             enterkeyhint="search"
-            .value=${this.#text}
-            @input=${() => this.#setText(this.#input.value, this.debounce ?? defaultDebounce)}
+            .value=${entry.text}
+            @input=${this.#onInput}
           >
-          <button class="close" @click=${this.hide}>${labels.close}<kbd aria-hidden="true">esc</kbd></button>
+          <button class="close" tabindex="-1" @click=${this.hide}>${labels.close}<kbd aria-hidden="true">${labels.escapeKey}</kbd></button>
         </div>
-        <div class="results">
-          <div
-            role="listbox"
-            id="list"
-            tabindex="-1"
-            aria-label=${labels.search}
-            aria-busy=${this.#search.loading}
-            ?hidden=${!count}
-          >${renderGroups(this.#groups, this.#selection)}</div>
-          ${renderNotice({ search: this.#search, sources: this.#sources, labels, count, retry: () => this.#retry() })}
+        ${renderChips(palette, this.#chosenCategories)}
+        <div class="body">
+          <div class="results">
+            <div
+              role="listbox"
+              part="list"
+              id="list"
+              tabindex="-1"
+              aria-label=${labels.search}
+              aria-busy=${this.#search.loading}
+              ?hidden=${!count}
+            >${renderGroups(this.#groups, palette)}</div>
+            ${renderNotice(palette, count)}
+          </div>
+          ${this.#hasPreview ? renderPreview(this.#preview, palette) : nothing}
         </div>
-        <div class="hints" aria-hidden="true" ?hidden=${!count}>
-          <span><kbd>↑</kbd><kbd>↓</kbd>${labels.move}</span>
-          <span><kbd>↵</kbd>${labels.select}</span>
-        </div>
+        ${renderFooter(palette, this.#highlighted)}
       </dialog>
     `
   }
 
-  get #input(): HTMLInputElement {
-    return this.renderRoot.querySelector('input')!
+  get #hasPreview(): boolean {
+    return innerWidth >= previewWidth && this.#groups.some(({ options }) => options[0]?.result)
   }
 
-  get #options(): Option[] {
-    return this.#groups.flatMap(({ options }) => options)
-  }
-
-  #recentGroups(): Group[] {
-    const options = this.#recents.queries.map((query, index): Option => ({
-      key: `recent-${index}`,
-      content: recentRow(query),
-      choose: () => this.#setText(query, 0),
-    }))
-    return options.length ? [{ label: withDefaults(this.labels).recent, options }] : []
-  }
-
-  #resultGroups(): Group[] {
-    const { results = {}, query = '' } = this.#search.answer ?? {}
-    return this.#sources.sort(Object.keys(results)).map((name): Group => ({
-      ...this.#sources.describe(name),
-      options: (results[name] ?? []).map((result, index) =>
-        this.#resultOption(`result-${encodeURIComponent(name)}-${index}`, result, query)),
-    })).filter(({ options }) => options.length)
-  }
-
-  #resultOption(key: string, result: SearchResult, query: string): Option {
-    const url = followable(result.url)
-    const href = url ? withBase(url, this.base) : undefined
-    const choose = (click: MouseEvent): void => {
-      this.#recents.save(query)
-      if (href && opensElsewhere(click)) return
-      click.preventDefault()
-      if (this.dispatchEvent(navigateEvent({ url, result })) && href) location.assign(href)
-      this.hide()
-    }
-    return { key, href, choose, content: resultRow(result, this.colors) }
-  }
-
-  #setText(text: string, delay: number): void {
-    this.#text = text
-    this.requestUpdate()
-    if (text.trim() === this.#search.query) return
-    this.#search.run(text, delay)
-    this.#selection.reset()
-  }
-
-  #retry(): void {
-    // The button is about to go, and would take the focus with it.
-    this.#input.focus()
-    this.#sources.load()
-    this.#search.runNow()
-  }
-
-  #onKeydown(event: KeyboardEvent): void {
-    if (isComposing(event)) return
-    const { key } = event
-    const inInput = this.shadowRoot?.activeElement === this.#input && !isChord(event) && !event.shiftKey
-
-    if (key === 'Escape') this.hide()
-    else if (inInput && key === 'ArrowDown') this.#selection.move(1)
-    else if (inInput && key === 'ArrowUp') this.#selection.move(-1)
-    else if (inInput && key === 'Enter') this.#onEnter(event)
-    else return
-    event.preventDefault()
-  }
-
-  #onEnter({ repeat }: KeyboardEvent): void {
-    // A held Enter would run a recent search and then open its first result.
-    if (repeat) return
-    // The rows on screen may be a moment behind the text.
-    const row = this.#search.loading ? null : this.#selection.activeElement
-    if (row) row.click()
-    else this.#search.runNow()
+  #onInput({ target }: Event): void {
+    this.#entry.set({ text: (target as HTMLInputElement).value, delay: this.debounce ?? defaultDebounce })
   }
 }
 

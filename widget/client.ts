@@ -1,4 +1,4 @@
-import type { ErrorResponse, SearchResponse, SearchResult, SourcesResponse } from '../api/contract.ts'
+import type { ErrorResponse, MatchMode, PreviewResponse, SearchResponse, SearchResult, SourcesResponse } from '../api/contract.ts'
 
 /** The classic script moves this to its own origin before it registers the element. */
 export const defaults = { endpoint: '/api/search' }
@@ -10,7 +10,16 @@ export interface Connection {
   fetch?: (url: string, init: RequestInit) => Promise<Response>
 }
 
-export type Answer = Pick<SearchResponse, 'results' | 'degraded' | 'corrected' | 'incomplete'>
+export type Request = {
+  q: string
+  limit?: number
+  offset?: number
+  categories?: string
+  butlers?: string
+  match?: MatchMode
+}
+
+export type Answer = Omit<SearchResponse, 'total'>
 
 /** A result as the smallest API gives it: with a `snippet`, but no `excerpt` or `highlights`. */
 export type LooseResult = Pick<SearchResult, 'title'> & Partial<SearchResult>
@@ -20,25 +29,35 @@ type QueryParameters = Record<string, string | number | undefined>
 /** A 4xx answer. Its message is meant for the user, unlike that of any other failure. */
 export class Refusal extends Error {}
 
-export async function fetchAnswer(
-  connection: Connection,
-  parameters: QueryParameters,
-  signal: AbortSignal,
-): Promise<Answer> {
-  const { results, degraded, ...rest } = await get<SearchResponse>(connection, '', parameters, signal)
+export async function fetchAnswer(connection: Connection, request: Request, signal: AbortSignal): Promise<Answer> {
+  const { results, ...rest } = await get<SearchResponse>(connection, '', request, signal)
   // JSON from some other service must not pass for "no results".
   if (!results || Array.isArray(results) || !Object.values(results).every(Array.isArray)) {
     throw new TypeError('Not a search response')
   }
-  return { ...rest, results, degraded: degraded ?? [] }
+  return { degraded: [], more: [], ...rest, results }
 }
 
-export async function fetchCategories(
+export async function fetchSources(connection: Connection, signal: AbortSignal): Promise<SourcesResponse> {
+  const { categories = [], butlers = [] } = await get<SourcesResponse>(connection, '/sources', {}, signal)
+  return { categories: categories.filter((category) => category.name), butlers }
+}
+
+export function fetchPreview(
   connection: Connection,
+  { category, butler, id }: SearchResult,
+  q: string,
   signal: AbortSignal,
-): Promise<SourcesResponse['categories']> {
-  const { categories = [] } = await get<SourcesResponse>(connection, '/sources', {}, signal)
-  return categories.filter((category) => category.name)
+): Promise<Partial<PreviewResponse>> {
+  return get<PreviewResponse>(connection, '/preview', { category, butler, id, q }, signal)
+}
+
+/** The wait before a request. It ends early, and rejects, when the request is cancelled. */
+export function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    setTimeout(resolve, milliseconds)
+    signal.addEventListener('abort', reject)
+  })
 }
 
 async function get<Body>(

@@ -1,7 +1,12 @@
 import type { SearchResult } from '../api/contract.ts'
 
-/** A result was chosen. `url` has no `base` before it, and is null when there is none that is safe to follow. */
-export type ButlerSearchNavigateEvent = CustomEvent<{ url: string | null; result: SearchResult }>
+/** A result was chosen, or a command that has a `url`. */
+export type ButlerSearchNavigateEvent = CustomEvent<{
+  /** It has no `base` before it, and is null when there is none that is safe to follow. */
+  url: string | null
+  /** A command comes as a result of the category `commands`, with its id and title. */
+  result: SearchResult
+}>
 
 /** The palette has opened or closed. */
 export type ButlerSearchToggleEvent = CustomEvent<{ open: boolean }>

@@ -8,9 +8,13 @@ export function isChord(event: KeyboardEvent): boolean {
   return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph')
 }
 
+export function isApple(): boolean {
+  return /Mac|iP/.test(navigator.platform)
+}
+
 /** Whether the key press is one of `hotkeys`, a list such as `mod+k,/`. */
 export function matchesHotkey(event: KeyboardEvent, hotkeys: string): boolean {
-  const mod = /Mac|iP/.test(navigator.platform) ? 'meta' : 'ctrl'
+  const mod = isApple() ? 'meta' : 'ctrl'
   const chord = isChord(event)
   const pressed = pressedKey(event)
 

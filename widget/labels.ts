@@ -13,10 +13,29 @@ export interface ButlerSearchLabels {
   error: string
   retry: string
   close: string
-  /** The hint beside the arrow keys. */
+  /** The heading of commands that have no group. */
+  commands: string
+  /** Names the chips, and heads the completions of `in:` and `@`. */
+  filters: string
+  /** The chip for every category. */
+  all: string
+  more: string
+  preview: string
+  /** Removes one recent search. */
+  remove: string
+  /** Removes all of them. */
+  clear: string
+  /** The hints beside the keys. */
   move: string
-  /** The hint beside the Enter key. */
   select: string
+  newTab: string
+  back: string
+  /** What is written on the keys. */
+  escapeKey: string
+  deleteKey: string
+  controlKey: string
+  /** A category's heading and chip. */
+  category: (label: string, name: string) => string
   /** Read out when results arrive. */
   results: (count: number) => string
   /** Shown above results that are for a correction. */
@@ -36,8 +55,21 @@ const defaultLabels: ButlerSearchLabels = {
   error: 'Search failed',
   retry: 'Retry',
   close: 'Close',
+  commands: 'Commands',
+  filters: 'Filters',
+  all: 'All',
+  more: 'Show more',
+  preview: 'Preview',
+  remove: 'Remove',
+  clear: 'Clear all',
   move: 'Move',
   select: 'Select',
+  newTab: 'New tab',
+  back: 'Back',
+  escapeKey: 'esc',
+  deleteKey: 'del',
+  controlKey: 'ctrl',
+  category: (label) => label,
   results: (count) => `${count} result${count === 1 ? '' : 's'}`,
   corrected: (query) => `Showing results for ${query}`,
   incomplete: 'Only the closest matches were searched.',

@@ -19,6 +19,20 @@ describe('the list', () => {
       .to.be.at.most(palette.$('[role=listbox]').getBoundingClientRect().bottom)
   })
 
+  it('an arrow key touches two rows of 600, and the last of them comes into view', async () => {
+    const palette = await showing(Array.from({ length: 600 }, (_, n) => result(`category ${n % 6}`, `Row ${n}`)))
+    const touched = new Set()
+    new MutationObserver(changes => changes.forEach(({ target }) => touched.add(target)))
+      .observe(palette.$('#list'), { subtree: true, attributes: true, childList: true, characterData: true })
+    await press('ArrowDown')
+    await frames(1)
+    expect([...touched]).to.eql(palette.all('[role=option]').slice(0, 2))
+    for (const key of ['ArrowUp', 'ArrowUp']) await press(key)
+    await frames()
+    const [row, list] = ['[aria-selected=true]', '#list'].map(selector => palette.$(selector).getBoundingClientRect())
+    expect([palette.active(), row.top >= list.top && row.bottom <= list.bottom]).to.eql([['Row 599'], true])
+  })
+
   it('two results with one title and id are highlighted one at a time', async () => {
     const palette = await showing([result('skills', 'Twin'), result('skills', 'Twin', { butler: 'general' })])
     await press('ArrowDown')

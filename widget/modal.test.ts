@@ -51,6 +51,16 @@ describe('opening and closing', () => {
     expect([palette.isOpen(), modal.open]).to.eql([false, true])
   })
 
+  it('works over a scripted modal, which traps the focus and closes on a press outside', async () => {
+    const palette = await mount({ page: '<style>body { pointer-events: none }</style><button>In the modal</button>' })
+    palette.element.insertAdjacentHTML('beforebegin', '<div inert></div>')
+    palette.host.querySelector('[inert]').append(palette.element)
+    const noticed = ['focusin', 'pointerdown'].map(name => record(document, name))
+    await palette.show('morning')
+    await mouse('click', palette.all('[role=option]')[1])
+    expect([location.hash, noticed.flat()]).to.eql(['#sessions-Second', []])
+  })
+
   for (const css of ['', 'html { overflow-y: scroll }', 'html, body { height: 100% } body { overflow: auto }']) {
     it(`a long page with "${css}" neither shifts nor scrolls behind it, and stays where it was`, async () => {
       const page = `<style>${css} p { height: 5000px } i { position: fixed; right: 0 }</style>

@@ -1,5 +1,6 @@
 import { expect } from '@open-wc/testing'
 import { sendKeys } from '@web/test-runner-commands'
+import sinon from 'sinon'
 import { frames, mouse, press, record, result, showing } from './testing/palette.ts'
 
 describe('navigation', () => {
@@ -30,6 +31,13 @@ describe('navigation', () => {
     await mouse('click', palette.$('[role=option]'))
     await sendKeys({ up: 'Control' })
     expect([prevented, navigations.length, palette.isOpen()]).to.eql([[false], 0, true])
+  })
+
+  it('Ctrl+Enter opens a new tab: no event, and the palette stays', async () => {
+    const palette = await showing([result('state', 'A', { url: '/a' }), result('state', 'B', { url: null })], { attributes: 'base="/app"' })
+    const [navigations, open] = [record(document, 'navigate'), sinon.stub(window, 'open')]
+    for (const key of ['Control+Enter', 'ArrowDown', 'Control+Enter']) await press(key)
+    expect([open.args, navigations.length, palette.isOpen()]).to.eql([[['/app/a', '_blank', 'noopener']], 0, true])
   })
 
   it('the page goes to `base` and the url', async () => {

@@ -1,6 +1,6 @@
 import { expect } from '@open-wc/testing'
 import sinon from 'sinon'
-import { mount, STORAGE_KEY } from './testing/palette.ts'
+import { keydown, mount, mouse, press, STORAGE_KEY } from './testing/palette.ts'
 
 describe('recent searches', () => {
   it('a query that extends or shortens the one just saved replaces it, until the palette closes', async () => {
@@ -36,6 +36,20 @@ describe('recent searches', () => {
     const palette = await mount({ respond: () => new Response('', { status: 502 }) })
     await palette.show('alice')
     expect(palette.recents()).to.be.null
+  })
+
+  it('can be removed one by one, by key and by pointer, and cleared', async () => {
+    localStorage.setItem(STORAGE_KEY, '["a", "b", "c", "d", "e"]')
+    const palette = await mount()
+    await palette.show()
+    for (const key of ['Backspace', 'ArrowDown', 'Delete']) await press(key)
+    keydown(palette.input, { key: 'Delete', repeat: true })
+    await palette.settled()
+    expect([palette.recents(), palette.titles(), palette.active()]).to.eql([[...'acde'], [...'acde'], ['c']])
+    await mouse('click', palette.all('.remove')[2])
+    expect([palette.recents(), palette.input.value]).to.eql([[...'ace'], ''])
+    for (const key of ['Tab', 'Tab', 'Enter']) await press(key)
+    expect([palette.recents(), palette.titles(), palette.input.matches(':focus')]).to.eql([[], [], true])
   })
 
   const faults = {

@@ -65,11 +65,11 @@ describe('races', () => {
 })
 
 describe('what is sent', () => {
-  it('only the query, to /api/search, by default', async () => {
+  it('the query and the mode, to /api/search, by default', async () => {
     const palette = await mount()
     await palette.show('a&b=c #%')
     const [{ url }] = palette.requests
-    expect([url.pathname, [...url.searchParams]]).to.eql(['/api/search', [['q', 'a&b=c #%']]])
+    expect([url.pathname, [...url.searchParams]]).to.eql(['/api/search', [['q', 'a&b=c #%'], ['match', 'smart']]])
   })
 
   it('the attributes', async () => {
@@ -88,7 +88,7 @@ describe('what is sent', () => {
     await palette.show('a')
     palette.element.categories = 'skills'
     await palette.settled()
-    expect(palette.requests.map(({ url }) => url.search)).to.eql(['?q=a', '?q=a&categories=skills'])
+    expect(palette.requests.map(({ url }) => url.search)).to.eql(['?q=a&match=smart', '?q=a&categories=skills&match=smart'])
   })
 
   it('one request for a query that comes with its attributes', async () => {
@@ -96,7 +96,7 @@ describe('what is sent', () => {
     palette.element.limit = 2
     await palette.show('a')
     expect(palette.requests.filter(({ signal }) => !signal.aborted).map(({ url }) => url.search))
-      .to.eql(['?q=a&limit=2'])
+      .to.eql(['?q=a&limit=2&match=smart'])
   })
 })
 
@@ -157,7 +157,6 @@ describe('failures', () => {
       expect(palette.visibleText()).not.to.contain('No results')
       respond = () => MORNING
       await press('Tab')
-      await press('Tab')
       expect(palette.$('.retry').matches(':focus')).to.be.true
       await press('Enter')
       await palette.settled()
@@ -181,7 +180,7 @@ describe('failures', () => {
       expect(palette.$('.detail').checkVisibility()).to.be.true
       expect(palette.status()).to.contain('No answer from health (Research, State), general (Entities).')
       expect(palette.titles()).to.have.length(found.length)
-      for (const key of ['Tab', 'Tab', 'Enter']) await press(key)
+      for (const key of ['Tab', 'Enter']) await press(key)
       await until(() => palette.requests.length === 2)
     })
   }

@@ -22,6 +22,7 @@ export async function openPage(browser, url) {
 }
 
 export async function searchFor(page, text) {
+  await page.getByRole('combobox', { includeHidden: true }).waitFor({ state: 'attached' })
   await page.keyboard.press('ControlOrMeta+k')
   await page.keyboard.type(text)
   await page.getByRole('option').locator('mark').first().waitFor()

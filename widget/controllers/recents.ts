@@ -1,16 +1,20 @@
+import type { ReactiveControllerHost } from 'lit'
+
+type Host = ReactiveControllerHost & { storageKey: string }
+
 export const defaultStorageKey = 'butlers:recent-searches'
 
 const maxRecents = 10
 
 /** Recent searches, newest first: in localStorage, or in memory while that refuses them. */
 export class RecentsController {
-  readonly #host: { storageKey: string }
+  readonly #host: Host
   /** Lists that could not be stored, by storage key. */
   readonly #unstored = new Map<string, string[]>()
   /** The query saved last since the palette opened, in lower case. */
   #draft?: string
 
-  constructor(host: { storageKey: string }) {
+  constructor(host: Host) {
     this.#host = host
   }
 
@@ -20,17 +24,19 @@ export class RecentsController {
   }
 
   save(query: string): void {
-    const key = this.#key
-    if (!key) return
-
     const saved = query.toLowerCase()
     const draft = this.#draft
     // Someone who pauses while typing "morning" did not search for "morn" as well.
     const replaced = draft && (saved.startsWith(draft) || draft.startsWith(saved)) ? [saved, draft] : [saved]
     const others = this.queries.filter((other) => !replaced.includes(other.toLowerCase()))
-    const queries = [query, ...others].slice(0, maxRecents)
     this.#draft = saved
+    this.replace([query, ...others].slice(0, maxRecents))
+  }
 
+  replace(queries: string[]): void {
+    const key = this.#key
+    if (!key) return
+    this.#host.requestUpdate()
     try {
       localStorage.setItem(key, JSON.stringify(queries))
       this.#unstored.delete(key)

@@ -24,31 +24,28 @@ export class SelectionController implements ReactiveController {
     return this.#host.renderRoot.querySelector('[aria-selected=true]')
   }
 
-  reset(): void {
-    this.#choose(undefined, true)
+  /** Highlights an option, by default the first, and brings it into view. */
+  choose(key?: string, scroll = true): void {
+    this.#chosen = key
+    this.#needsScroll = scroll
+    this.#host.requestUpdate()
   }
 
   /** Moves down (1) or up (-1), and around at either end. */
   move(step: 1 | -1): void {
     const index = this.keys.indexOf(this.active ?? '')
-    this.#choose(this.keys.at((index + step) % this.keys.length), true)
+    this.choose(this.keys.at((index + step) % this.keys.length))
   }
 
   /** Follows the pointer, but only if it moved: Safari also reports a resting one when the list scrolls under it. */
   hover(key: string, { clientX, clientY }: PointerEvent): void {
     const pointer = `${clientX},${clientY}`
-    if (pointer !== this.#pointer && key !== this.active) this.#choose(key, false)
+    if (pointer !== this.#pointer && key !== this.active && this.keys.includes(key)) this.choose(key, false)
     this.#pointer = pointer
   }
 
   hostUpdated(): void {
     if (this.#needsScroll) this.activeElement?.scrollIntoView({ block: 'nearest' })
     this.#needsScroll = false
-  }
-
-  #choose(key: string | undefined, scroll: boolean): void {
-    this.#chosen = key
-    this.#needsScroll = scroll
-    this.#host.requestUpdate()
   }
 }

@@ -1,7 +1,8 @@
 import { Task, TaskStatus } from '@lit/task'
 import type { ReactiveControllerHost } from 'lit'
-import type { Category } from '../../api/contract.ts'
-import { type Connection, fetchCategories } from '../client.ts'
+import type { Category, SourcesResponse } from '../../api/contract.ts'
+import { type Connection, fetchSources } from '../client.ts'
+import type { Names } from '../narrowing.ts'
 
 const builtInIcons = new Map([
   ['sessions', 'clock'],
@@ -14,13 +15,13 @@ const builtInIcons = new Map([
 
 /** The order, labels and icons of the categories: the API's once it has told them, and a fair guess until then. */
 export class SourcesController {
-  readonly #host: Connection
-  readonly #task: Task<[], Category[]>
+  readonly #host: Connection & { categories?: string }
+  readonly #task: Task<[], SourcesResponse>
   #endpoint?: string
 
   constructor(host: ReactiveControllerHost & Connection) {
     this.#host = host
-    this.#task = new Task(host, { autoRun: false, task: (_, { signal }) => fetchCategories(host, signal) })
+    this.#task = new Task(host, { autoRun: false, task: (_, { signal }) => fetchSources(host, signal) })
   }
 
   /** Asks once for each endpoint, and again after a failure. */
@@ -32,14 +33,21 @@ export class SourcesController {
     void this.#task.run([])
   }
 
+  /** What a search can be narrowed to: never more than the host's `categories` allows. */
+  get names(): Names {
+    const { categories = [], butlers = [] } = this.#task.value ?? {}
+    const allowed = this.#host.categories?.toLowerCase().match(/[^,\s]([^,]*[^,\s])?/g)
+    const names = categories.map(({ name }) => name)
+    return { categories: names.filter((name) => allowed?.includes(name.toLowerCase()) ?? true), butlers }
+  }
+
   /** `names` in display order. Those that the API did not list come last, as they were. */
   sort(names: string[]): string[] {
-    const listed = (this.#task.value ?? []).map(({ name }) => name).filter((name) => names.includes(name))
-    return [...new Set([...listed, ...names])]
+    return [...new Set([...this.names.categories.filter((name) => names.includes(name)), ...names])]
   }
 
   describe(name: string): Category {
-    const listed = this.#task.value?.find((category) => category.name === name)
+    const listed = this.#task.value?.categories.find((category) => category.name === name)
     return { name, label: listed?.label || humanise(name), icon: listed?.icon || (builtInIcons.get(name) ?? 'table') }
   }
 }

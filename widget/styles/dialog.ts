@@ -1,6 +1,6 @@
 import { css } from 'lit'
 
-/** The theme, the panel, the input and the key hints. Variables that start with `--_` are private. */
+/** The theme and the panel. Variables that start with `--_` are private. */
 export const dialogStyles = css`
   /* Nothing is inherited but the colour scheme, the direction and custom properties. */
   :host {
@@ -11,6 +11,9 @@ export const dialogStyles = css`
 
   * {
     box-sizing: border-box;
+    margin: 0;
+    scrollbar-width: thin;
+    scrollbar-color: var(--_line) transparent;
   }
 
   [hidden] {
@@ -25,14 +28,13 @@ export const dialogStyles = css`
     --_line: color-mix(in srgb, var(--_text) 11%, transparent);
     --_tint: color-mix(in srgb, var(--_text) 6.5%, transparent);
 
-    /* Centred at its full height, and hung from the top so that the input stays put as the list grows. */
-    width: min(660px, 100% - 16px);
-    max-width: none;
-    max-height: min(560px, 100dvh - 16px);
-    margin: max(8px, 50dvh - 280px) auto auto;
+    /* One size whatever it shows, so that nothing moves between answers. */
+    width: var(--butler-search-width, 860px);
+    height: var(--butler-search-height, 560px);
+    margin: auto;
     padding: 0;
     border: 0;
-    border-radius: 14px;
+    border-radius: var(--butler-search-radius, 14px);
     overflow: hidden;
     flex-direction: column;
     background: var(--_background);
@@ -49,7 +51,7 @@ export const dialogStyles = css`
   }
 
   ::backdrop {
-    background: #08090c73;
+    background: var(--butler-search-backdrop, #08090c73);
     touch-action: none;
   }
 
@@ -86,9 +88,13 @@ export const dialogStyles = css`
     cursor: pointer;
   }
 
-  button:focus-visible {
+  button:hover {
+    color: var(--_text);
+  }
+
+  :is(button, section):focus-visible {
     outline: 2px solid var(--_accent);
-    outline-offset: 2px;
+    outline-offset: -2px;
   }
 
   kbd {
@@ -101,83 +107,37 @@ export const dialogStyles = css`
     text-align: center;
   }
 
-  .field,
-  .close,
-  .hints,
-  .hints span {
+  .body {
     display: flex;
-    flex: none;
-    align-items: center;
-    color: var(--_muted);
-  }
-
-  .field {
-    gap: 12px;
-    padding: 0 18px;
-    border-bottom: 1px solid var(--_line);
-  }
-
-  input {
     flex: 1;
-    min-width: 0;
-    height: 56px;
-    outline: 0;
-    color: var(--_text);
-    caret-color: var(--_accent);
-    /* iOS zooms in on a smaller one. */
-    font-size: 16px;
-  }
-
-  ::placeholder {
-    color: var(--_muted);
-    opacity: 1;
-  }
-
-  .close {
-    gap: 8px;
-    min-height: 32px;
-    font-size: 12px;
-  }
-
-  .close:hover {
-    color: var(--_text);
-  }
-
-  .hints {
-    gap: 16px;
-    padding: 9px 18px;
-    border-top: 1px solid var(--_line);
-    font-size: 12px;
-  }
-
-  .hints span {
-    gap: 4px;
-  }
-
-  .hints kbd:last-of-type {
-    margin-inline-end: 3px;
+    min-height: 0;
   }
 
   @media (width < 560px) {
     dialog {
-      max-height: calc(100dvh - 64px);
-      margin-top: 8px;
+      top: var(--_top);
+      width: 100%;
+      height: var(--_height);
+      max-width: none;
+      max-height: none;
+      margin: 0;
+      border-radius: 0;
     }
+  }
 
-    .hints,
-    kbd {
-      display: none;
-    }
-
-    .close {
-      min-height: 44px;
-      font-size: 14px;
+  /* These drop backgrounds. */
+  @media (forced-colors) {
+    [aria-selected='true'],
+    [aria-pressed='true'] {
+      outline: 2px solid Highlight;
+      outline-offset: -2px;
     }
   }
 
   @media (prefers-reduced-motion) {
-    dialog[open] {
-      animation: none;
+    * {
+      animation: none !important;
+      transition: none !important;
     }
   }
 `

@@ -4,22 +4,31 @@ export const listStyles = css`
   .results {
     position: relative;
     display: flex;
+    flex: 1;
     flex-direction: column;
-    min-height: 0;
+    min-width: 0;
   }
 
   #list {
+    flex: 1;
     padding: 0 8px 8px;
+    /* These two let the browser scroll it without painting it again. */
+    contain: strict;
+    background: var(--_background);
     overflow: hidden auto;
     overscroll-behavior: contain;
     /* Room for a group's heading above its first row. */
     scroll-padding: 40px 0 8px;
-    scrollbar-width: thin;
-    scrollbar-color: var(--_line) transparent;
     outline: 0;
   }
 
-  #list[aria-busy='true'] {
+  /* A long group is neither laid out nor painted while it is out of view. */
+  [role='group']:has(> :nth-child(40)) {
+    content-visibility: auto;
+    contain-intrinsic-size: auto 2000px;
+  }
+
+  [aria-disabled] {
     opacity: 0.55;
     transition: opacity 0.15s;
   }
@@ -49,17 +58,30 @@ export const listStyles = css`
     text-decoration: none;
     overflow-wrap: anywhere;
     cursor: pointer;
+    contain: content;
   }
 
   a[aria-selected='true'] {
     background: var(--_tint);
-    /* Shows only in forced colours, which drop the background. */
-    outline: 2px solid transparent;
-    outline-offset: -2px;
   }
 
-  a svg {
+  .more {
+    padding: 4px 10px;
+    color: var(--_accent);
+    font-size: 12px;
+    cursor: pointer;
+  }
+
+  :dir(rtl) > :is([data-icon='next'], [data-icon='arrow']) {
+    scale: -1 1;
+  }
+
+  a svg,
+  i {
+    display: block;
+    width: 16px;
     height: 20px;
+    font-style: normal;
     color: var(--_muted);
   }
 
@@ -90,11 +112,11 @@ export const listStyles = css`
   }
 
   /* Text in the other direction still lines up with its neighbours. */
-  a > [dir] {
+  [dir] {
     text-align: left;
   }
 
-  a:dir(rtl) > [dir] {
+  :dir(rtl) > [dir] {
     text-align: right;
   }
 

@@ -10,10 +10,6 @@ export const noticeStyles = css`
     color: var(--_muted);
   }
 
-  p {
-    margin: 0;
-  }
-
   .detail {
     display: -webkit-box;
     -webkit-box-orient: vertical;
@@ -36,14 +32,10 @@ export const noticeStyles = css`
     font-weight: 500;
   }
 
-  .retry:hover {
-    background: var(--_tint);
-  }
-
   .alone {
+    flex: 1;
     flex-direction: column;
     justify-content: center;
-    min-height: 160px;
     padding: 28px 32px;
     text-align: center;
   }
@@ -60,17 +52,17 @@ export const noticeStyles = css`
     font-weight: 500;
   }
 
-  .aside[data-state='degraded'] {
+  .aside:has(.retry) {
     padding: 8px 18px;
     border-top: 1px solid var(--_line);
     background: #f59e0b14;
   }
 
-  .aside[data-state='results'] {
+  .aside:not(:has(.retry)) {
     order: -1;
   }
 
-  .aside[data-state='results'] .detail {
+  .aside:not(:has(.retry)) p:not(:empty) {
     padding: 10px 18px 0;
   }
 
@@ -79,7 +71,7 @@ export const noticeStyles = css`
   }
 
   /* The rows speak for themselves; their count is for screen readers. */
-  .aside .message {
+  .aside:not([data-state='start'], [data-state='error']) .message {
     position: absolute;
     bottom: 0;
     width: 1px;
@@ -88,7 +80,7 @@ export const noticeStyles = css`
     clip-path: inset(50%);
   }
 
-  .aside [data-icon='search'] {
+  .aside :is([data-icon='search'], slot) {
     display: none;
   }
 

@@ -5,9 +5,12 @@ import '../index.ts'
 
 export const STORAGE_KEY = 'butlers:recent-searches'
 
+/** Firefox's driver cannot change media features; it is started with those below. */
+export const canEmulate = !navigator.userAgent.includes('Firefox')
+
 // Without the opening animation, positions are final at once.
 beforeEach(async () => {
-  await emulateMedia({ colorScheme: 'light', reducedMotion: 'reduce' })
+  if (canEmulate) await emulateMedia({ colorScheme: 'light', reducedMotion: 'reduce' })
   await setViewport({ width: 800, height: 600 })
   localStorage.clear()
   sinon.stub(navigator, 'platform').value('Linux x86_64')
@@ -50,6 +53,11 @@ export function answer(found, rest = {}) {
 
 export const MORNING = answer([result('sessions', 'First'), result('sessions', 'Second'), result('skills', 'Third')])
 
+export const SOURCES = {
+  categories: ['sessions', 'contacts', 'skills', 'open orders'].map(name => ({ name })),
+  butlers: ['general', 'health', 'home'],
+}
+
 export function until(condition) {
   return waitUntil(condition, String(condition), { timeout: 10_000, interval: 10 })
 }
@@ -90,16 +98,22 @@ export async function showing(found, options) {
 }
 
 /** A palette on a page. `respond` gives a body, a Response or a promise of either, for a query. */
-export async function mount({ attributes = 'debounce="0"', respond = () => MORNING, sources, page = '' } = {}) {
-  const host = await fixture(`<div>${page}<butler-search ${attributes}></butler-search></div>`)
+export async function mount({ attributes = 'debounce="0"', respond = () => MORNING, sources, preview, commands, page = '', slots = '' } = {}) {
+  const host = await fixture(`<div>${page}<butler-search ${attributes}>${slots}</butler-search></div>`)
   const element = host.querySelector('butler-search')
   const requests = []
   const sourcesRequests = []
+  const previewRequests = []
+  element.commands = commands
   element.fetch = async (address, init) => {
     const url = new URL(address)
     if (url.pathname.endsWith('/sources')) {
       sourcesRequests.push(url)
       return sources ? Response.json(await sources) : new Response('', { status: 404 })
+    }
+    if (url.pathname.endsWith('/preview')) {
+      previewRequests.push({ ...Object.fromEntries(url.searchParams), ...init })
+      return preview ? Response.json(await preview(url.searchParams.get('id'))) : new Response('', { status: 404 })
     }
     requests.push({ url, q: url.searchParams.get('q'), ...init })
     const body = await respond(url.searchParams.get('q'), url.searchParams)
@@ -118,6 +132,10 @@ export async function mount({ attributes = 'debounce="0"', respond = () => MORNI
     element,
     requests,
     sourcesRequests,
+    previewRequests,
+    /** The last search's parameters, but for `match`. */
+    asked: () => Object.fromEntries([...requests.at(-1).url.searchParams].filter(([name]) => name !== 'match')),
+    focused: () => element.shadowRoot.activeElement?.textContent.trim(),
     $,
     all,
     texts,

@@ -19,11 +19,15 @@ const paths: Record<string, string> = {
   user: 'M8 2a3 3 0 000 6 3 3 0 000-6M2.5 14c1-4.5 10-4.5 11 0',
   // The palette's own.
   alert: 'M8 2l6.5 11.5h-13zm0 4.5v2M8 11v.1',
+  arrow: 'M3 8h10M9 4l4 4-4 4',
+  command: 'M9 2L3 9h5l-1 5 6-7H8z',
+  cross: 'M4 4l8 8m0-8l-8 8',
+  next: 'M6 4l4 4-4 4',
   search: 'M7 2a5 5 0 000 10A5 5 0 007 2m3.6 8.6L14 14',
 }
 
-/** An unknown name gets the table. */
-export function icon(name: string): TemplateResult {
-  const known = Object.hasOwn(paths, name) ? name : 'table'
+/** An unknown name gets the fallback. */
+export function icon(name: string, fallback = 'table'): TemplateResult {
+  const known = Object.hasOwn(paths, name) ? name : fallback
   return html`<svg data-icon=${known} viewBox="0 0 16 16" aria-hidden="true"><path d=${paths[known]}></path></svg>`
 }

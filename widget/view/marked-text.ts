@@ -20,7 +20,7 @@ export function resultText(result: LooseResult): { title: MarkedText; excerpt?: 
   return { title, excerpt: shortenLead(excerpt) }
 }
 
-function mark(text: string, highlights: Highlight[] = []): MarkedText {
+export function mark(text: string, highlights: Highlight[] = []): MarkedText {
   const parts: MarkedText = []
   let position = 0
   for (const [start, end] of highlights.toSorted((a, b) => a[0] - b[0])) {

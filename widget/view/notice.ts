@@ -1,18 +1,6 @@
-import { html, nothing, type TemplateResult } from 'lit'
-import type { Degraded } from '../../api/contract.ts'
-import type { SearchController } from '../controllers/search.ts'
-import type { SourcesController } from '../controllers/sources.ts'
-import type { ButlerSearchLabels } from '../labels.ts'
+import { html, type TemplateResult } from 'lit'
+import type { Palette } from '../menu.ts'
 import { icon } from './icons.ts'
-
-interface NoticeOptions {
-  search: SearchController
-  sources: SourcesController
-  labels: ButlerSearchLabels
-  /** How many rows the list has. */
-  count: number
-  retry(): void
-}
 
 interface Notice {
   state: 'start' | 'loading' | 'error' | 'degraded' | 'empty' | 'results'
@@ -20,42 +8,53 @@ interface Notice {
   detail?: string
 }
 
-/** What the palette says beside or in place of the list. The status region stays, so that changes are read out. */
-export function renderNotice(options: NoticeOptions): TemplateResult {
-  const { state, message, detail } = describe(options)
-  const { labels, count, retry } = options
+/**
+ * What the palette says beside or in place of the list of `count` rows.
+ * The status region stays, so that changes are read out.
+ */
+export function renderNotice(palette: Palette, count: number): TemplateResult {
+  const { state, message, detail } = describe(palette, count)
+  const { labels, search, sources } = palette
   const failed = state === 'error' || state === 'degraded'
+  const retry = (): void => {
+    sources.load()
+    search.runNow()
+  }
   return html`
-    <div class="notice ${count ? 'aside' : 'alone'}" data-state=${state}>
-      ${state === 'loading'
+    <div class="notice ${count ? 'aside' : 'alone'}" part="notice" data-state=${state}>
+      ${search.loading || search.paging
         ? html`<div class="spinner" role="progressbar" aria-label=${labels.loading}></div>`
         : icon(failed ? 'alert' : 'search')}
       <div role="status">
         <p class="message">${message}</p>
-        ${detail ? html`<p class="detail" dir="auto">${detail}</p>` : nothing}
+        ${detail && html`<p class="detail"><bdi>${detail}</bdi></p>`}
       </div>
-      ${failed ? html`<button class="retry" @click=${retry}>${labels.retry}</button>` : nothing}
+      ${failed ? html`<button class="retry" @click=${retry}>${labels.retry}</button>` : html`<slot name=${state}></slot>`}
     </div>
   `
 }
 
-function describe({ search, sources, labels, count }: NoticeOptions): Notice {
-  const { loading, failure, answer } = search
-  if (loading) return { state: 'loading', message: labels.loading }
+function describe(palette: Palette, count: number): Notice {
+  const { search: { loading, failure, answer }, entry, recents, labels } = palette
+  // It stays above the dimmed results, or they would move.
+  const detail = answer?.corrected ? labels.corrected(answer.corrected) : answer?.incomplete && labels.incomplete
+  if (loading) return { state: 'loading', message: labels.loading, detail }
   if (failure !== undefined) return { state: 'error', message: labels.error, detail: failure }
-  if (!answer) return { state: 'start', message: count ? '' : labels.start }
+  if (!answer && entry.commandText === undefined && !(count && entry.text)) {
+    return { state: 'start', message: count && recents.queries.length ? '' : labels.start }
+  }
 
   const message = count ? labels.results(count) : labels.empty
-  const detail = answer.corrected ? labels.corrected(answer.corrected) : answer.incomplete && labels.incomplete
-  if (!answer.degraded.length) return { state: count ? 'results' : 'empty', message, detail }
-  return { state: 'degraded', message, detail: labels.degraded(nameSources(answer.degraded, sources)) }
+  if (!answer?.degraded.length) return { state: count ? 'results' : 'empty', message, detail }
+  return { state: 'degraded', message, detail: labels.degraded(nameDegraded(palette)) }
 }
 
 /** `health (Sessions, Research), general (State)` */
-function nameSources(degraded: Degraded[], sources: SourcesController): string {
+function nameDegraded({ search, sources, labels }: Palette): string {
   const butlers = new Map<string, Set<string>>()
-  for (const { butler, category } of degraded) {
-    butlers.set(butler, (butlers.get(butler) ?? new Set<string>()).add(sources.describe(category).label))
+  for (const { butler, category } of search.answer?.degraded ?? []) {
+    const label = labels.category(sources.describe(category).label, category)
+    butlers.set(butler, (butlers.get(butler) ?? new Set<string>()).add(label))
   }
   return [...butlers].map(([butler, categories]) => `${butler} (${[...categories].join(', ')})`).join(', ')
 }

@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import type { SearchResult } from '../../api/contract.ts'
+import type { CommandMatch } from '../commands.ts'
 import { badgeColor } from './badge-color.ts'
 import { icon } from './icons.ts'
-import { type MarkedText, resultText } from './marked-text.ts'
+import { mark, type MarkedText, resultText } from './marked-text.ts'
 import { shortTime } from './short-time.ts'
 
 export function resultRow(result: SearchResult, colors: Record<string, string> | undefined): TemplateResult {
@@ -10,21 +11,37 @@ export function resultRow(result: SearchResult, colors: Record<string, string> |
   const time = shortTime(result.time)
   return html`
     <span class="title" dir="auto">${marked(title)}</span>
-    ${time ? html`<time datetime=${result.time}>${time}</time>` : nothing}
-    ${result.butler ? badge(result.butler, colors) : nothing}
-    ${excerpt ? html`<span class="excerpt" dir="auto">${marked(excerpt)}</span>` : nothing}
+    ${time && html`<time dir="auto" datetime=${result.time}>${time}</time>`}
+    ${badge(result.butler, colors)}
+    ${excerpt && html`<span class="excerpt" dir="auto">${marked(excerpt)}</span>`}
   `
 }
 
-export function recentRow(query: string): TemplateResult {
-  return html`${icon('search')}<span class="query" dir="auto">${query}</span>`
+export function commandRow({ command: { title, icon: name = '', url, children }, highlights }: CommandMatch): TemplateResult {
+  // Anything but a name is an emoji.
+  const symbol = /[^ -~]/.test(name) ? html`<i aria-hidden="true">${name}</i>` : icon(name, url ? 'arrow' : 'command')
+  return html`${symbol}<span class="title" dir="auto">${marked(mark(title, highlights))}</span>${children && icon('next')}`
+}
+
+/** An option may hold no button, so the cross is for the pointer alone. */
+export function plainRow(name: string, text: string, removal?: { label: string; remove(): void }): TemplateResult {
+  const remove = (click: Event): void => {
+    click.stopPropagation()
+    removal?.remove()
+  }
+  return html`
+    ${icon(name)}
+    <span class="query" dir="auto">${text}</span>
+    ${removal && html`<span class="remove" aria-hidden="true" title=${removal.label} @click=${remove}>${icon('cross')}</span>`}
+  `
 }
 
 /** The colour goes in by property, because a strict Content-Security-Policy drops style attributes. */
-function badge(butler: string, colors: Record<string, string> | undefined): TemplateResult {
-  return html`<span class="badge" dir="auto" .style=${`--_badge:${badgeColor(butler, colors)}`}>${butler}</span>`
+export function badge(butler: string | undefined, colors: Record<string, string> | undefined): unknown {
+  if (!butler) return nothing
+  return html`<span class="badge" part="badge" dir="auto" .style=${`--_badge:${badgeColor(butler, colors)}`}>${butler}</span>`
 }
 
-function marked(text: MarkedText): (string | TemplateResult)[] {
-  return text.map((part, index) => (index % 2 ? html`<mark>${part}</mark>` : part))
+export function marked(text: MarkedText): (string | TemplateResult)[] {
+  return text.map((part, index) => (index % 2 ? html`<mark part="mark">${part}</mark>` : part))
 }

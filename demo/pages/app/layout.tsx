@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { Link, Outlet, useNavigate } from 'react-router'
 import { ButlerSearch } from '../../../widget/react.ts'
 import { BUTLERS } from '../../database/schema.ts'
+import { COMMANDS } from '../shared/commands.ts'
 import { SHORTCUT } from '../shared/load-page.ts'
 
 export const BASENAME = '/app'
@@ -23,6 +24,7 @@ export function Layout(): ReactElement {
       <Outlet />
       <ButlerSearch
         base={BASENAME}
+        commands={COMMANDS}
         onNavigate={(event) => {
           event.preventDefault()
           if (event.detail.url) void navigate(event.detail.url)

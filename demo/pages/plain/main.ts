@@ -1,4 +1,5 @@
 import type { Entry } from '../../page.ts'
+import { COMMANDS } from '../shared/commands.ts'
 import { loadPage, SHORTCUT } from '../shared/load-page.ts'
 
 function fill(id: string, ...children: (Node | string)[]): void {
@@ -25,6 +26,8 @@ function entryItem({ heading, text, note = '', url }: Entry): HTMLLIElement {
   )
 }
 
+const palette = document.querySelector('butler-search')
+if (palette) palette.commands = COMMANDS
 fill('shortcut', SHORTCUT)
 const page = await loadPage(location.pathname + location.search)
 fill('eyebrow', page.eyebrow)

@@ -1,0 +1,33 @@
+import type { ButlerSearchCommand } from '../../../widget/index.ts'
+import { BUTLERS } from '../../database/schema.ts'
+
+const THEMES = [['Light', 'light'], ['Dark', 'dark'], ['As the system', '']] as const
+
+/** The dashboard's own pages and actions, for the palette. */
+export const COMMANDS: ButlerSearchCommand[] = [
+  { id: 'overview', title: 'Overview', keywords: ['home', 'dashboard'], group: 'Go to', url: '/' },
+  {
+    id: 'butlers',
+    title: 'Butlers',
+    group: 'Go to',
+    icon: 'folder',
+    children: BUTLERS.map(name => ({ id: name, title: name, url: `/butlers/${name}` })),
+  },
+  {
+    id: 'theme',
+    title: 'Change theme',
+    keywords: ['appearance', 'mode'],
+    group: 'Actions',
+    children: THEMES.map(([title, scheme]) => (
+      { id: title, title, run: () => document.documentElement.style.colorScheme = scheme }
+    )),
+  },
+  {
+    id: 'copy-link',
+    title: 'Copy link to this page',
+    keywords: ['share', 'url'],
+    group: 'Actions',
+    icon: 'file',
+    run: () => navigator.clipboard.writeText(location.href),
+  },
+]

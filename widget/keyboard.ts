@@ -1,0 +1,43 @@
+import { isChord, isComposing } from './keys.ts'
+import type { Palette } from './menu.ts'
+import type { Highlighted } from './view/list.ts'
+
+/** What the keys do in an open palette. */
+export function onKeydown(event: KeyboardEvent, palette: Palette, highlighted: Highlighted): void {
+  if (isComposing(event)) return
+  const root = palette.host.shadowRoot!
+  const input = root.querySelector('input')!
+  // On a chip or a button, typing and the list's arrows go on as if the input still had the focus.
+  const isForInput = /^(\S|Backspace|Arrow(Up|Down))$/u.test(event.key) && !isChord(event)
+  const scrolls = root.activeElement?.matches('.preview') && event.key.startsWith('Arrow')
+  if (root.activeElement && isForInput && !scrolls) input.focus()
+
+  const action = event.key === 'Escape'
+    ? () => palette.host.hide()
+    : root.activeElement === input && actionFor(event, palette, highlighted)
+  if (!action) return
+  event.preventDefault()
+  // Held down, Enter would run a recent search and then open its first result, and Delete would empty the list.
+  if (!event.repeat || event.key.startsWith('Arrow')) action()
+}
+
+function actionFor(
+  event: KeyboardEvent,
+  { entry, search, selection }: Palette,
+  { option, group }: Highlighted,
+): (() => unknown) | false | undefined {
+  const { key, shiftKey } = event
+  const plain = !isChord(event) && !shiftKey
+  const choose = (): void => option ? selection.activeElement?.click() : search.runNow()
+
+  if (key === 'Enter') {
+    if (plain) return choose
+    if (!isChord(event)) return group?.showMore
+    return () => option?.href && open(option.href, '_blank', 'noopener')
+  }
+  if (!entry.text && (key === 'Delete' || (key === 'Backspace' && event.metaKey))) return option?.remove
+  if (!plain) return false
+  if (key === 'ArrowDown' || key === 'ArrowUp') return () => selection.move(key === 'ArrowUp' ? -1 : 1)
+  if (key === 'Tab') return option?.key.startsWith('filter') && choose
+  return key === 'Backspace' && !entry.text && (() => entry.set({ path: entry.path.slice(0, -1), chip: undefined }))
+}

@@ -1,0 +1,138 @@
+import { guard } from 'lit/directives/guard.js'
+import type { SearchResult } from '../api/contract.ts'
+import type { ButlerSearchElement } from './butler-search.ts'
+import { type CommandMatch, matchCommands } from './commands.ts'
+import type { EntryController } from './controllers/entry.ts'
+import type { RecentsController } from './controllers/recents.ts'
+import type { SearchController } from './controllers/search.ts'
+import type { SelectionController } from './controllers/selection.ts'
+import type { SourcesController } from './controllers/sources.ts'
+import { navigateEvent } from './events.ts'
+import type { ButlerSearchLabels } from './labels.ts'
+import { followable, opensElsewhere, withBase } from './link.ts'
+import type { Group, Option } from './view/list.ts'
+import { commandRow, plainRow, resultRow } from './view/rows.ts'
+
+/** The element and its controllers, as the list and the views see them. */
+export interface Palette {
+  host: ButlerSearchElement
+  entry: EntryController
+  recents: RecentsController
+  search: SearchController
+  selection: SelectionController
+  sources: SourcesController
+  labels: ButlerSearchLabels
+}
+
+/** So many commands stand above a search's results. */
+const commandsBesideResults = 4
+
+const optionsByResults = new WeakMap<SearchResult[], { base?: string; colors?: object; options: Option[] }>()
+
+/** What the list offers, and what choosing each row does. What needs no request comes first. */
+export function buildGroups(palette: Palette, completions: string[]): Group[] {
+  const { entry, labels } = palette
+  const completionOptions = completions.map((filter, index): Option => ({
+    key: `filter-${index}`,
+    content: plainRow('tag', filter),
+    choose: () => entry.set({ text: entry.text.replace(/\S*$/, () => `${filter} `) }),
+  }))
+  return [
+    { label: labels.recent, options: entry.text.trim() || entry.parent ? [] : recentOptions(palette) },
+    { label: labels.filters, options: completionOptions },
+    ...commandGroups(palette),
+    ...resultGroups(palette),
+  ].filter(({ options }) => options.length)
+}
+
+function recentOptions({ recents, entry, selection, labels }: Palette): Option[] {
+  return recents.queries.map((text, index, all) => {
+    const remove = (): void => {
+      recents.replace(all.filter((other) => other !== text))
+      selection.choose(`recent-${Math.min(index, all.length - 2)}`)
+    }
+    const content = plainRow('search', text, { label: labels.remove, remove })
+    return { key: `recent-${index}`, content, remove, choose: () => entry.set({ text }) }
+  })
+}
+
+function commandGroups(palette: Palette): Group[] {
+  const { host, entry: { text, chip, parent, commandText }, labels } = palette
+  const alone = commandText !== undefined
+  const matches = chip && !alone ? [] : matchCommands((parent?.children ?? host.commands) ?? [], commandText ?? text, alone)
+  const groups = new Map<string, Group>()
+  for (const [index, match] of matches.slice(0, alone || !text.trim() ? undefined : commandsBesideResults).entries()) {
+    const label = match.command.group ?? (match.parents.at(-1) ?? parent)?.title ?? labels.commands
+    if (!groups.has(label)) groups.set(label, { label, options: [] })
+    groups.get(label)?.options.push({ ...commandOption(palette, match), key: `command-${index}`, content: commandRow(match) })
+  }
+  return [...groups.values()]
+}
+
+function commandOption({ host, entry }: Palette, { command, parents }: CommandMatch): Pick<Option, 'href' | 'choose'> {
+  const { id, title, url = null, children } = command
+  const path = [...entry.path, ...parents.map((parent) => parent.id), id]
+  if (children) return { choose: () => entry.set({ text: '', path }) }
+  const run = (): unknown => host.updateComplete.then(() => command.run?.(command))
+  if (url) return link(host, { id, title, url, category: 'commands' } as SearchResult, run)
+  return {
+    choose: () => {
+      host.hide()
+      run()
+    },
+  }
+}
+
+function resultGroups(palette: Palette): Group[] {
+  const { search, selection, sources, labels } = palette
+  const { results = {}, more = [] } = search.answer ?? {}
+  return sources.sort(Object.keys(results)).map((name) => {
+    const { label, icon } = sources.describe(name)
+    const found = results[name] ?? []
+    const keyOf = (index: number): string => `result-${encodeURIComponent(name)}-${index}`
+    const showMore = async (): Promise<void> => {
+      await search.showMore(name)
+      if (search.answer?.results[name]?.[found.length]) selection.choose(keyOf(found.length))
+    }
+    return {
+      label: labels.category(label, name),
+      icon,
+      stale: search.loading,
+      showMore: more.includes(name) ? showMore : undefined,
+      options: resultOptions(palette, found, keyOf),
+    }
+  })
+}
+
+/** The same array for the same results, so that an arrow key does not work out hundreds of rows again. */
+function resultOptions({ host, entry, recents }: Palette, found: SearchResult[], keyOf: (index: number) => string): Option[] {
+  const { base, colors } = host
+  const known = optionsByResults.get(found)
+  if (known && known.base === base && known.colors === colors) return known.options
+
+  const options = found.map((result, index): Option => {
+    const { href, choose } = link(host, result)
+    const saveAndChoose = (click: MouseEvent): void => {
+      recents.save(entry.text.trim())
+      choose(click)
+    }
+    return { key: keyOf(index), result, href, content: guard([result, colors], () => resultRow(result, colors)), choose: saveAndChoose }
+  })
+  optionsByResults.set(found, { base, colors, options })
+  return options
+}
+
+function link(host: ButlerSearchElement, result: SearchResult, afterwards?: () => unknown): Pick<Option, 'href' | 'choose'> {
+  const url = followable(result.url)
+  const href = url ? withBase(url, host.base) : undefined
+  return {
+    href,
+    choose: (click) => {
+      if (href && opensElsewhere(click)) return
+      click.preventDefault()
+      if (host.dispatchEvent(navigateEvent({ url, result })) && href) location.assign(href)
+      host.hide()
+      afterwards?.()
+    },
+  }
+}

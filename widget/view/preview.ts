@@ -1,0 +1,22 @@
+import { html, type TemplateResult } from 'lit'
+import type { PreviewController } from '../controllers/preview.ts'
+import type { Palette } from '../menu.ts'
+import { mark, resultText } from './marked-text.ts'
+import { badge, marked } from './rows.ts'
+import { longTime } from './short-time.ts'
+
+/** The result's own title and excerpt stand there until the rest arrives. */
+export function renderPreview({ result, details }: PreviewController, { host, labels }: Palette): TemplateResult {
+  const { title = [], excerpt = [] } = result ? resultText(result) : {}
+  const text = details?.text === undefined ? excerpt : mark(details.text, details.highlights?.text)
+  return html`
+    <section class="preview" part="preview" tabindex="0" aria-label=${labels.preview}>
+      ${result ? html`
+        <h2 dir="auto">${marked(title)}</h2>
+        <div class="about">${badge(result.butler, host.colors)}<bdi>${longTime(details?.time ?? result.time)}</bdi></div>
+        <p dir="auto">${marked(text)}</p>
+        <dl>${details?.fields?.map(({ name, value }) => html`<dt>${name}</dt><dd dir="auto">${value}</dd>`)}</dl>
+      ` : html`<div class="notice alone">${labels.preview}</div>`}
+    </section>
+  `
+}
