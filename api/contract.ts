@@ -58,6 +58,56 @@ export interface PreviewResponse {
   fields: { name: string; value: string }[]
 }
 
+export type MessageRole = 'user' | 'assistant' | 'system' | 'tool'
+
+export interface MessageResult {
+  sessionId: string
+  /** As it is stored, but for secret values. Saiki's `content` can be a list of parts, and it has other members too. */
+  message: { role: string; content: unknown; [member: string]: unknown }
+  /** The match, in the message's letter case. */
+  matchedText: string
+  /** The text around it; at most 200 UTF-16 units. */
+  context: string
+  /** The message's place in its session, from 0. */
+  messageIndex: number
+  butler: string
+  time: string | null
+  score: number
+}
+
+export interface SessionResult {
+  sessionId: string
+  matchCount: number
+  /** The earliest message that matches. */
+  firstMatch: MessageResult
+  /** Times are milliseconds since 1970. */
+  metadata: { createdAt: number | null; lastActivity: number | null; messageCount: number }
+}
+
+export interface ConversationResponse<Result> {
+  results: Result[]
+  /** Over all pages. */
+  total: number
+  hasMore: boolean
+  query: string
+  /** The parameters that were used, with their defaults. */
+  options: {
+    limit: number
+    offset: number
+    match: MatchMode
+    sessionId?: string
+    role?: MessageRole
+    butlers?: string[]
+    after?: string
+    before?: string
+  }
+  degraded: Degraded[]
+  corrected?: string
+}
+
+export type MessagesResponse = ConversationResponse<MessageResult>
+export type SessionsResponse = ConversationResponse<SessionResult>
+
 export interface Category {
   name: string
   label: string

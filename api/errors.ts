@@ -23,6 +23,9 @@ export class ValidationError extends Refusal {
   }
 }
 
+/** No query at all, which the conversation routes answer in a way of their own. */
+export class MissingQuery extends ValidationError {}
+
 /** Why one source gave no answer. */
 export class SourceError extends Error {
   override name = 'SourceError'

@@ -35,7 +35,7 @@ export interface LocalServer {
 }
 
 /** A throwaway server on loopback, for the benchmark and the tests. */
-export async function startLocalServer(settings: string[] = []): Promise<LocalServer> {
+export async function startLocalServer(settings: string[] = [], { replicaOf }: { replicaOf?: string } = {}): Promise<LocalServer> {
   const programs = serverPrograms
   if (!programs) throw new ConfigError('PostgreSQL\'s initdb was not found. Install PostgreSQL, or set DATABASE_URL.')
   const folder = mkdtempSync(join(tmpdir(), 'butler-search-pg-'))
@@ -49,7 +49,9 @@ export async function startLocalServer(settings: string[] = []): Promise<LocalSe
   const stop = (): Promise<unknown> => run('pg_ctl', '-D', data, '-m', 'fast', '-w', 'stop')
 
   const locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'
-  await run('initdb', '-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', `--locale=${locale}`, '--no-sync')
+  await (replicaOf
+    ? run('pg_basebackup', '-D', data, '-d', replicaOf, '--write-recovery-conf', '--checkpoint=fast', '--no-sync')
+    : run('initdb', '-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', `--locale=${locale}`, '--no-sync'))
   await start()
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,

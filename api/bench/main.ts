@@ -3,6 +3,7 @@ import { runMain } from 'citty'
 import { command, configArgs, configOptions } from '../cli/command.ts'
 import { ConfigError } from '../errors.ts'
 import { packagePath } from '../package-path.ts'
+import { withCleanUp } from './clean-up.ts'
 import { generate } from './generate.ts'
 import { startLocalServer } from './local-server.ts'
 import { misspellings } from './misspellings.ts'
@@ -10,7 +11,7 @@ import { drawQueries, type Queries } from './queries.ts'
 import { ranking } from './ranking.ts'
 import { table } from './report.ts'
 import { compareSpeed } from './speed.ts'
-import { createWorkload, type Defer } from './workload.ts'
+import { createWorkload } from './workload.ts'
 
 await runMain(command('bench', 'Compare search with ILIKE, pg_trgm and Meilisearch, on a copy of DATABASE_URL', {
   ...configArgs,
@@ -18,41 +19,30 @@ await runMain(command('bench', 'Compare search with ILIKE, pg_trgm and Meilisear
   rows: { type: 'string', valueHint: 'N', default: '50000', description: 'Rows to generate when there is no config flag' },
   data: { type: 'string', valueHint: 'DIR', description: 'A folder with misspellings and SciFact, to measure relevance' },
   larger: { type: 'string', valueHint: 'URL', description: 'A database with more rows, or "generated" for ten times' },
-}, async (args) => {
-  const undo: (() => unknown)[] = []
-  const defer: Defer = task => void undo.unshift(task)
-  const cleanUp = async (): Promise<void> => {
-    for (const task of undo.splice(0)) await task()
+}, args => withCleanUp(async (defer) => {
+  const generated = args.config === undefined && args['config-dir'] === undefined
+  const config = generated ? { configDir: packagePath('butler-configs') } : configOptions(args)
+  const rows = Number(args.rows)
+  if (!Number.isInteger(rows) || rows < 1000) throw new ConfigError('--rows must be a whole number, 1000 or more')
+  let url = process.env.DATABASE_URL
+  if (!url && !generated) throw new ConfigError('Set DATABASE_URL to the database to measure')
+  if (!url) {
+    const server = await startLocalServer()
+    defer(server.remove)
+    url = server.url
   }
-  process.once('SIGINT', () => void cleanUp().finally(() => process.exit(130)))
 
-  try {
-    const generated = args.config === undefined && args['config-dir'] === undefined
-    const config = generated ? { configDir: packagePath('butler-configs') } : configOptions(args)
-    const rows = Number(args.rows)
-    if (!Number.isInteger(rows) || rows < 1000) throw new ConfigError('--rows must be a whole number, 1000 or more')
-    let url = process.env.DATABASE_URL
-    if (!url && !generated) throw new ConfigError('Set DATABASE_URL to the database to measure')
-    if (!url) {
-      const server = await startLocalServer()
-      defer(server.remove)
-      url = server.url
-    }
-
-    console.error(generated ? `Generating ${rows} rows` : 'Copying the database')
-    const workload = await createWorkload(url, config, defer, generated ? client => generate(client, rows) : undefined)
-    const larger = args.larger === 'generated'
-      ? await createWorkload(url, config, defer, client => generate(client, rows * 10))
-      : args.larger ? await createWorkload(args.larger, config, defer) : undefined
-    const queries = args.queries ? JSON.parse(readFileSync(args.queries, 'utf8')) as Queries : await drawQueries(workload, 20, 1)
-    const { report, ours } = await compareSpeed(workload, larger, queries, defer)
-    console.log(report)
-    if (args.data === undefined) return
-    console.error('Measuring relevance')
-    const relevance = [...await misspellings(args.data, workload, ours), ...await ranking(args.data, url, defer)]
-    if (relevance.length === 0) throw new ConfigError(`${args.data} has neither misspellings.jsonl nor scifact.jsonl`)
-    console.log(`\n${table(['Relevance', ''], relevance)}`)
-  } finally {
-    await cleanUp()
-  }
-}))
+  console.error(generated ? `Generating ${rows} rows` : 'Copying the database')
+  const workload = await createWorkload(url, config, defer, generated ? client => generate(client, rows) : undefined)
+  const larger = args.larger === 'generated'
+    ? await createWorkload(url, config, defer, client => generate(client, rows * 10))
+    : args.larger ? await createWorkload(args.larger, config, defer) : undefined
+  const queries = args.queries ? JSON.parse(readFileSync(args.queries, 'utf8')) as Queries : await drawQueries(workload, 20, 1)
+  const { report, ours } = await compareSpeed(workload, larger, queries, defer)
+  console.log(report)
+  if (args.data === undefined) return
+  console.error('Measuring relevance')
+  const relevance = [...await misspellings(args.data, workload, ours), ...await ranking(args.data, url, defer)]
+  if (relevance.length === 0) throw new ConfigError(`${args.data} has neither misspellings.jsonl nor scifact.jsonl`)
+  console.log(`\n${table(['Relevance', ''], relevance)}`)
+})))

@@ -13,7 +13,7 @@ interface Misspelling {
 /** Of the misspellings that the data lacks and whose right form it has, the share whose results show the right form. */
 export async function misspellings(folder: string, { engine }: Workload, product: Product): Promise<string[][]> {
   const sources = engine.installation.inventory().sources.filter(source => source instanceof TableSource)
-  const lexicons = (await Promise.all(sources.map(source => source.lexicons(AbortSignal.timeout(60_000))))).flat()
+  const lexicons = (await Promise.all(sources.map(source => source.lexicons({ signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 })))).flat()
   const isInData = (text: string): boolean => wordsOf(text).every(word => lexicons.some(lexicon => lexicon.count(word) > 0))
   const cases = readRows<Misspelling>(folder, 'misspellings')
     ?.filter(({ wrong, right }) => /^\p{L}{4,}$/u.test(wrong) && !isInData(wrong) && right.some(isInData))

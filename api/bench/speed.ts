@@ -1,11 +1,19 @@
+import { diagnose } from '../search/diagnose.ts'
 import { type Contestant, latencies, percentile, throughput, type Timings } from './measure.ts'
 import { meilisearch } from './meilisearch.ts'
-import { changeIndexes, type Product, product } from './product.ts'
+import { compareMessages } from './messages.ts'
+import { buildIndexes, changeIndexes, type Product, product } from './product.ts'
 import { drawQueries, type Queries, withoutRepeats } from './queries.ts'
 import { seededRandom } from './random.ts'
 import { figure, latencyTable, overall, table } from './report.ts'
 import { insertCost, plainIlike, withTrigrams } from './sql-contestants.ts'
 import type { Defer, Workload } from './workload.ts'
+
+/** Making its word lists again would take many minutes, and literal search does not read them. */
+async function indexUnlessIndexed(workload: Workload): Promise<void> {
+  const { databases } = await diagnose(workload.engine)
+  if (databases.some(({ sources }) => sources.some(({ unindexed }) => unindexed.length > 0))) await changeIndexes(workload)
+}
 
 /** Runs every contestant, and returns the report as Markdown. */
 export async function compareSpeed(
@@ -43,7 +51,8 @@ export async function compareSpeed(
   await trigrams.remove()
 
   console.error('Building indexes')
-  const ours = await product('butler-search', workload, defer)
+  const ours = await product('butler-search', workload, defer, await buildIndexes(workload))
+  if (larger) await indexUnlessIndexed(larger)
   const big = larger && await product('butler-search, larger', larger, defer)
   const peer = await meilisearch(workload, defer)
   // Its own server, since the cache would otherwise answer its literal step.
@@ -53,6 +62,9 @@ export async function compareSpeed(
   await workload.pool.query('CHECKPOINT').catch(() => {})
   await measure(overHttp, warmUp)
   if (ranked) await measure([ranked], { some: load.slice(-20) })
+  console.error('Measuring message search and throughput')
+  await latencies([{ name: 'messages', ask: q => second.search({ q }, '/messages') }], { some: load.slice(-20) })
+  const messages = await compareMessages(workload, second, queries)
   if (peer) perSecond.set(peer, await throughput(peer, load))
   const memory: number[] = []
   for (const server of big ? [ours, big] : [ours]) {
@@ -81,6 +93,8 @@ export async function compareSpeed(
       figure(perSecond.get(contestant)),
       figure(inserts.get(contestant), ' ms'),
     ])),
+    table(['Message search', ''], messages),
+    `Searches that were degraded, warm-up and load included: ${[ours, second, big].flatMap(own => own?.givenUp ?? []).join('; ') || 'none'}.`,
     `The server's memory under that load: ${memory.map(bytes => figure(bytes / 1e6, ' MB')).join('; on the larger database, ')}.`,
   ].join('\n\n')
   return { report, ours }

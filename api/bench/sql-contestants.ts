@@ -4,6 +4,10 @@ import { identifier, qualified } from '../postgres/sql.ts'
 import { type Contestant, timed } from './measure.ts'
 import { textColumns, type Workload } from './workload.ts'
 
+export function containing(query: string): string {
+  return `%${query.replace(/[\\%_]/g, '\\$&')}%`
+}
+
 export function plainIlike({ pool, tables }: Workload): Contestant {
   const where = (part: TableDescription | ChildDescription, more: string[] = []): string =>
     `(${[...textColumns(part).map(column => `${column} ILIKE $1`), ...more].join(' OR ')}) AND (${part.where ?? 'true'}\n)`
@@ -15,7 +19,7 @@ export function plainIlike({ pool, tables }: Workload): Contestant {
   })
   return {
     name: 'ILIKE',
-    ask: query => Promise.all(statements.map(text => pool.query(text, [`%${query.replace(/[\\%_]/g, '\\$&')}%`]))),
+    ask: query => Promise.all(statements.map(text => pool.query(text, [containing(query)]))),
   }
 }
 

@@ -1,6 +1,6 @@
 import { type ArgsDef, type CommandDef, defineCommand, type ParsedArgs } from 'citty'
 import type { ConfigOptions } from '../config/load.ts'
-import { ConfigError, SourceError, ValidationError } from '../errors.ts'
+import { ConfigError, Refusal, SourceError } from '../errors.ts'
 import { inertLines } from './terminal.ts'
 
 export const configArgs = {
@@ -27,7 +27,7 @@ export function command<const Args extends ArgsDef>(
         checkArguments(name, definitions, args)
         await run(args)
       } catch (error) {
-        if (![ConfigError, ValidationError, SourceError].some(kind => error instanceof kind)) throw error
+        if (![ConfigError, Refusal, SourceError].some(kind => error instanceof kind)) throw error
         console.error(inertLines((error as Error).message))
         process.exitCode = 1
       }

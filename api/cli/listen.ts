@@ -10,6 +10,9 @@ export const portArgs = {
   port: { type: 'string', valueHint: 'N', default: '4180', description: 'The port; 0 takes any that is free' },
 } satisfies ArgsDef
 
+/** For a client to send its request, which is small. */
+const REQUEST_TIMEOUT_MS = 30_000
+
 export interface Listener {
   url: string
   /** Answers with `app` until SIGINT or SIGTERM, and resolves when the running requests have finished. */
@@ -25,7 +28,7 @@ export async function listen(portText: string, host: string): Promise<Listener> 
   let start: (app: H3) => void
   const handler = new Promise<H3>(resolve => start = resolve).then(toNodeHandler)
   const running = new Set<ServerResponse>()
-  const server = createServer((request, response) => {
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
     running.add(response.once('close', () => running.delete(response)))
     void handler.then(handle => handle(request, response))
   })
@@ -43,7 +46,8 @@ export async function listen(portText: string, host: string): Promise<Listener> 
       // The listeners stay: under npm, one Ctrl+C arrives twice.
       await new Promise(resolve => process.on('SIGINT', resolve).on('SIGTERM', resolve))
       server.close()
-      await Promise.allSettled([...running].map(response => once(response, 'close')))
+      // A request that has not fully arrived is not running yet, and may never be.
+      await Promise.allSettled([...running].filter(({ req }) => req.complete).map(response => once(response, 'close')))
     },
     close: () => server.close().closeAllConnections(),
   }

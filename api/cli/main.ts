@@ -5,6 +5,7 @@ import { demo } from './demo.ts'
 import { doctor } from './doctor.ts'
 import { indexCommand } from './index-command.ts'
 import { init } from './init.ts'
+import { mcp } from './mcp.ts'
 import { query } from './query.ts'
 import { serve } from './serve.ts'
 
@@ -13,5 +14,5 @@ process.stdout.on('error', () => process.exit(1))
 
 await runMain(defineCommand({
   meta: { name, version, description },
-  subCommands: { serve, demo, query, doctor, init, index: indexCommand },
+  subCommands: { serve, demo, query, doctor, init, index: indexCommand, mcp },
 }))

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import type { Logger } from '../log.ts'
+import { escapeControls, type Logger } from '../log.ts'
 
 const log = (details: object, message: string): void => console.error(inert([message, ...Object.values(details)].join(': ')))
 
@@ -21,8 +21,6 @@ export function inertLines(text: string): string {
   return text.split('\n').map(inert).join('\n')
 }
 
-/** JSON leaves DEL and the C1 controls raw, and terminals act on those. */
 export function inertJson(value: unknown): string {
-  return JSON.stringify(value, undefined, 2)
-    .replace(/[\x7F-\x9F]/g, character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  return escapeControls(JSON.stringify(value, undefined, 2))
 }

@@ -1,11 +1,13 @@
 import * as v from 'valibot'
 import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
-import { sourceSchema, type SourceSettings } from './source-settings.ts'
+import { type PresetSettings, sourceSchema, type SourceSettings } from './source-settings.ts'
 import { type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
 
 /** What `butler-search.toml` holds, with the defaults filled in. */
 export interface Settings {
   timeout_ms: number
+  max_in_flight: number
+  log_queries: boolean
   allow_origins: string[]
   allow_hosts: string[]
   secret_names: string[]
@@ -13,11 +15,10 @@ export interface Settings {
   include_confidential: boolean
   butlers: Record<string, { url: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string }>
-  sources: SourceSettings[]
+  sources: (SourceSettings | PresetSettings)[]
 }
 
 const SECRET_NAMES = ['token', 'secret', 'password', 'apikey', 'privatekey', 'credentials']
-const TIMEOUT_EXPECTED = 'must be a whole number of milliseconds from 1 to 600000'
 
 export function readSettings(path: string | undefined, env: Environment): Settings {
   const schema = settingsSchema(env)
@@ -40,10 +41,9 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
   )
 
   return strictTable({
-    timeout_ms: v.optional(v.pipe(
-      v.number(TIMEOUT_EXPECTED),
-      v.check(value => Number.isInteger(value) && value >= 1 && value <= 600_000, TIMEOUT_EXPECTED),
-    ), 2000),
+    timeout_ms: v.optional(wholeNumber('a whole number of milliseconds', 600_000), 2000),
+    max_in_flight: v.optional(wholeNumber('a whole number', 10_000), 64),
+    log_queries: v.optional(v.boolean('must be true or false'), false),
     allow_origins: list(origin),
     allow_hosts: list(host),
     secret_names: list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')), SECRET_NAMES),
@@ -57,6 +57,11 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
     }), 'must be a table'), {}),
     sources: v.optional(v.array(sourceSchema(text, url), 'must be written [[sources]], once for each'), []),
   })
+}
+
+function wholeNumber(what: string, most: number): v.GenericSchema<number> {
+  const expected = `must be ${what} from 1 to ${most}`
+  return v.pipe(v.number(expected), v.check(value => Number.isInteger(value) && value >= 1 && value <= most, expected))
 }
 
 export function isOrigin(value: string): boolean {

@@ -29,13 +29,22 @@ export interface SourceSettings extends TableSettings {
   link?: string
 }
 
+const PRESET_NAMES = ['saiki', 'memogarden'] as const
+export type PresetName = typeof PRESET_NAMES[number]
+
+/** A `[[sources]]` entry for a store whose tables are known. */
+export interface PresetSettings extends Pick<SourceSettings, 'butler' | 'url' | 'link'> {
+  preset: PresetName
+  schema: string
+}
+
 /** No commas, since lists of names have those, and a letter first, since JavaScript reorders keys that are numbers. */
 const CATEGORY_NAME = /^\p{L}[\p{L}\p{M}\p{N} ._-]*$/u
 
 export function sourceSchema(
   text: v.GenericSchema<string>,
   url: v.GenericSchema<string>,
-): v.GenericSchema<unknown, SourceSettings> {
+): v.GenericSchema<unknown, SourceSettings | PresetSettings> {
   const columns = v.pipe(
     v.unknown(),
     v.transform(value => typeof value === 'string' ? [value] : value),
@@ -43,13 +52,22 @@ export function sourceSchema(
   )
   const someColumns = v.pipe(columns, v.nonEmpty('must name a column'))
   const table = { table: text, schema: v.optional(text), time: v.optional(text), where: v.optional(text) }
+  const common = {
+    butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
+    url: v.optional(url),
+    link: v.optional(text),
+  }
 
-  return strictTable({
+  const preset = strictTable({
+    preset: v.picklist(PRESET_NAMES, 'must be "saiki" or "memogarden"'),
+    schema: v.optional(text, 'public'),
+    ...common,
+  })
+  const described = strictTable({
     category: v.pipe(text, v.regex(CATEGORY_NAME, 'must start with a letter and hold only letters, digits and . _ -')),
     label: v.optional(text),
     icon: v.optional(text),
-    butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
-    url: v.optional(url),
+    ...common,
     ...table,
     id: text,
     title: someColumns,
@@ -60,6 +78,6 @@ export function sourceSchema(
       'must be written [[sources.children]], once for each',
     ), []),
     kind: v.optional(v.picklist(['entity', 'fact'], 'must be "entity" or "fact"'), 'entity'),
-    link: v.optional(text),
   })
+  return v.lazy(entry => Object.hasOwn(entry ?? {}, 'preset') ? preset : described)
 }

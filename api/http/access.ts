@@ -1,19 +1,20 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
-import { handleCors, type Middleware } from 'h3'
-import { refuse } from './errors.ts'
+import { type H3Event, handleCors, type Middleware } from 'h3'
+import { Refusal } from '../errors.ts'
+import { type Access, checkAccess } from '../search/access.ts'
+
+/** `true` lets the caller search everything, an object narrows it, and anything else refuses it. */
+export type Authorize = (request: Request) => Access | boolean | null | undefined | Promise<Access | boolean | null | undefined>
 
 export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host)
 }
 
 /** Stops a page that has pointed its own DNS name at this machine from reading a server that has no key. */
-export function checkHost(allowHosts: string[]): Middleware {
-  const allowed = allowHosts.map(hostnameOf)
-  return (event) => {
-    const hostname = hostnameOf(event.req.headers.get('host') ?? event.url.host)
-    if (isLoopback(hostname) || allowed.includes(hostname)) return undefined
-    return refuse(event, 'FORBIDDEN', 'This Host is not allowed; add it to allow_hosts in butler-search.toml')
-  }
+export function checkHost(event: H3Event, allowHosts: string[]): void {
+  const hostname = hostnameOf(event.req.headers.get('host') ?? event.url.host)
+  if (isLoopback(hostname) || allowHosts.map(hostnameOf).includes(hostname)) return
+  throw new Refusal('FORBIDDEN', 'This Host is not allowed; add it to allow_hosts in butler-search.toml')
 }
 
 /** CORS headers for the listed origins and no others. It answers preflights itself, so they need no key. */
@@ -24,22 +25,23 @@ export function allowOrigins(origins: string[]): Middleware {
     return handleCors(event, {
       origin: listed ? origins : '*',
       credentials: listed,
-      methods: ['GET'],
+      methods: ['GET', 'POST'],
       exposeHeaders: ['retry-after'],
       maxAge: '600',
     }) || undefined
   }
 }
 
-export function requireKey(key: string): Middleware {
-  const expected = digest(key)
-  return (event) => {
-    const { headers } = event.req
-    const offered = [/^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1], headers.get('x-api-key')]
-    if (offered.some(value => value && timingSafeEqual(digest(value), expected))) return undefined
-    event.res.headers.set('www-authenticate', 'Bearer')
-    return refuse(event, 'UNAUTHORIZED', 'Send the API key as "Authorization: Bearer KEY" or "X-API-Key: KEY"')
-  }
+export function checkKey({ req: { headers } }: H3Event, key: string): void {
+  const offered = [/^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1], headers.get('x-api-key')]
+  if (offered.some(value => value && timingSafeEqual(digest(value), digest(key)))) return
+  throw new Refusal('UNAUTHORIZED', 'Send the API key as "Authorization: Bearer KEY" or "X-API-Key: KEY"')
+}
+
+export async function accessOf(event: H3Event, authorize: Authorize): Promise<Access> {
+  const answer = await authorize(event.req)
+  if (!answer) throw new Refusal('FORBIDDEN', 'You may not search here')
+  return answer === true ? {} : checkAccess(answer)
 }
 
 /** Digests are of one length, so comparing them gives away nothing about the key's. */

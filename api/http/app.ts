@@ -1,11 +1,15 @@
-import { getQuery, H3, type H3Event, type Middleware } from 'h3'
+import { H3, type H3Event } from 'h3'
 import type { Search } from '../search/create-search.ts'
 import { Engine } from '../search/engine.ts'
-import { preview } from '../search/preview.ts'
-import { allowOrigins, checkHost, requireKey } from './access.ts'
+import { accessOf, allowOrigins, type Authorize, checkHost, checkKey } from './access.ts'
 import { answerError, answerUnrouted } from './errors.ts'
-import { scriptRoute } from './script.ts'
-import { searchRoute } from './search.ts'
+import type { Route } from './route.ts'
+import { conversationRoutes } from './routes/conversations.ts'
+import { openApiRoute } from './routes/openapi.ts'
+import { operationRoutes } from './routes/operations.ts'
+import { scriptRoute } from './routes/script.ts'
+import { searchRoutes } from './routes/search.ts'
+import { verbRoute } from './routes/verb.ts'
 
 export interface AppOptions {
   /** The key that callers must send; `null` for none. Default: `BUTLER_SEARCH_API_KEY`, else `DASHBOARD_API_KEY`. */
@@ -14,10 +18,12 @@ export interface AppOptions {
   allowOrigins?: string[]
   /** If given, a `Host` that is neither loopback nor listed gets a 403. */
   allowHosts?: string[]
+  /** Refuses a caller, or narrows what it can find. It is asked after the key, for every route that needs one. */
+  authorize?: Authorize
 }
 
 /**
- * The HTTP API, the widget's script and `/health`, as an h3 app.
+ * The HTTP API and the widget's script, as an h3 app.
  *
  * @example
  * const app = createApp(createSearch())
@@ -26,29 +32,32 @@ export interface AppOptions {
 export function createApp(search: Search, options: AppOptions = {}): H3 {
   if (!(search instanceof Engine)) throw new TypeError('createApp takes the object that createSearch returns')
   const { config, logger } = search
-  const { apiKey = config.apiKey, allowHosts } = options
+  const { apiKey = config.apiKey, allowHosts, authorize } = options
 
-  // On each route, not on the app: mounted in another h3 app, the app's middleware would run for the host's routes.
-  const open: Middleware[] = [
-    ...allowHosts ? [checkHost(allowHosts)] : [],
-    allowOrigins(options.allowOrigins ?? config.settings.allow_origins),
-  ]
-  const guarded = apiKey ? [...open, requireKey(apiKey)] : open
-
-  const app = new H3({ silent: true, onError: (error, event) => answerUnrouted(error, event, logger) })
-  const route = (path: string, answer: (event: H3Event) => Promise<object>): void => {
-    app.options(path, () => null, { middleware: open })
-    app.get(path, (event) => {
-      event.res.headers.set('cache-control', 'no-store')
-      event.res.headers.set('x-content-type-options', 'nosniff')
-      return answer(event).catch((error: unknown) => answerError(event, error, logger))
-    }, { middleware: guarded })
+  const answer = async (route: Route, event: H3Event): Promise<unknown> => {
+    const { headers } = event.res
+    const started = performance.now()
+    headers.set('cache-control', 'no-store')
+    headers.set('x-content-type-options', 'nosniff')
+    if (allowHosts) checkHost(event, allowHosts)
+    if (apiKey && !route.open) checkKey(event, apiKey)
+    const access = authorize && !route.open ? await accessOf(event, authorize) : undefined
+    const tally = { tables: 0, cached: 0 }
+    const body = await route.answer(event, { signal: event.req.signal, access, tally })
+    // Whether the cache had it would tell one user what another has searched for.
+    const cache = authorize || tally.tables === 0 ? '' : `, cache;desc="${tally.cached} of ${tally.tables} tables"`
+    if (route.query ?? route.body) headers.set('server-timing', `search;dur=${(performance.now() - started).toFixed(1)}${cache}`)
+    return body
   }
 
-  route('/api/search', event => searchRoute(search, event))
-  route('/api/search/sources', () => search.sources())
-  route('/api/search/preview', event => preview(search, getQuery(event), event.req.signal))
-  app.get('/butler-search.js', scriptRoute(), { middleware: open })
-  app.get('/health', () => ({ status: 'ok' }), { middleware: open })
+  const app = new H3({ silent: true, onError: (error, event) => answerUnrouted(error, event, logger) })
+  // On each route, not on the app: mounted in another h3 app, the app's middleware would run for the host's routes.
+  const middleware = [allowOrigins(options.allowOrigins ?? config.settings.allow_origins)]
+  const routes = [...searchRoutes(search), ...conversationRoutes(search), verbRoute(search), ...operationRoutes(search), scriptRoute()]
+  for (const route of [...routes, openApiRoute(routes)]) {
+    app.options(route.path, () => null, { middleware })
+    app.on(route.body ? 'POST' : 'GET', route.path, event =>
+      answer(route, event).catch((error: unknown) => answerError(event, error, logger, route)), { middleware })
+  }
   return app
 }

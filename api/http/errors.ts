@@ -1,7 +1,9 @@
 import type { H3Event, HTTPError } from 'h3'
-import type { ErrorCode, ErrorResponse } from '../contract.ts'
+import * as v from 'valibot'
+import type { ErrorCode } from '../contract.ts'
 import { Refusal } from '../errors.ts'
 import type { Logger } from '../log.ts'
+import type { Route } from './route.ts'
 
 const STATUSES: Record<ErrorCode, number> = {
   UNAUTHORIZED: 401,
@@ -14,20 +16,23 @@ const STATUSES: Record<ErrorCode, number> = {
   UNAVAILABLE: 503,
 }
 
-export function refuse(event: H3Event, code: ErrorCode, message: string): ErrorResponse {
-  event.res.status = STATUSES[code]
-  return { error: { code, message } }
-}
+export const errorAnswer = v.object({ error: v.object({ code: v.picklist(Object.keys(STATUSES)), message: v.string() }) })
 
-export function answerError(event: H3Event, error: unknown, logger: Logger): ErrorResponse {
-  if (error instanceof Refusal) return refuse(event, error.code, error.message)
+export function answerError(event: H3Event, error: unknown, logger: Logger, route?: Route): object {
   // A caller that hung up is no fault.
-  if (!event.req.signal.aborted) logger.error({ err: error }, 'A request failed')
-  return refuse(event, 'INTERNAL_ERROR', 'The request failed; the server\'s log has the cause')
+  if (!(error instanceof Refusal) && !event.req.signal.aborted) logger.error({ err: error }, 'A request failed')
+  const refusal = error instanceof Refusal ? error : new Refusal('INTERNAL_ERROR', 'The request failed; the server\'s log has the cause')
+  const { code, message } = refusal
+  const { status = STATUSES[code], body = { error: { code, message } } } = route?.refusal?.(refusal) ?? {}
+  event.res.status = status
+  if (status === 401) event.res.headers.set('www-authenticate', 'Bearer')
+  if (status === 503) event.res.headers.set('retry-after', '1')
+  return body
 }
 
 /** For what h3 itself turns down: an unknown route, or a URL that it cannot read. */
-export function answerUnrouted(error: HTTPError, event: H3Event, logger: Logger): ErrorResponse {
-  if (error.status >= 500) return answerError(event, error, logger)
-  return refuse(event, 'NOT_FOUND', `There is no route ${event.req.method} ${event.url.pathname}`)
+export function answerUnrouted(error: HTTPError, event: H3Event, logger: Logger): object {
+  const notFound = new Refusal('NOT_FOUND', `There is no route ${event.req.method} ${event.url.pathname}`)
+  if (error.cause instanceof Refusal) return answerError(event, error.cause, logger)
+  return answerError(event, error.status >= 500 ? error : notFound, logger)
 }

@@ -22,6 +22,8 @@ export interface Table extends TableName {
   local: boolean
   /** Row-level security applies to this role. */
   guarded: boolean
+  /** It may apply to some other role. */
+  secured: boolean
   /** The valid indexes, each with the column that it can look rows up by and whether it keeps them in order. */
   indexes: { name: string; column: string | null; ordered: boolean }[]
 }
@@ -51,7 +53,7 @@ const TABLES = `
     WHEN 'p' THEN NOT EXISTS (SELECT FROM pg_partition_tree(c.oid) AS part
       JOIN pg_catalog.pg_class leaf ON leaf.oid = part.relid WHERE leaf.relkind = 'f')
     ELSE c.relkind IN ('r', 'm') AND NOT c.relhassubclass END AS local,
-  row_security_active(c.oid) AS guarded, (
+  row_security_active(c.oid) AS guarded, c.relrowsecurity AS secured, (
     SELECT coalesce(json_agg(json_build_object('name', x.relname, 'ordered', m.amname = 'btree', 'column', (
       SELECT attname FROM pg_catalog.pg_attribute
       WHERE attrelid = c.oid AND attnum = i.indkey[0] AND i.indpred IS NULL AND m.amname IN ('btree', 'hash')))), '[]')

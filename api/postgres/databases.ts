@@ -51,6 +51,10 @@ export class Databases {
     return open
   }
 
+  ping(): Promise<boolean[]> {
+    return Promise.all([...this.#open.values()].map(({ database }) => database.version(database.ownCall()).then(() => true, () => false)))
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#open.values()].map(({ database }) => database.close()))
   }

@@ -19,6 +19,8 @@ export type Text =
   | { kind: 'tags'; column: string; path?: string[] }
   /** The string or number at `path` in a JSON column. */
   | { kind: 'member'; column: string; path: string[] }
+  /** The text of a chat message in a `jsonb` column: its `content`, or the parts of that which are text. */
+  | { kind: 'message'; column: string }
   /** The parts that are not empty, with a space between them. */
   | { kind: 'joined'; parts: Text[] }
   /** The first part that is not empty. */
@@ -35,6 +37,23 @@ export interface ChildDescription {
   time?: string
   where?: string
 }
+
+export type Lookup = Extract<Text, { kind: 'lookup' }>
+
+/** How a table's rows make up conversations. */
+export type Conversation =
+  /** A row is a whole one: its title is the user's message, and its one field the assistant's. */
+  | { row: 'exchange'; ended?: string }
+  /** A row is one message, and its title is the text. */
+  | {
+    row: 'message'
+    /** The column that holds the conversation's id, after `prefix`. */
+    session: string
+    prefix?: string
+    role: Text
+    /** What another table knows of a conversation, as SQL. Where that is null, it is worked out from the messages. */
+    summary: { table: TableName; where: string; createdAt: string; lastActivity?: string; messageCount?: string }
+  }
 
 export interface TableDescription {
   table: TableName
@@ -56,6 +75,11 @@ export interface TableDescription {
   volatile?: boolean
   /** Columns to return with each row, for its link. */
   returning?: string[]
+  /** Whose a row is, where one table holds those of every butler. */
+  butler?: Lookup
+  /** A JSON column that is the record itself. Only the doors that return whole records read it. */
+  record?: string
+  conversation?: Conversation
 }
 
 export function column(name: string): Text {
@@ -74,8 +98,15 @@ function columnsOfText(text: Text): string[] {
 export function columnsOf(description: TableDescription | ChildDescription): string[] {
   const named = 'parent' in description
     ? [description.parent, ...description.fields.flatMap(columnsOfText)]
-    : [description.id, ...textsOf(description).flatMap(columnsOfText), ...description.returning ?? []]
+    : [description.id, ...textsOf(description).flatMap(columnsOfText), ...otherColumnsOf(description)]
   return [...new Set(description.time ? [...named, description.time] : named)]
+}
+
+function otherColumnsOf({ returning = [], butler, record, conversation }: TableDescription): string[] {
+  const ofConversation = conversation?.row === 'message'
+    ? [conversation.session, ...columnsOfText(conversation.role)]
+    : [conversation?.ended]
+  return [...returning, butler?.column, record, ...ofConversation].filter(name => name !== undefined)
 }
 
 /** Every table that a role must be able to read. */

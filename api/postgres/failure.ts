@@ -23,7 +23,9 @@ export function toSourceError(error: unknown): SourceError {
   if (error instanceof SourceError) return error
   if (error instanceof pg.DatabaseError) {
     const code = error.code ?? ''
-    return new SourceError(REASONS[code] ?? REASONS[code.slice(0, 2)] ?? 'error', error.message, code)
+    // A data exception quotes the value, which is a query or stored text, and these messages are logged.
+    const message = code.startsWith('22') ? error.message.replace(/".*"/s, '"…"') : error.message
+    return new SourceError(REASONS[code] ?? REASONS[code.slice(0, 2)] ?? 'error', message, code)
   }
   const message = messageOf(error)
   // The driver itself gives up when the server asks for a password and there is none.

@@ -5,21 +5,10 @@ import { butlerTables } from '../../demo/database/schema.ts'
 import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
 import { cleanUp } from '../testing/clean-up.ts'
 import { like, startServer } from '../testing/command.ts'
-import { connect, createDatabase, realServer, withUrl } from '../testing/database.ts'
+import { connect, createDatabase, lock, realServer, waitingStatements, withUrl } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
 import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
 import { Database } from './database.ts'
-
-async function lock(db, tables) {
-  const holder = await connect(db.url)
-  await holder.query(`BEGIN; LOCK ${tables}`)
-  return () => holder.query('ROLLBACK')
-}
-
-async function waitingStatements(db) {
-  const rows = await db.sql(`SELECT 1 FROM pg_stat_activity WHERE datname = $1 AND wait_event_type = 'Lock'`, [db.name])
-  return rows.length
-}
 
 test('a database without the core tables is `missing`, not empty; the other tables are optional', async () => {
   const { degraded } = await startButlers(await createDatabase()).find('x', { butlers: 'health' })

@@ -3,12 +3,13 @@ import { literal } from './sql.ts'
 
 // Control characters stand in for what is not the row's own text, so that no ordinary query matches it.
 const HIDDEN = 'chr(127)'
+const SHOWN_FOR_SECRET = '•••'
 const BETWEEN_TAGS = 'chr(30)'
 export const BETWEEN_TEXTS = `' ' || chr(31) || ' '`
 
 /** Turns those stand-ins into what a reader sees. */
 export function forDisplay(text: string): string {
-  return text.replaceAll('\x7F', '•••').replaceAll('\x1E', ', ').replaceAll(' \x1F ', ' · ')
+  return text.replaceAll('\x7F', SHOWN_FOR_SECRET).replaceAll('\x1E', ', ').replaceAll(' \x1F ', ' · ')
 }
 
 /** Whether JSON would store some of this text escaped. */
@@ -29,11 +30,17 @@ export function jsonAsJsonb(json: string): string {
   return String.raw`regexp_replace(${json}::text, E'(${kept})|${refused}', E'\\1', 'gi')::jsonb`
 }
 
+/** The strings of a `jsonb` chat message's parts that are text, as a JSON array. An image's or a file's data is left out. */
+export function textParts(message: string): string {
+  return `jsonb_path_query_array(${message}, 'lax $.content[*] ? (@.type == "text").text ? (@.type() == "string")')`
+}
+
 export class Secrets {
   /** SQL for the pattern of a secret name. */
   readonly pattern: string
   /** SQL for a JSON path that finds members with such a name. */
   readonly path: string
+  readonly #name: RegExp
 
   /** `stored` names a function that does what `withoutSecrets` does, and is far quicker to start a statement with. */
   constructor(readonly names: string[], private readonly stored?: string) {
@@ -41,8 +48,14 @@ export class Secrets {
     const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
     const pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
     const path = `strict $.** ? (@.type() == "object").keyvalue() ? (@.key like_regex ${JSON.stringify(pattern)} flag "i")`
+    this.#name = new RegExp(pattern.replaceAll('[:alnum:]', String.raw`\p{L}\p{N}`), 'iu')
     this.pattern = literal(pattern)
     this.path = `${literal(path)}::jsonpath`
+  }
+
+  /** A record that is returned whole, with its secret values replaced. */
+  parse(json: string): unknown {
+    return JSON.parse(json, (name, value: unknown) => this.#name.test(name) ? SHOWN_FOR_SECRET : value)
   }
 
   isSecret(name: string): string {

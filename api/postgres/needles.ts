@@ -1,4 +1,5 @@
 import { isAscii } from '../text/fold.ts'
+import type { Call } from './call.ts'
 import type { Database } from './database.ts'
 
 /** A query as one database spells it. */
@@ -18,16 +19,16 @@ export class Needles {
 
   constructor(private readonly database: Database) {}
 
-  of(query: { text: string }, signal: AbortSignal): Promise<Needle> {
-    const needle = this.#asked.get(query) ?? this.#lower(query.text, signal)
+  of(query: { text: string }, call: Call): Promise<Needle> {
+    const needle = this.#asked.get(query) ?? this.#lower(query.text, call)
     this.#asked.set(query, needle)
     return needle
   }
 
-  async #lower(text: string, signal: AbortSignal): Promise<Needle> {
+  async #lower(text: string, call: Call): Promise<Needle> {
     if (this.#plain && isAscii(text)) return { text: text.toLowerCase(), ascii: true }
     const statement = { name: 'lower', text: LOWER, values: [text] }
-    const [row] = await this.database.read<{ text: string; plain: boolean }>(statement, signal)
+    const [row] = await this.database.read<{ text: string; plain: boolean }>(statement, call)
     this.#plain = row?.plain ?? false
     return { text: row?.text ?? text, ascii: this.#plain && isAscii(row?.text ?? text) }
   }

@@ -1,9 +1,10 @@
 // One row's searched texts, at more length than a search gives.
 import { SourceError } from '../errors.ts'
-import type { Database } from './database.ts'
+import type { Call } from './call.ts'
 import { leavesOf, type Text } from './description.ts'
 import type { RowSql } from './row-sql.ts'
 import { allOf, literal } from './sql.ts'
+import type { TableSearch } from './table-search.ts'
 import type { TableSql } from './table-sql.ts'
 
 export const PREVIEW_LENGTH = 4000
@@ -26,25 +27,31 @@ export interface PreviewRow {
   parts: Part[]
 }
 
-/** Undefined for a row that search would not show. `needles` are tried in turn, to choose each text's stretch. */
-export async function readPreview(
-  database: Database,
-  table: TableSql,
-  wanted: { id: string; needles: string[] },
-  signal: AbortSignal,
-): Promise<PreviewRow | undefined> {
+export interface Wanted {
+  id: string
+  butler: string
+  /** They are tried in turn, to choose each text's stretch. */
+  needles: string[]
+}
+
+/** What PostgreSQL says to an id that is no value of its column's type. */
+const NOT_OF_ITS_TYPE = ['22P02', '22P05', '22003', '22007', '22008', '22009']
+
+/** Undefined for a row that search would not show. */
+export async function readPreview(search: TableSearch, wanted: Wanted, call: Call): Promise<PreviewRow | undefined> {
+  const table = search.sql({ indexed: false, butlers: true })
+  const text = statement(table)
+  const values = table.parameters.pick({ ...wanted, key: wanted.id, butlers: [wanted.butler] })
   try {
-    const values = [wanted.needles, wanted.id, wanted.id]
-    return (await database.read<PreviewRow>({ text: statement(table), values }, signal))[0]
+    return (await search.open.database.read<PreviewRow>({ text, values, table: search.description.table }, call))[0]
   } catch (error) {
-    // The id is no value of its column's type.
-    if (error instanceof SourceError && error.sqlState?.startsWith('22')) return undefined
+    if (error instanceof SourceError && NOT_OF_ITS_TYPE.includes(error.sqlState ?? '')) return undefined
     throw error
   }
 }
 
 function statement(table: TableSql): string {
-  const { description, row, id } = table
+  const { description, row, id, parameters } = table
   const read = (from: RowSql, text: Text): string => from.text(text).lines ?? from.text(text).shown
   const title = row.text(description.title).shown
   const ofChildren = table.children.map(({ description: child, row }) => `(
@@ -65,7 +72,8 @@ function statement(table: TableSql): string {
   }
   const rows = parts.map(([name, role, content]) => `(${literal(name)}, '${role}', ${content} || '')`)
 
-  // $2 takes the column's type, so the key's index is used.
+  // The first takes the column's type, so the key's index is used.
+  const isWanted = [`${id} = ${parameters.bind('key')}`, `${id}::text = ${parameters.bind('id', 'text')}`]
   return `
     SELECT left(${title}, ${PREVIEW_LENGTH}) AS title, ${row.epoch()} AS time, (
       SELECT coalesce(json_agg(json_build_object(
@@ -74,12 +82,13 @@ function statement(table: TableSql): string {
       FROM (VALUES ${[...rows, `('', '', '')`].join(', ')}) AS part(name, role, content), LATERAL (
         SELECT CASE WHEN at > ${PREVIEW_LENGTH - PREVIEW_LEAD} THEN at - ${PREVIEW_LEAD} ELSE 1 END AS start
         FROM (SELECT (
-          SELECT at FROM unnest($1::text[]) AS needle, strpos(lower(content), lower(needle)) AS at WHERE at > 0 LIMIT 1
+          SELECT at FROM unnest(${parameters.bind('needles', 'text[]')}) AS needle,
+            strpos(lower(content), lower(needle)) AS at WHERE at > 0 LIMIT 1
         ) OFFSET 0) AS found(at) OFFSET 0
       ) AS stretch
       WHERE content <> ''
     ) AS parts
-    FROM ${row.from()} WHERE ${allOf([`${id} = $2`, `${id}::text = $3::text`])} LIMIT 1`
+    FROM ${row.from()} WHERE ${allOf([...isWanted, ...table.eligible])} LIMIT 1`
 }
 
 function nameOf(text: Text): string {

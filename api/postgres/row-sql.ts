@@ -1,7 +1,7 @@
 import { SourceError } from '../errors.ts'
 import { type Catalog, type Column, TIME_TYPES } from './catalog.ts'
-import { type ChildDescription, columnsOf, leavesOf, type TableDescription, type Text } from './description.ts'
-import { jsonAsJsonb, type Secrets, unescaped } from './json-sql.ts'
+import { type ChildDescription, columnsOf, leavesOf, type Lookup, type TableDescription, type Text } from './description.ts'
+import { BETWEEN_TEXTS, jsonAsJsonb, type Secrets, textParts, unescaped } from './json-sql.ts'
 import { allOf, identifier, literal, type Parameters, qualified } from './sql.ts'
 
 /** SQL for a text. */
@@ -59,6 +59,13 @@ export class RowSql {
         const member = this.#json(text.column, text.path)
         return { shown: `CASE WHEN jsonb_typeof(${member}) IN ('string', 'number') THEN ${member} #>> '{}' END` }
       }
+      case 'message': {
+        const message = this.#json(text.column)
+        return {
+          shown: `CASE jsonb_typeof(${message} -> 'content') WHEN 'string' THEN ${message} ->> 'content'
+            ELSE (SELECT string_agg(part, ${BETWEEN_TEXTS}) FROM jsonb_array_elements_text(${textParts(message)}) AS part) END`,
+        }
+      }
       case 'joined':
         return { shown: `concat_ws(' ', ${this.#unlessEmpty(text.parts)})` }
       case 'first':
@@ -67,9 +74,15 @@ export class RowSql {
   }
 
   /** Whether the row refers to one whose text passes `test`. If none does, no row is read. */
-  refersTo({ column, table, key, text }: Extract<Text, { kind: 'lookup' }>, test: (text: string) => string): string {
+  refersTo({ column, table, key, text }: Lookup, test: (text: string) => string): string {
     const keys = `SELECT ${identifier(key)} FROM ${qualified(table)} WHERE ${test(`(${identifier(text)}::text COLLATE "default")`)}`
     return `EXISTS (${keys}) AND ${this.value(column)} = ANY(ARRAY(${keys}))`
+  }
+
+  /** Whether the text of the row that this one refers to is one of `names`, in any letter case. */
+  isAmong({ column, table, key, text }: Lookup, names: string): string {
+    return `${this.value(column)} IN (SELECT ${identifier(key)} FROM ${qualified(table)}
+      WHERE lower(${identifier(text)}) IN (SELECT lower(unnest(${names}))))`
   }
 
   /** About how many bytes of text the row has, without unpacking any. */
@@ -110,7 +123,7 @@ export class RowSql {
   }
 
   /** Conditions for `after <= time < before`. A column with no time zone is taken as UTC. */
-  within(period: { after: boolean; before: boolean }, parameters: Parameters): string[] {
+  within(period: { after?: boolean; before?: boolean }, parameters: Parameters): string[] {
     const { time } = this.description
     return ([['after', '>='], ['before', '<']] as const).filter(([end]) => period[end]).map(([end, operator]) => {
       if (!time) return 'false'

@@ -6,6 +6,8 @@ export interface Statement {
   values?: unknown[]
   /** Names the text of a statement whose plan is worth keeping. */
   name?: string
+  /** The table that it reads, where a lock on that may hold it up. */
+  table?: TableName
   /** Its indexes are always the right plan, whatever the table's statistics say. */
   mustUseIndexes?: boolean
 }
@@ -34,10 +36,21 @@ export function allOf(conditions: string[]): string {
 
 /** Numbers a statement's parameters. Their values come later, by name, so that the text can be used again. */
 export class Parameters {
-  readonly names: string[] = []
+  constructor(readonly names: string[] = [], private readonly prefix = '') {}
 
-  bind(name: string, type: string): string {
-    if (!this.names.includes(name)) this.names.push(name)
-    return `$${this.names.indexOf(name) + 1}::${type}`
+  /** With no type, it takes that of what it is compared with. */
+  bind(name: string, type?: string): string {
+    const full = this.prefix + name
+    if (!this.names.includes(full)) this.names.push(full)
+    return `$${this.names.indexOf(full) + 1}${type ? `::${type}` : ''}`
+  }
+
+  /** For a part of the statement whose names others use too. */
+  prefixed(prefix: string): Parameters {
+    return new Parameters(this.names, prefix)
+  }
+
+  pick(values: Record<string, unknown>): unknown[] {
+    return this.names.map(name => values[name])
   }
 }

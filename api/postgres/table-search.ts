@@ -1,25 +1,30 @@
 import { createHash } from 'node:crypto'
 import type { Lexicon } from '../text/lexicon.ts'
+import { type Call, callerKey } from './call.ts'
 import type { Catalog } from './catalog.ts'
 import type { Versioned } from './database.ts'
 import type { OpenDatabase } from './databases.ts'
 import { type TableDescription, tablesOf } from './description.ts'
+import type { TextSettings } from './indexes/expressions.ts'
 import { whyUnindexed } from './indexes/plan.ts'
 import { stepValues, termValues } from './indexes/steps.ts'
 import { NO_WINDOWS, type Window, Windows } from './indexes/windows.ts'
+import { type Condition, conditionsOf } from './matching/condition.ts'
 import { literalPlan } from './matching/literal.ts'
 import type { Plan } from './matching/plan.ts'
 import { rankedPlan } from './matching/ranked.ts'
 import { wordsPlan } from './matching/words.ts'
 import type { FoundRow, Match, Query } from './query.ts'
-import { type PreviewRow, readPreview } from './row-preview.ts'
-import { TableSql } from './table-sql.ts'
+import type { Parameters } from './sql.ts'
+import { filterOptions, type TableOptions, TableSql } from './table-sql.ts'
 import { WordListSql } from './word-lists/statements.ts'
 
 interface Compiled {
   name: string
   text: string
-  parameters: string[]
+  parameters: Parameters
+  /** A connection keeps each plan, so only the few that most searches use are kept. */
+  isCommon: boolean
 }
 
 /** A plan serves all the tables that have the same needle. */
@@ -29,89 +34,94 @@ const plans = new WeakMap<object, Plan>()
 export class TableSearch {
   readonly #compiled = new Map<string, Compiled>()
   readonly #steps = new WeakMap<Window[], Map<string, object>>()
-  readonly #hasTerms: boolean
-  readonly #hasStems: boolean
+  readonly #has: { terms: boolean; stems: boolean }
+  readonly #secured: boolean
   readonly #cacheable: boolean
   readonly #windows: Windows | undefined
   #wordList: WordListSql | undefined
 
-  constructor(
-    readonly description: TableDescription,
-    private readonly catalog: Catalog,
-    private readonly open: OpenDatabase,
-  ) {
+  constructor(readonly description: TableDescription, private readonly catalog: Catalog, readonly open: OpenDatabase) {
     const { table, time, volatile } = description
     catalog.column(table, description.id)
-    this.#hasTerms = whyUnindexed(description, catalog, open.text, 'stems') === undefined
-    this.#hasStems = whyUnindexed(description, catalog, open.text) === undefined
+    const tables = tablesOf(description).map(name => catalog.find(name))
+    this.#has = {
+      terms: whyUnindexed(description, catalog, open.text, 'stems') === undefined,
+      stems: whyUnindexed(description, catalog, open.text) === undefined,
+    }
+    this.#secured = tables.some(table => table?.secured)
     // A view, a foreign table or a policy can change its rows with no commit here.
-    this.#cacheable = !volatile && tablesOf(description).every(name => catalog.find(name)?.local && !catalog.find(name)?.guarded)
-    this.#windows = this.#hasTerms && time ? new Windows(open.database, table, time) : undefined
+    this.#cacheable = !volatile && !this.#secured && tables.every(table => table?.local)
+    this.#windows = this.#has.terms && time ? new Windows(open.database, table, time) : undefined
   }
 
-  async find(query: Query, signal: AbortSignal): Promise<FoundRow[]> {
-    const { database, cache } = this.open
-    const { count, after, before, tally } = query
-    const plan = await this.#plan(query.match, signal)
-    const indexed = plan.steps ? this.#hasTerms : this.#hasStems
-    const compiled = this.#compile(plan, { indexed, after: after !== undefined, before: before !== undefined })
+  async find(query: Query, call: Call): Promise<FoundRow[]> {
+    const { database, cache, needles } = this.open
+    const { count, after, before, butlers, coverage, whole, from } = query
+    const plan = await this.#plan(query.match, call)
+    const except = query.except?.length ? await conditionsOf(query.except, needles, call) : []
+    const indexed = this.isIndexed(plan.steps ? 'terms' : 'stems', call)
+    const options = { indexed, ...filterOptions(query), coverage, whole, from: from !== undefined }
+    const compiled = this.#compile(plan, options, except)
 
-    const values = { count, after, before, ...plan.values }
-    const key = `${this.open.key} ${compiled.name} ${JSON.stringify(values)}`
-    const cached = this.#cacheable ? await cache.get(key, database, signal) : undefined
-    if (tally) {
-      tally.tables++
-      if (cached) tally.cached++
-    }
+    const position = from && { 'from rank': from.rank, 'from age': String(-from.time), 'from id': from.sortId }
+    const values = Object.assign({ count, after, before, butlers, ...position }, plan.values, ...except.map(({ values }) => values))
+    const key = `${this.open.key} ${callerKey(call)} ${compiled.name} ${JSON.stringify(values)}`
+    const cached = this.#cacheable ? await cache.get(key, database, call, query.staleMs) : undefined
+    query.onTable?.(cached !== undefined)
     if (cached) return cached
 
-    const found = await this.#read(compiled, values, indexed ? plan.steps : undefined, signal)
-    if (this.#cacheable) cache.set(key, found)
+    const started = performance.now()
+    const found = await this.#read(compiled, values, indexed ? plan.steps : undefined, call)
+    if (this.#cacheable) cache.set(key, found, started)
     return found.rows
   }
 
-  preview(id: string, needles: string[], signal: AbortSignal): Promise<PreviewRow | undefined> {
-    const options = { ...this.open.text, indexed: false, after: false, before: false }
-    return readPreview(this.open.database, new TableSql(this.description, this.catalog, options), { id, needles }, signal)
+  /** Under row-level security PostgreSQL does not use these indexes, and a statement that counts on them crawls. */
+  isIndexed(kind: 'terms' | 'stems', { identity }: Call): boolean {
+    return this.#has[kind] && !(identity?.role && this.#secured)
   }
 
-  lexicon(signal: AbortSignal): Promise<Lexicon> {
+  sql(options: Omit<TableOptions, keyof TextSettings>): TableSql {
+    return new TableSql(this.description, this.catalog, { ...this.open.text, ...options })
+  }
+
+  lexicon(call: Call): Promise<Lexicon> {
     this.#wordList ??= new WordListSql(this.description, this.catalog, this.open.text)
-    return this.open.lexicons.of(this.#wordList, this.catalog, signal)
+    return this.open.lexicons.of(this.#wordList, this.catalog, call)
   }
 
-  async #plan(match: Match, signal: AbortSignal): Promise<Plan> {
+  async #plan(match: Match, call: Call): Promise<Plan> {
     const remembered = (key: object, make: () => Plan): Plan => plans.get(key) ?? plans.set(key, make()).get(key) as Plan
-    if (match.by === 'ranked') return rankedPlan(match.text)
+    if (match.by === 'ranked') return rankedPlan(match)
     if (match.by === 'words') return remembered(match, () => wordsPlan(match))
-    const needle = await this.open.needles.of(match, signal)
+    const needle = await this.open.needles.of(match, call)
     return remembered(needle, () => literalPlan(needle))
   }
 
-  #compile(plan: Plan, options: { indexed: boolean; after: boolean; before: boolean }): Compiled {
-    const key = [plan.shape, options.after, options.before].join()
+  #compile(plan: Plan, options: Omit<TableOptions, keyof TextSettings>, except: Condition[]): Compiled {
+    const key = [plan.shape, ...Object.values(options), ...except.map(({ shape }) => shape)].join()
     let compiled = this.#compiled.get(key)
     if (!compiled) {
-      const table = new TableSql(this.description, this.catalog, { ...this.open.text, ...options })
+      const table = this.sql({ ...options, except: except.map(({ inRow }) => inRow) })
       const text = plan.statement(table)
       const name = createHash('sha256').update(text).digest('base64url').slice(0, 22)
-      compiled = { name, text, parameters: table.parameters.names }
-      this.#compiled.set(key, compiled)
+      compiled = { name, text, parameters: table.parameters, isCommon: except.length === 0 && !options.from }
+      if (compiled.isCommon) this.#compiled.set(key, compiled)
     }
     return compiled
   }
 
   async #read(
-    { name, text, parameters }: Compiled,
+    { name, text, parameters, isCommon }: Compiled,
     own: Record<string, unknown>,
     steps: Plan['steps'],
-    signal: AbortSignal,
+    call: Call,
   ): Promise<Versioned<FoundRow>> {
-    const all = steps ? { ...own, ...await this.#stepValues(steps) } : own
-    const values = parameters.map(name => all[name])
+    const { table } = this.description
+    const values = parameters.pick(steps ? { ...own, ...await this.#stepValues(steps) } : own)
     return steps
-      ? this.open.lanes.read({ name, text, values, mustUseIndexes: true }, signal)
-      : this.open.database.readVersioned({ text, values }, signal)
+      ? this.open.lanes.read({ name: isCommon ? name : undefined, text, values, table, mustUseIndexes: true }, call)
+      : this.open.database.readVersioned({ text, values, table }, call)
   }
 
   async #stepValues({ terms, oneTitleRank, rare }: NonNullable<Plan['steps']>): Promise<object> {

@@ -10,9 +10,13 @@ export interface TableCheck {
 
 /** Runs each table source's real statements for no rows, which tries its names, filter and language, and the role's rights. */
 export async function checkTables({ installation, config: { settings } }: Engine): Promise<TableCheck[]> {
-  const sources = installation.inventory().sources.filter(source => source instanceof TableSource)
-  const outcomes = await fanOut(sources, async (source, signal) => {
-    for (const by of ['literal', 'ranked'] as const) await source.find({ match: { by, text: 'check' }, count: 0 }, signal)
+  const all = installation.inventory().sources.filter(source => source instanceof TableSource)
+  // Few installations have the shared tables, so their absence is not worth a word.
+  const isThere = await Promise.all(all.map(source =>
+    !source.shared || source.describe().then(({ descriptions }) => descriptions.length > 0, () => false)))
+  const sources = all.filter((_, place) => isThere[place])
+  const outcomes = await fanOut(sources, async (source, call) => {
+    for (const by of ['literal', 'ranked'] as const) await source.find({ match: { by, text: 'check' }, count: 0 }, call)
   }, settings.timeout_ms)
   return outcomes.map(outcome => ({ source: outcome.item, failure: 'failure' in outcome ? outcome.failure : undefined }))
 }

@@ -1,18 +1,21 @@
 import { type ConfigOptions, loadConfig } from '../config/load.ts'
-import type { SearchResponse, SourcesResponse } from '../contract.ts'
+import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from '../contract.ts'
 import { createLogger, type Logger } from '../log.ts'
-import { Engine } from './engine.ts'
-import type { SearchParameters } from './request.ts'
+import type { SearchParameters } from './categories.ts'
+import type { ConversationOptions } from './conversations/request.ts'
+import { type CallOptions, Engine } from './engine.ts'
 
 export interface SearchOptions extends ConfigOptions {
   /** Default: JSON lines on standard error. */
   logger?: Logger
 }
 
+/** A search rejects with a `code` of `VALIDATION_ERROR` or `BUSY`, or when its `signal` aborts; never for a source. */
 export interface Search {
-  /** Rejects for bad parameters, with `code: 'VALIDATION_ERROR'`, and when `signal` aborts; never for a source. */
-  search(parameters: SearchParameters, options?: { signal?: AbortSignal }): Promise<SearchResponse>
-  sources(): Promise<SourcesResponse>
+  search(parameters: SearchParameters, options?: CallOptions): Promise<SearchResponse>
+  searchMessages(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<MessagesResponse>
+  searchSessions(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<SessionsResponse>
+  sources(options?: CallOptions): Promise<SourcesResponse>
   /** Closes every database connection. */
   close(): Promise<void>
 }

@@ -1,58 +1,94 @@
 import type { Config } from '../config/load.ts'
-import type { SearchResponse, SourcesResponse } from '../contract.ts'
+import type { MessagesResponse, PreviewResponse, SearchResponse, SessionsResponse, SourcesResponse } from '../contract.ts'
+import { Refusal } from '../errors.ts'
 import type { Logger } from '../log.ts'
 import { Installation } from '../sources/installation.ts'
-import type { Query } from '../sources/source.ts'
-import { parseRequest } from './request.ts'
-import { toResult } from './result.ts'
-import { Run } from './run.ts'
-import { findSmart } from './smart/smart.ts'
+import { type Access, checkAccess, narrow } from './access.ts'
+import { searchCategories } from './categories.ts'
+import { searchMessages, searchSessions } from './conversations/conversations.ts'
+import { Metrics } from './metrics.ts'
+import { preview } from './preview.ts'
+import type { Surroundings } from './run.ts'
+import { Scope } from './scope.ts'
+import { searchVerb, type VerbResult } from './verb/verb.ts'
 
-interface CallOptions {
+export interface CallOptions {
+  /** Stops the search and its statements. */
   signal?: AbortSignal
-  tally?: Query['tally']
+  /** Narrows it to what one caller may find. */
+  access?: Access
 }
+
+export interface EngineOptions extends CallOptions, Pick<Surroundings, 'tally'> {}
 
 /** The search behind every door. */
 export class Engine {
   readonly installation: Installation
+  readonly metrics = new Metrics()
+  #inFlight = 0
   #closed: Promise<void> | undefined
 
   constructor(readonly config: Config, readonly logger: Logger) {
     this.installation = new Installation(config, logger)
   }
 
-  async search(parameters: unknown, { signal, tally }: CallOptions = {}): Promise<SearchResponse> {
-    if (this.#closed) throw new Error('This search has been closed')
-    const inventory = this.installation.inventory()
-    const { q, limit, offset, categories, butlers, after, before, match } = parseRequest(parameters, inventory)
-    const sources = inventory.sources
-      .filter(source => categories.includes(source.category) && butlers.includes(source.butler))
-    // One beyond the page tells whether there is more.
-    const query = { count: offset + limit + 1, after, before, tally }
-    const run = new Run(sources, query, this.config.settings.timeout_ms, this.logger, signal)
-    const { found, corrected } = match === 'smart'
-      ? await findSmart(run, q)
-      : { found: (await run.find([{ match: { by: match, text: q }, matchedBy: match }]))[0] }
-
-    const response: SearchResponse = { results: {}, total: 0, more: [], degraded: [] }
-    for (const { name: category } of inventory.categories) {
-      const hits = found?.get(category) ?? []
-      const page = hits.slice(offset, offset + limit)
-      response.results[category] = page.map(toResult)
-      response.total += page.length
-      if (hits.length > offset + limit) response.more.push(category)
-      response.degraded.push(...run.degraded.filter(source => source.category === category))
-    }
-    return { ...response, ...corrected && { corrected }, ...run.incomplete && { incomplete: true } }
+  search(parameters: unknown, options?: EngineOptions): Promise<SearchResponse> {
+    return this.#answer('search', searchCategories, parameters, options, ({ total }) => total)
   }
 
-  async sources(): Promise<SourcesResponse> {
-    const { categories, butlers } = this.installation.inventory()
+  preview(parameters: unknown, options?: EngineOptions): Promise<PreviewResponse> {
+    return this.#answer('preview', preview, parameters, options)
+  }
+
+  searchMessages(q: unknown, parameters?: object, options?: EngineOptions): Promise<MessagesResponse> {
+    return this.#answer('messages', searchMessages, { ...parameters, q }, options, ({ total }) => total)
+  }
+
+  searchSessions(q: unknown, parameters?: object, options?: EngineOptions): Promise<SessionsResponse> {
+    return this.#answer('sessions', searchSessions, { ...parameters, q }, options, ({ total }) => total)
+  }
+
+  verb(body: unknown, options?: EngineOptions): Promise<VerbResult> {
+    return this.#answer('verb', searchVerb, body, options, ({ count }) => count)
+  }
+
+  async sources({ access = {} }: CallOptions = {}): Promise<SourcesResponse> {
+    const { categories, butlers } = narrow(await this.installation.offered(), checkAccess(access))
     return structuredClone({ categories, butlers })
   }
 
   close(): Promise<void> {
     return this.#closed ??= this.installation.close()
+  }
+
+  async #answer<Answer>(
+    door: string,
+    search: (scope: Scope, parameters: unknown) => Promise<Answer>,
+    parameters: unknown,
+    { signal, tally, access = {} }: EngineOptions = {},
+    count?: (answer: Answer) => number,
+  ): Promise<Answer> {
+    if (this.#closed) throw new Error('This search has been closed')
+    const { logger, metrics, config: { settings } } = this
+    if (this.#inFlight >= settings.max_in_flight) {
+      metrics.busy.inc()
+      throw new Refusal('BUSY', `${settings.max_in_flight} searches are in flight, which is the limit; try again in a second`)
+    }
+    metrics.inFlight.set(++this.#inFlight)
+    try {
+      const surroundings = { startedAt: performance.now(), timeoutMs: settings.timeout_ms, signal, tally, logger, metrics }
+      const answer = await search(new Scope(await this.installation.offered(), checkAccess(access), surroundings), parameters)
+      const milliseconds = performance.now() - surroundings.startedAt
+      const results = count?.(answer)
+      metrics.searchSeconds.observe({ door }, milliseconds / 1000)
+      if (count) metrics.empty.inc({ door }, results ? 0 : 1)
+      if (settings.log_queries && count) {
+        const { q, query = q } = parameters as { q?: string; query?: string }
+        logger.info?.({ door, query, results, milliseconds: Math.round(milliseconds) }, 'A search')
+      }
+      return answer
+    } finally {
+      metrics.inFlight.set(--this.#inFlight)
+    }
   }
 }

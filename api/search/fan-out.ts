@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { messageOf, SourceError } from '../errors.ts'
+import type { Call } from '../postgres/call.ts'
 
 export type Outcome<Item, Value> = { item: Item; value: Value } | { item: Item; failure: SourceError }
 
@@ -9,20 +10,21 @@ export type Outcome<Item, Value> = { item: Item; value: Value } | { item: Item; 
  */
 export async function fanOut<Item, Value>(
   items: Item[],
-  ask: (item: Item, signal: AbortSignal) => Promise<Value>,
-  timeoutMs: number,
-  caller?: AbortSignal,
+  ask: (item: Item, call: Call) => Promise<Value>,
+  waitMs: number,
+  { signal: caller, identity, timeoutMs = waitMs }: Partial<Call> = {},
 ): Promise<Outcome<Item, Value>[]> {
   caller?.throwIfAborted()
   const controller = new AbortController()
   const { signal } = controller
+  const call = { signal, identity, timeoutMs }
   setMaxListeners(0, signal)
   const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
   const stop = (): void => controller.abort(new SourceError('timeout', `no answer within ${timeoutMs} ms`))
-  const timer = setTimeout(stop, timeoutMs)
+  const timer = setTimeout(stop, waitMs)
   caller?.addEventListener('abort', stop)
 
-  const outcomes = await Promise.all(items.map(item => Promise.race([ask(item, signal), stopped]).then(
+  const outcomes = await Promise.all(items.map(item => Promise.race([ask(item, call), stopped]).then(
     value => ({ item, value }),
     (error: unknown) => ({ item, failure: toFailure(error) }),
   )))

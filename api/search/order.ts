@@ -1,9 +1,10 @@
 import type { MatchedBy } from '../contract.ts'
-import type { Hit, Match } from '../sources/source.ts'
+import type { Hit, Kind, Match } from '../sources/source.ts'
 
 export interface FoundHit extends Hit {
   category: string
   butler: string
+  kind?: Kind
   matchedBy: MatchedBy
   /** What found it. */
   match: Match
@@ -20,13 +21,13 @@ export function compareHits(a: FoundHit, b: FoundHit): number {
     || compareCodePoints(a.sortId, b.sortId)
 }
 
-function compareTimes(a: number | null, b: number | null): number {
+export function compareTimes(a: number | null, b: number | null): number {
   if (a === b) return 0
   if (a === null || b === null) return a === null ? 1 : -1
   return b - a
 }
 
 /** As `COLLATE "C"`; `<` goes by UTF-16 unit, which differs for emoji. */
-function compareCodePoints(a: string, b: string): number {
+export function compareCodePoints(a: string, b: string): number {
   return a === b ? 0 : Buffer.compare(Buffer.from(a), Buffer.from(b))
 }

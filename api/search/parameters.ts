@@ -1,85 +1,93 @@
 // The parameters that the doors share. They come from any of them, so numbers may be text.
+// Each pipe ends in the schema that its value has, since the OpenAPI document is made from that.
 import * as v from 'valibot'
-import { ValidationError } from '../errors.ts'
+import type { MatchMode } from '../contract.ts'
+import { MissingQuery, ValidationError } from '../errors.ts'
 import { parseInstant } from './instant.ts'
 
 export const MAX_QUERY_CHARACTERS = 512
 export const MAX_LIMIT = 100
 
+const QUERY_REQUIRED = `, the search query, is required: 1 to ${MAX_QUERY_CHARACTERS} characters`
+
 export function parse<Output>(schema: v.GenericSchema<unknown, Output>, parameters: unknown): Output {
   const checked = v.safeParse(schema, parameters, { abortPipeEarly: true })
   if (checked.success) return checked.output
-  throw new ValidationError(checked.issues.map(issue => issue.message).join('; '))
+  const message = checked.issues.map(issue => issue.message).join('; ')
+  throw message.includes(QUERY_REQUIRED) ? new MissingQuery(message) : new ValidationError(message)
 }
 
 /** An object whose message for a missing key names it. */
-export function parameterObject<Entries extends v.ObjectEntries>(entries: Entries): v.ObjectSchema<Entries, v.ErrorMessage<v.ObjectIssue>> {
+export function parameterObject<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.ObjectSchema<Entries, v.ErrorMessage<v.ObjectIssue>> {
   return v.object(entries, ({ path }) => {
-    const name = String(path?.[0].key ?? 'an object of parameters')
-    return name === 'q' || name === 'query' ? queryRequired(name) : `${name} is required`
+    const name = path?.[0].key
+    if (name === undefined) return 'The parameters must be an object'
+    return name === 'q' || name === 'query' ? name + QUERY_REQUIRED : `${String(name)} is required`
   })
 }
 
 /** Text that PostgreSQL can take. */
-export function text(name: string, most: number): v.GenericSchema<unknown, string> {
-  return v.pipe(v.string(`${name} must be given once, as text`), storable(name, most))
-}
-
-export function queryText(name: string, description = 'What to search for'): v.GenericSchema<unknown, string> {
+export function text(name: string, most: number, description: string): v.GenericSchema<unknown, string> {
   return v.pipe(
-    v.string(({ input }) => input == null ? queryRequired(name) : `${name} must be given once, as text`),
-    v.description(`${description}: 1 to ${MAX_QUERY_CHARACTERS} characters`),
-    v.trim(),
-    v.nonEmpty(queryRequired(name)),
-    storable(name, MAX_QUERY_CHARACTERS),
-  )
-}
-
-function storable(name: string, most: number): v.GenericSchema<string, string> {
-  return v.pipe(
-    v.string(),
+    v.string(`${name} must be given once, as text`),
+    v.description(description),
     v.check(text => text.length <= 2 * most && [...text].length <= most, `${name} must be at most ${most} characters`),
     v.excludes('\0', `${name} must not hold a NUL character`),
     v.transform(text => text.toWellFormed()),
   )
 }
 
-function queryRequired(name: string): string {
-  return `${name}, the search query, is required: 1 to ${MAX_QUERY_CHARACTERS} characters`
-}
-
-/** The known names that were asked for, or all of them for none. */
-export function choose(parameter: string, asked: string[], known: string[]): string[] {
-  if (asked.length === 0) return known
-  return asked.flatMap((name) => {
-    const found = known.filter(candidate => candidate.toLowerCase() === name.toLowerCase())
-    if (found.length > 0) return found
-    throw new ValidationError(`${parameter} has no ${JSON.stringify(name.slice(0, 64))}; it takes ${known.join(', ')}`)
-  })
+export function queryText(name: string): v.GenericSchema<unknown, string> {
+  return v.pipe(
+    v.unknown(),
+    v.transform(value => typeof value === 'string' ? value.trim() : value),
+    v.check(value => value != null && value !== '', name + QUERY_REQUIRED),
+    text(name, MAX_QUERY_CHARACTERS, `What to search for: 1 to ${MAX_QUERY_CHARACTERS} characters`),
+  )
 }
 
 export function wholeNumber(name: string, least: number, most: number): v.GenericSchema<unknown, number> {
   const expected = `${name} must be a whole number from ${least} to ${most}`
   return v.pipe(
-    v.union([v.number(), v.pipe(v.string(), v.trim(), v.digits(expected), v.transform(Number))], expected),
+    v.unknown(),
+    v.transform(value => typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
+    v.number(expected),
     v.integer(expected),
     v.minValue(least, expected),
     v.maxValue(most, expected),
   )
 }
 
+export function oneOf<const Options extends string[]>(name: string, options: Options): v.PicklistSchema<Options, string> {
+  return v.picklist(options, `${name} must be ${options.slice(0, -1).join(', ')} or ${options.at(-1)}`)
+}
+
+export function matchMode(): v.GenericSchema<unknown, MatchMode> {
+  return v.pipe(oneOf('match', ['literal', 'smart', 'ranked']), v.description(
+    'literal: the text as it is, in any case. smart: also its words in any order, without accents, and typos. '
+    + 'ranked: for whole sentences; any word, best first',
+  ))
+}
+
 export function names(name: string): v.GenericSchema<unknown, string[]> {
   return v.pipe(
     v.union([v.string(), v.array(v.string())], `${name} must be names with commas between them`),
     v.transform(value => [value].flat().flatMap(list => list.split(',')).map(item => item.trim()).filter(Boolean)),
+    v.array(v.string()),
+    v.description(`Search only these ${name}; none means all`),
   )
 }
 
 export function instant(name: string): v.GenericSchema<unknown, string | undefined> {
   const expected = `${name} must be an ISO date or time, such as 2026-03-01 or 2026-03-01T09:30:00Z`
   return v.pipe(
-    v.union([v.string(), v.date()], expected),
-    v.transform(value => typeof value === 'string' ? value.trim() : value.toISOString()),
+    v.unknown(),
+    v.transform(value => value instanceof Date ? value.toJSON() : value),
+    v.string(expected),
+    v.description('An ISO date or time, in UTC unless it has an offset: after <= time < before'),
+    v.trim(),
     // An empty one is a form's date field left blank.
     v.check(text => text === '' || parseInstant(text) !== undefined, expected),
     v.transform(parseInstant),

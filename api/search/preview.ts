@@ -2,34 +2,33 @@ import * as v from 'valibot'
 import type { Highlight, PreviewResponse } from '../contract.ts'
 import { Refusal } from '../errors.ts'
 import { type Part, PREVIEW_LEAD, PREVIEW_LENGTH, type PreviewRow } from '../postgres/row-preview.ts'
-import { PROSE_TITLE_LENGTH, TITLE_LENGTH } from '../sources/source.ts'
+import { PROSE_TITLE_LENGTH, type Source, TITLE_LENGTH } from '../sources/source.ts'
 import { findMatches } from '../sources/text-match.ts'
 import { FoldedText } from '../text/words.ts'
-import type { Engine } from './engine.ts'
 import { cutTitle } from './excerpt.ts'
 import { MAX_QUERY_CHARACTERS, parameterObject, parse, text } from './parameters.ts'
 import { isoTime } from './result.ts'
-import { Run } from './run.ts'
+import type { Scope } from './scope.ts'
 import { queryWords } from './smart/query-words.ts'
 
 const FIELD_LENGTH = 1000
 
 export const previewSchema = parameterObject({
-  category: text('category', 200),
-  butler: text('butler', 200),
-  id: text('id', 4000),
-  q: v.optional(text('q', MAX_QUERY_CHARACTERS), ''),
+  category: text('category', 200, 'The result\'s category'),
+  butler: text('butler', 200, 'The result\'s butler'),
+  id: text('id', 4000, 'The result\'s id'),
+  q: v.optional(text('q', MAX_QUERY_CHARACTERS, 'What to highlight'), ''),
 })
 
 /** One result at more length. It reads only what search reads, through the same filters. */
-export async function preview(engine: Engine, parameters: unknown, signal?: AbortSignal): Promise<PreviewResponse> {
+export async function preview(scope: Scope, parameters: unknown): Promise<PreviewResponse> {
   const { category, butler, id, q } = parse(previewSchema, parameters)
-  const sources = engine.installation.inventory().sources
-    .filter(source => source.category === category && source.butler === butler)
   const query = q.trim()
   const needles = query ? [query, ...queryWords(query).flatMap(({ typed, text }) => [typed, text])] : []
-  const run = new Run(sources, { count: 1 }, engine.config.settings.timeout_ms, engine.logger, signal)
-  const row = [...(await run.ask((source, stop) => source.preview(id, needles, stop))).values()].find(Boolean)
+  const where = (source: Source): boolean =>
+    source.category === category && (source.shared ? scope.allowsButler(butler) : source.butler === butler)
+  const run = scope.start({ where }, { count: 1 })
+  const row = [...(await run.ask((source, call) => source.preview({ id, butler, needles }, call))).values()].find(Boolean)
   if (row) return toPreview(row, query)
   const [failed] = run.degraded
   throw failed

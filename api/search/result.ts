@@ -6,14 +6,14 @@ import { cutExcerpt, cutTitle, toSnippet } from './excerpt.ts'
 import type { FoundHit } from './order.ts'
 
 export function toResult(hit: FoundHit): SearchResult {
-  const { category, matchedBy } = hit
+  const { category, matchedBy, owner: butler = hit.butler } = hit
   const title = cutTitle(hit.title, matchesIn(hit.title, hit), hit.titleLength)
   const excerpt = cutExcerpt(hit.passage, matchesIn(hit.passage, hit))
   return {
     id: hit.id,
     title: title.text,
-    subtitle: `${hit.butler} / ${category}`,
-    butler: hit.butler,
+    subtitle: `${butler} / ${category}`,
+    butler,
     category,
     url: hit.url,
     snippet: toSnippet(excerpt),
@@ -24,9 +24,13 @@ export function toResult(hit: FoundHit): SearchResult {
   }
 }
 
-/** toJSON gives null for PostgreSQL's infinity. The half microsecond makes up for the float. */
+/** Null for PostgreSQL's infinity too. The half microsecond makes up for the float. */
+export function milliseconds(seconds: number | null): number | null {
+  return seconds === null || !Number.isFinite(seconds) ? null : Math.floor(seconds * 1000 + 0.0005)
+}
+
 export function isoTime(seconds: number | null): string | null {
-  return seconds === null ? null : new Date(Math.floor(seconds * 1000 + 0.0005)).toJSON()
+  return new Date(milliseconds(seconds) ?? Number.NaN).toJSON()
 }
 
 export function matchesIn(text: string, { match, words = [] }: Pick<FoundHit, 'match' | 'words'>): Highlight[] {

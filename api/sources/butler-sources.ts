@@ -6,8 +6,9 @@ import type { Databases } from '../postgres/databases.ts'
 import { createStemmer } from '../postgres/stemmer.ts'
 import { currentLayoutMarker } from './butler-category.ts'
 import { contacts } from './contacts.ts'
-import { DashboardLinks } from './dashboard-links.ts'
+import { dashboardLink } from './dashboard-links.ts'
 import { entities } from './entities.ts'
+import { DASHBOARD_MESSAGE_LINK, DASHBOARD_MESSAGES, dashboardMessages, messages } from './messages.ts'
 import { research } from './research.ts'
 import { sessions } from './sessions.ts'
 import { SkillFiles } from './skill-files.ts'
@@ -15,6 +16,7 @@ import { skills, SkillSource } from './skills.ts'
 import type { LinkTemplate, Source } from './source.ts'
 import { state } from './state.ts'
 import { TableSource } from './table-source.ts'
+import { TableWatch } from './table-watch.ts'
 
 export const BUTLER_CATEGORIES: Category[] = [sessions, contacts, entities, state, skills, research]
 
@@ -24,8 +26,10 @@ export function butlerSources(butlers: Butler[], config: Config, databases: Data
   const home = relationship ?? butlers[0]
   if (!home) return []
   const marker = currentLayoutMarker(relationship?.schema ?? 'relationship')
-  const links = new DashboardLinks(databases.get(home.connection).catalogs, marker, timeoutMs / 4)
-  const link = (category: string): LinkTemplate => async () => categories[category]?.link ?? links.template(category)
+  // One table tells the dashboard's version, for all butlers wherever they are.
+  const current = new TableWatch(databases.get(home.connection).catalogs, marker, timeoutMs / 4)
+  const link = (category: string): LinkTemplate => async () =>
+    categories[category]?.link ?? dashboardLink(category, await current.exists())
 
   return butlers.flatMap(({ name, folder, connection, schema }) => [
     ...[sessions, contacts, entities, state, research]
@@ -40,4 +44,16 @@ export function butlerSources(butlers: Butler[], config: Config, databases: Data
       createProblemLog(logger, 'A skill was skipped'),
     ),
   ])
+}
+
+/** The dashboard's chats, which are in the database that most butlers share, if they are anywhere. */
+export function chatSource(butlers: Butler[], { settings }: Config, databases: Databases): { source: Source; table: TableWatch } | undefined {
+  const opened = butlers.map(({ connection }) => databases.get(connection))
+  const sharers = (open: unknown): number => opened.filter(other => other === open).length
+  const [open] = opened.toSorted((a, b) => sharers(b) - sharers(a))
+  const link = async (): Promise<string> => settings.categories[messages.name]?.link ?? DASHBOARD_MESSAGE_LINK
+  return open && {
+    source: new TableSource(messages.name, 'dashboard', open, dashboardMessages, link),
+    table: new TableWatch(open.catalogs, DASHBOARD_MESSAGES, settings.timeout_ms / 8),
+  }
 }

@@ -1,10 +1,11 @@
 import { SHARED_DATABASE } from '../config/butlers.ts'
 import { connectionTo } from '../config/connection.ts'
 import type { Config } from '../config/load.ts'
-import type { SourceSettings } from '../config/source-settings.ts'
+import type { PresetSettings, SourceSettings } from '../config/source-settings.ts'
 import type { Category } from '../contract.ts'
 import type { Databases } from '../postgres/databases.ts'
 import { column, type TableDescription, type TableName, tablesOf } from '../postgres/description.ts'
+import { type Preset, PRESETS } from './presets.ts'
 import { TableSource } from './table-source.ts'
 
 /** By the last word of a category's name. */
@@ -26,20 +27,24 @@ const ICONS: [icon: string, words: RegExp][] = [
 export function configuredSources(config: Config, databases: Databases): TableSource[] {
   const { settings, settingsPath, serverUrl, env } = config
   const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
-  return settings.sources.map((source, index) => {
-    const description = describe(source)
-    const { category, butler = description.table.schema, url = serverUrl } = source
-    const layout = {
-      tables: tablesOf(description),
-      describe: () => [description],
-      origin: `${settingsPath}: sources[${index}]`,
-    }
-    const link = settings.categories[category]?.link ?? source.link
-    return new TableSource(category, butler, databases.get(connectionTo(url, database)), layout, async () => link)
-  })
+  return settings.sources.flatMap((source, index) => partsOf(source).map(({ category, description, ...rest }) => {
+    const { butler = description.table.schema, url = serverUrl } = source
+    const layout = { ...rest, tables: tablesOf(description), describe: () => [description], origin: `${settingsPath}: sources[${index}]` }
+    const link = settings.categories[category.name]?.link ?? source.link
+    return new TableSource(category.name, butler, databases.get(connectionTo(url, database)), layout, async () => link)
+  }))
 }
 
-export function categoryOf({ category: name, label, icon }: SourceSettings): Category {
+export function configuredCategories({ settings }: Config): Category[] {
+  return settings.sources.flatMap(partsOf).map(({ category }) => category)
+}
+
+function partsOf(source: SourceSettings | PresetSettings): Preset[] {
+  if ('preset' in source) return PRESETS[source.preset](source.schema)
+  return [{ category: categoryOf(source), kind: source.kind, description: describe(source) }]
+}
+
+function categoryOf({ category: name, label, icon }: SourceSettings): Category {
   return {
     name,
     label: label ?? name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, ' '),

@@ -19,6 +19,7 @@ export const contacts: ButlerCategory = {
     const channels = { schema, name: 'entity_facts' }
     return {
       tables: [marker, table, notes, PEOPLE, facts, channels],
+      kind: 'entity',
       describe(catalog) {
         if (catalog.has(marker)) return [people(catalog, facts, channels, options)]
         return catalog.has(table) ? [contactsTable(catalog, table, notes)] : []

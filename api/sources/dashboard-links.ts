@@ -1,6 +1,3 @@
-import type { CatalogCache } from '../postgres/catalog.ts'
-import type { TableName } from '../postgres/description.ts'
-
 const EARLIER: Record<string, string> = {
   sessions: '/butlers/{butler}/sessions/{id}',
   contacts: '/butlers/{butler}/contacts/{id}',
@@ -19,29 +16,7 @@ const CURRENT: Record<string, string> = {
   research: '/health/research',
 }
 
-/** The routes of the Butlers dashboard. One table tells which version it is, for all butlers wherever they are. */
-export class DashboardLinks {
-  #links = EARLIER
-  #looking: Promise<void> | undefined
-
-  constructor(
-    private readonly catalogs: CatalogCache,
-    private readonly marker: TableName,
-    private readonly patienceMs: number,
-  ) {}
-
-  async template(category: string): Promise<string | undefined> {
-    await (this.#looking ??= this.#look().finally(() => this.#looking = undefined))
-    return this.#links[category]
-  }
-
-  /** If that database is down or slow, the last answer stands: other sources must not fail for want of a link. */
-  #look(): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, this.patienceMs)
-      void this.catalogs.get([this.marker])
-        .then(catalog => this.#links = catalog.has(this.marker) ? CURRENT : EARLIER, () => {})
-        .then(() => resolve(clearTimeout(timer)))
-    })
-  }
+/** A category's route in the Butlers dashboard. */
+export function dashboardLink(category: string, isCurrent: boolean): string | undefined {
+  return (isCurrent ? CURRENT : EARLIER)[category]
 }

@@ -15,6 +15,7 @@ export const entities: ButlerCategory = {
     const collections = { schema, name: 'collections' }
     return {
       tables: [...candidates, collections],
+      kind: 'entity',
       // Butlers' table of people is called `entities` too, but has no `data`.
       describe: catalog => candidates
         .filter(table => catalog.has(table, 'data'))

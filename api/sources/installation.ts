@@ -4,15 +4,24 @@ import type { Category } from '../contract.ts'
 import { ConfigError, messageOf } from '../errors.ts'
 import { createProblemLog, type Logger } from '../log.ts'
 import { Databases } from '../postgres/databases.ts'
-import { BUTLER_CATEGORIES, butlerSources } from './butler-sources.ts'
-import { categoryOf, configuredSources } from './configured-sources.ts'
+import { BUTLER_CATEGORIES, butlerSources, chatSource } from './butler-sources.ts'
+import { configuredCategories, configuredSources } from './configured-sources.ts'
+import { messages } from './messages.ts'
 import type { Source } from './source.ts'
+import type { TableWatch } from './table-watch.ts'
 
 /** All that can be searched, in display order. */
 export interface Inventory {
   categories: Category[]
   butlers: string[]
   sources: Source[]
+}
+
+/** All that there may be, and the same without the dashboard's chats, which only some installations have. */
+interface Inventories {
+  all: Inventory
+  withoutChats: Inventory
+  chats: TableWatch | undefined
 }
 
 /** How long a new butler can go unnoticed. */
@@ -23,7 +32,7 @@ export class Installation {
   readonly #databases: Databases
   readonly #reportButlers: (problems: string[]) => void
   #butlers: Butler[]
-  #inventory: Inventory
+  #inventories: Inventories
   #scannedAt = Date.now()
 
   constructor(private readonly config: Config, private readonly logger: Logger) {
@@ -31,8 +40,8 @@ export class Installation {
     this.#reportButlers = createProblemLog(logger, 'A butler was skipped')
     const { butlers, problems } = findButlers(config)
     this.#butlers = butlers
-    this.#inventory = this.#takeInventory()
-    if (this.#inventory.sources.length === 0) {
+    this.#inventories = this.#takeInventories()
+    if (this.#inventories.all.sources.length === 0) {
       const expected = [
         ...config.configDir ? [`subfolders with a butler.toml in ${config.configDir}`] : [],
         ...config.settingsPath ? [`[[sources]] in ${config.settingsPath}`] : [],
@@ -43,9 +52,22 @@ export class Installation {
     this.#checkNames(problems.length === 0)
   }
 
+  /** Every source, whether or not it turns out to have a table. */
   inventory(): Inventory {
     if (Date.now() - this.#scannedAt >= MAX_AGE_MS) this.#rescan()
-    return this.#inventory
+    return this.#inventories.all
+  }
+
+  /** What a caller is offered. */
+  async offered(): Promise<Inventory> {
+    this.inventory()
+    const { all, withoutChats, chats } = this.#inventories
+    return await chats?.exists() ? all : withoutChats
+  }
+
+  /** Whether each database answers. */
+  ping(): Promise<boolean[]> {
+    return this.#databases.ping()
   }
 
   close(): Promise<void> {
@@ -59,26 +81,35 @@ export class Installation {
       this.#reportButlers(problems)
       if (JSON.stringify(butlers) === JSON.stringify(this.#butlers)) return
       this.#butlers = butlers
-      this.#inventory = this.#takeInventory()
+      this.#inventories = this.#takeInventories()
     } catch (error) {
       // The folder itself is gone, perhaps in the middle of a deployment: go on with the butlers that are known.
       this.#reportButlers([messageOf(error)])
     }
   }
 
-  #takeInventory(): Inventory {
-    const { settings } = this.config
-    const sources = [
-      ...butlerSources(this.#butlers, this.config, this.#databases, this.logger),
-      ...configuredSources(this.config, this.#databases),
-    ]
-    const categories = [...this.#butlers.length > 0 ? BUTLER_CATEGORIES : [], ...settings.sources.map(categoryOf)]
-      // Sources may share a category; the first one names it.
-      .filter((category, index, all) => all.findIndex(({ name }) => name === category.name) === index)
-      .map(({ name, label, icon }) => (
-        { name, label: settings.categories[name]?.label ?? label, icon: settings.categories[name]?.icon ?? icon }
-      ))
-    return { categories, butlers: [...new Set(sources.map(source => source.butler))], sources }
+  #takeInventories(): Inventories {
+    const { config, logger } = this
+    const ofButlers = butlerSources(this.#butlers, config, this.#databases, logger)
+    const configured = configuredSources(config, this.#databases)
+    const chats = chatSource(this.#butlers, config, this.#databases)
+    const inventoryWith = (chatSources: Source[]): Inventory => {
+      const known = [
+        ...this.#butlers.length > 0 ? BUTLER_CATEGORIES : [],
+        ...chatSources.map(() => messages),
+        ...configuredCategories(config),
+      ]
+      const categories = known
+        // Sources may share a category; the first one names it.
+        .filter((category, index) => known.findIndex(({ name }) => name === category.name) === index)
+        .map(({ name, label, icon }) => {
+          const own = config.settings.categories[name]
+          return { name, label: own?.label ?? label, icon: own?.icon ?? icon }
+        })
+      const butlers = [...new Set([...ofButlers, ...configured].map(source => source.butler))]
+      return { categories, butlers, sources: [...ofButlers, ...chatSources, ...configured] }
+    }
+    return { all: inventoryWith(chats ? [chats.source] : []), withoutChats: inventoryWith([]), chats: chats?.table }
   }
 
   /** A misspelt `[butlers.x]` or `[categories.x]` would otherwise do nothing, silently. */
@@ -89,7 +120,7 @@ export class Installation {
       if (unknown === undefined) return
       throw new ConfigError(`${settingsPath}: ${table}.${unknown} is not known; expected one of ${known.join(', ')}`)
     }
-    check('categories', this.#inventory.categories.map(category => category.name))
+    check('categories', this.#inventories.all.categories.map(category => category.name))
     if (allButlersKnown) check('butlers', this.#butlers.map(butler => butler.name))
   }
 }

@@ -11,6 +11,7 @@ export const research: ButlerCategory = {
     const facts = { schema: options.schema, name: 'facts' }
     return {
       tables: [table, facts],
+      kind: 'fact',
       // The current layout writes facts, and may still have old rows in the table.
       describe(catalog) {
         const found: TableDescription[] = []

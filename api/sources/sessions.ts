@@ -9,13 +9,16 @@ export const sessions: ButlerCategory = {
     const table = { schema, name: 'sessions' }
     return {
       tables: [table],
-      describe: () => [{
+      kind: 'fact',
+      hasMessages: true,
+      describe: catalog => [{
         table,
         id: 'id',
         title: column('prompt'),
         titleIsProse: true,
         fields: [column('result')],
         time: 'started_at',
+        conversation: { row: 'exchange', ended: catalog.existing(table, ['completed_at'])[0] },
       }],
     }
   },

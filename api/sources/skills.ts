@@ -1,19 +1,21 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Category } from '../contract.ts'
-import { PREVIEW_LEAD, PREVIEW_LENGTH, type PreviewRow } from '../postgres/row-preview.ts'
+import type { Call } from '../postgres/call.ts'
+import { PREVIEW_LEAD, PREVIEW_LENGTH, type PreviewRow, type Wanted } from '../postgres/row-preview.ts'
 import type { Stemmer } from '../postgres/stemmer.ts'
 import { Lexicon } from '../text/lexicon.ts'
 import { wordsOf } from '../text/words.ts'
 import { fillLink } from './link.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
-import { matchLiteral, matchRanked, matchWords, type SkillMatch } from './skill-matching.ts'
-import { type Hit, type LinkTemplate, type Match, type Query, type Source, TITLE_LENGTH } from './source.ts'
+import { matchPlain, matchRanked, type SkillMatch } from './skill-matching.ts'
+import { type Hit, type LinkTemplate, type Query, type Source, TITLE_LENGTH } from './source.ts'
 import { foldCase } from './text-match.ts'
 
 export const skills: Category = { name: 'skills', label: 'Skills', icon: 'code' }
 
 export class SkillSource implements Source {
   readonly category = skills.name
+  readonly kind = 'entity'
   readonly #lexicons = new WeakMap<Skill, Lexicon>()
 
   constructor(
@@ -24,12 +26,12 @@ export class SkillSource implements Source {
     private readonly report: (problems: string[]) => void,
   ) {}
 
-  async find({ match, after, before }: Query, signal: AbortSignal): Promise<Hit[]> {
-    if (after || before) return []
+  async find(query: Query, call: Call): Promise<Hit[]> {
+    if (query.after || query.before) return []
     const link = await this.link()
     // The databases get their statements first, and work while the disk is read.
     await setImmediate().then(() => setImmediate())
-    return (await this.#match(match, signal)).map(({ skill: { name }, rank, passage, words }) => ({
+    return (await this.#match(query, call)).map(({ skill: { name }, rank, passage, words }) => ({
       id: name,
       sortId: name,
       rank,
@@ -42,7 +44,7 @@ export class SkillSource implements Source {
     }))
   }
 
-  async preview(id: string, needles: string[]): Promise<PreviewRow | undefined> {
+  async preview({ id, needles }: Wanted): Promise<PreviewRow | undefined> {
     const skill = this.#list().find(({ name }) => name === id)
     if (!skill) return undefined
     const { text, folded, bodyStart } = skill
@@ -67,10 +69,12 @@ export class SkillSource implements Source {
     })
   }
 
-  async #match(match: Match, signal: AbortSignal): Promise<SkillMatch[]> {
-    const skills = this.#list()
-    if (match.by === 'ranked') return matchRanked(skills, match.text, this.stem, signal)
-    return skills.flatMap(skill => (match.by === 'words' ? matchWords(skill, match.words) : matchLiteral(skill, match.text)) ?? [])
+  async #match({ match, coverage, except = [] }: Query, call: Call): Promise<SkillMatch[]> {
+    const skills = this.#list().map(skill => coverage === 'names' ? { name: skill.name, text: '', folded: '', bodyStart: 0 } : skill)
+    const found = match.by === 'ranked'
+      ? await matchRanked(skills, match, this.stem, call)
+      : skills.flatMap(skill => matchPlain(skill, match) ?? [])
+    return found.filter(({ skill }) => !except.some(earlier => matchPlain(skill, earlier)))
   }
 
   #list(): Skill[] {

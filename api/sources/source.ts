@@ -1,8 +1,12 @@
-import type { Match, Query } from '../postgres/query.ts'
-import type { PreviewRow } from '../postgres/row-preview.ts'
+import type { Call } from '../postgres/call.ts'
+import type { Filters, Match, Query } from '../postgres/query.ts'
+import type { PreviewRow, Wanted } from '../postgres/row-preview.ts'
 import type { Lexicon } from '../text/lexicon.ts'
 
-export type { Match, Query }
+export type { Call, Match, Query }
+
+/** What the search verb takes a source's rows for. */
+export type Kind = 'entity' | 'fact'
 
 /** A match, before it is ordered among the other sources' and cut to size. */
 export interface Hit {
@@ -21,18 +25,26 @@ export interface Hit {
   /** For `ranked`: its own spellings of the query's words. */
   words?: string[]
   url: string | null
+  /** Whose it is, if its source is shared. */
+  owner?: string
+  /** The record as its own application names it, when the query asked for that. */
+  record?: { uuid: string; type: string; data: unknown }
 }
 
 /** One butler's part of one category. */
 export interface Source {
   category: string
   butler: string
+  /** Without one, the verb leaves it out. */
+  kind?: Kind
+  /** It holds rows of every butler, and `butler` only names the source itself. */
+  shared?: boolean
   /** At least the `query.count` best hits, in any order. Rejects with a `SourceError` when it cannot answer. */
-  find(query: Query, signal: AbortSignal): Promise<Hit[]>
-  /** One row that `find` could give, with the stretch of each text that has the first of `needles` to be found. */
-  preview(id: string, needles: string[], signal: AbortSignal): Promise<PreviewRow | undefined>
+  find(query: Query, call: Call): Promise<Hit[]>
+  /** One row that `find` could give. */
+  preview(wanted: Wanted, call: Call): Promise<PreviewRow | undefined>
   /** Its words, for corrections. They may be out of date, and may include words of rows that are now hidden. */
-  lexicons(signal: AbortSignal): Promise<Lexicon[]>
+  lexicons(call: Call, filters?: Filters): Promise<Lexicon[]>
 }
 
 /** A link's template, which for butlers depends on the version of their dashboard. */

@@ -9,6 +9,7 @@ export const state: ButlerCategory = {
     const table = { schema, name: 'state' }
     return {
       tables: [table],
+      kind: 'entity',
       describe: () => [{
         table,
         id: 'key',

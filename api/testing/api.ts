@@ -28,6 +28,8 @@ export function startApi({ url, files, configDir = files && createFolder(files),
     logged,
     request,
     get,
+    /** POST /mg; `body` is the search's own members. */
+    verb: (body, headers) => get('/mg', { method: 'POST', headers, body: JSON.stringify({ op: 'search', ...body }) }),
     /** Runs `index`, which must succeed, and returns what it reported. */
     async index(options) {
       const lines = []

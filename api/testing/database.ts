@@ -66,3 +66,14 @@ async function asAdministrator(statement) {
   await client.connect()
   await client.query(statement).finally(() => client.end())
 }
+
+/** Holds the tables until the test ends, or until what it returns is called. */
+export async function lock(db, tables) {
+  const holder = await connect(db.url)
+  await holder.query(`BEGIN; LOCK ${tables}`)
+  return () => holder.query('ROLLBACK')
+}
+
+export async function waitingStatements(db) {
+  return (await db.sql(`SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)).length
+}

@@ -43,4 +43,27 @@ export const SPEC_TO_CURRENT = `${collections('collection_items')} ${facts('heal
   CREATE TABLE public.entity_info (${ID}, value text);
   CREATE TABLE general.butler_secrets (${ID}, secret_value text);`
 
+export const CHATS = `
+  CREATE TABLE public.dashboard_conversations (${ID}, butler_name text NOT NULL, ${TIMES});
+  CREATE TABLE public.dashboard_messages (
+    ${ID}, conversation_id uuid NOT NULL REFERENCES public.dashboard_conversations, role text NOT NULL DEFAULT 'user',
+    content text NOT NULL, created_at timestamptz NOT NULL DEFAULT now());`
+
+export const saiki = schema => `
+  CREATE SCHEMA ${schema};
+  CREATE TABLE ${schema}.kv (key varchar(255) PRIMARY KEY, value jsonb NOT NULL);
+  CREATE TABLE ${schema}.lists (
+    id bigserial PRIMARY KEY, key varchar(255) NOT NULL, item jsonb NOT NULL, created_at timestamptz NOT NULL DEFAULT now());`
+
+export const GARDEN = `
+  CREATE SCHEMA garden;
+  CREATE TABLE garden.entity (
+    uuid text PRIMARY KEY DEFAULT gen_random_uuid(), type text NOT NULL, data jsonb NOT NULL, derived_from text,
+    superseded_by text, ${TIMES});
+  CREATE TABLE garden.item (
+    uuid text PRIMARY KEY DEFAULT 'soil_' || gen_random_uuid(), _type text NOT NULL, data jsonb NOT NULL, metadata jsonb,
+    superseded_by text, canonical_at timestamptz NOT NULL DEFAULT now());`
+
+export const preset = (name, schema) => `[[sources]]\npreset = "${name}"\nschema = "${schema}"\n`
+
 export const LAYOUTS = { spec, early, between: early + EARLY_TO_BETWEEN, current: spec + SPEC_TO_CURRENT }

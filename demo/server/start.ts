@@ -14,7 +14,7 @@ import { Records } from './records.ts'
 
 const PAGE_TIMEOUT_MS = 5000
 
-export async function startDemo(): Promise<{ app: H3; stop(): Promise<void> }> {
+export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(): Promise<void> }> {
   const embedded = await startEmbeddedDatabase()
   const { url } = embedded
   const client = new pg.Client(url)
@@ -33,6 +33,7 @@ export async function startDemo(): Promise<{ app: H3; stop(): Promise<void> }> {
 
   return {
     app,
+    databaseUrl: url,
     async stop() {
       await Promise.all([search.close(), database.close()])
       await embedded.stop()

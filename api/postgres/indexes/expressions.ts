@@ -1,7 +1,7 @@
 // What the indexes are on. A statement has to spell an expression just as its index does.
 import type { Catalog } from '../catalog.ts'
 import { bodyOf, type ChildDescription, type TableDescription, type TableName, type Text } from '../description.ts'
-import type { Secrets } from '../json-sql.ts'
+import { type Secrets, textParts } from '../json-sql.ts'
 import { identifier, literal } from '../sql.ts'
 import { MAX_BYTES, SHOWN_TEXT_OF, STEMS, TERMS, TEXT_OF } from './functions.ts'
 
@@ -55,6 +55,9 @@ function indexedText(text: Text, table: TableName, catalog: Catalog, secrets?: S
       return `nullif(${cut(`${column}::text`)}, ${literal(text.placeholder)})`
     case 'member':
       return `CASE WHEN jsonb_typeof(${json}) IN ('string', 'number') THEN ${cut(`(${json} #>> '{}')`)} END`
+    case 'message':
+      return `CASE jsonb_typeof(${json} -> 'content') WHEN 'string' THEN ${cut(`(${json} ->> 'content')`)}
+        ELSE ${TEXT_OF}(${textParts(json)}) COLLATE "default" END`
     default: {
       const printed = secrets ? `${SHOWN_TEXT_OF}(${json}, ${secrets.pattern}, ${secrets.path})` : `${TEXT_OF}(${json})`
       const isJson = text.kind !== 'column' || ['json', 'jsonb', 'array'].includes(type)

@@ -27,7 +27,7 @@ export function obstacleTo(description: TableDescription, catalog: Catalog): str
     const titles = 'title' in part ? leavesOf(part.title) : []
     for (const leaf of [...titles, ...('title' in part ? bodyOf(part) : part.fields).flatMap(leavesOf)]) {
       const { type, printsAlike } = catalog.column(part.table, leaf.column)
-      const isPlain = leaf.kind === 'member' ? type === 'jsonb' : !['json', 'jsonb', 'array'].includes(type)
+      const isPlain = leaf.kind === 'member' || leaf.kind === 'message' ? type === 'jsonb' : !['json', 'jsonb', 'array'].includes(type)
       if (leaf.kind === 'lookup') continue
       if (!printsAlike) return `${name}.${leaf.column} has a type, such as an enum or a time, whose text can change`
       if (titles.includes(leaf) && !isPlain) return `the title of ${name} is JSON or an array`
@@ -46,7 +46,8 @@ export function wantedIndexes(description: TableDescription, catalog: Catalog, s
   }
   // Every search reads the list of pending entries whole, so it is kept short.
   const gin = (expression: string): string => `USING gin (${expression}) WITH (gin_pending_list_limit = 128)`
-  const { table, time, rare, children = [] } = description
+  const { table, time, rare, conversation, children = [] } = description
+  const byColumn = (table: TableName, column: string): WantedIndex => want('parent', table, `USING hash (${identifier(column)})`, column)
   return [
     ...[description, ...children].flatMap(part => [
       want('text', part.table, gin(termsOf(part, catalog))),
@@ -55,7 +56,8 @@ export function wantedIndexes(description: TableDescription, catalog: Catalog, s
     ...time ? [want('time', table, `(${identifier(time)})`, time)] : [],
     ...rare ? [want('filter', table, `((true)) WHERE ${rare}`)] : [],
     // A hash index takes a key of any size; a B-tree would refuse a long one.
-    ...children.map(child => want('parent', child.table, `USING hash (${identifier(child.parent)})`, child.parent)),
+    ...children.map(child => byColumn(child.table, child.parent)),
+    ...conversation?.row === 'message' ? [byColumn(table, conversation.session)] : [],
   ]
 }
 

@@ -47,12 +47,13 @@ export function steppedRows(table: TableSql, { inTitle, titleRank, inBody }: Tes
     SELECT ${step}.rank AS ${RANK}, ${table.columns}
     FROM unnest(${steps.join(', ')}) AS ${step}(${Object.keys(STEP_TYPES).map(identifier).join(', ')}), LATERAL (
       SELECT ${table.columns} FROM ${row.from(`${has('terms')} AND ${has('period')}`)}
-      WHERE ${allOf([...table.eligible, `${epoch} >= ${step}.from`, `${epoch} < ${step}.to`])} IS TRUE
+      WHERE ${allOf([...table.eligible, `${epoch} >= ${step}.from`, `${epoch} < ${step}.to`, ...table.fromHere(`${step}.rank`)])} IS TRUE
       ORDER BY ${table.order} OFFSET 0
     ) AS ${row.alias}
     WHERE (${step}.windowed IS NULL OR ${step}.windowed = coalesce(${newest} < ${parameters.bind('horizon', 'float8')}, false))
-      AND CASE WHEN ${inTitle} THEN ${step}.rank < ${BODY_RANK} AND ${step}.rank = ${titleRank}
-        ELSE ${step}.rank = ${BODY_RANK} AND ${inBody} END
+      ${table.body.length === 0 ? `AND ${step}.rank < ${BODY_RANK}` : ''}
+      AND ${table.firstMatches(`CASE WHEN ${inTitle} THEN ${step}.rank < ${BODY_RANK} AND ${step}.rank = ${titleRank}
+        ELSE ${step}.rank = ${BODY_RANK} AND ${inBody} END`)}
     LIMIT ${table.count}`
 }
 
@@ -61,9 +62,10 @@ export function laterRows(table: TableSql, offered: string, matches: string): st
   return `(
     SELECT ${BODY_RANK}, ${table.columns} FROM (
       SELECT ${table.columns} FROM ${table.row.from()}
-      WHERE ${table.id} IN (${offered}) AND ${allOf(table.eligible)} IS TRUE ORDER BY ${table.order} OFFSET 0
+      WHERE ${table.id} IN (${offered}) AND ${allOf([...table.eligible, ...table.fromHere(String(BODY_RANK))])} IS TRUE
+      ORDER BY ${table.order} OFFSET 0
     ) AS ${table.row.alias}
-    WHERE (SELECT count(*) FROM own WHERE ${RANK} < ${BODY_RANK}) < ${table.count} AND ${matches}
+    WHERE (SELECT count(*) FROM own WHERE ${RANK} < ${BODY_RANK}) < ${table.count} AND ${table.firstMatches(matches)}
     LIMIT ${table.count})`
 }
 

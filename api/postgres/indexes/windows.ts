@@ -1,5 +1,6 @@
 import type { Database } from '../database.ts'
 import type { TableName } from '../description.ts'
+import { LOCK_PATIENCE } from '../lock-queue.ts'
 import { identifier, qualified } from '../sql.ts'
 import { periodTerms } from './terms.ts'
 
@@ -44,12 +45,15 @@ export class Windows {
 
   async #read(): Promise<WindowSets> {
     const time = identifier(this.time)
-    const [newest, ...older] = await this.database.read<{ epoch: number | null }>({
+    const statement = {
       text: `SELECT (SELECT date_part('epoch', ${time}) FROM (
           SELECT ${time} FROM ${qualified(this.table)} WHERE ${time} IS NOT NULL ORDER BY 1 DESC OFFSET depth LIMIT 1
         ) AS found) AS epoch FROM unnest($1::int[]) AS depth`,
       values: [[0, ...DEPTHS]],
-    })
+    }
+    // No request's end stops this statement, so it waits for no lock.
+    const { results: [[newest, ...older] = []] }
+      = await this.database.transaction<{ epoch: number | null }>([statement], this.database.ownCall(), LOCK_PATIENCE)
     if (newest?.epoch == null || Math.abs(newest.epoch) > 1e12) return NO_WINDOWS
     const starts = older.flatMap(({ epoch }) => epoch ?? [])
     return { forGrams: cut(newest.epoch, starts.slice(1)), forPrefix: cut(newest.epoch, starts) }

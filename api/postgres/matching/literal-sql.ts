@@ -1,3 +1,4 @@
+import { SEPARATOR } from '../../text/words.ts'
 import { unescaped } from '../json-sql.ts'
 import { EQUAL_RANK, TITLE_RANK, WORD_RANK } from '../query.ts'
 import type { TextSql } from '../row-sql.ts'
@@ -15,6 +16,12 @@ export interface NeedleShape {
 /** The values of this matcher's parameters, for a query that the database has put in lower case. */
 export function literalValues(needle: string): Record<string, string> {
   return { 'needle': needle, 'word start': `(^|[^[:alnum:]])${escapePattern(needle)}` }
+}
+
+/** For `standsAlone`. An end of the needle that is no letter is a boundary itself. */
+export function boundedPattern(needle: string): string {
+  const edge = (end: string, boundary: string): string => new RegExp(end, 'u').test(needle) ? '' : `(?:${boundary}|${SEPARATOR})`
+  return edge(`^${SEPARATOR}`, '^') + escapePattern(needle) + edge(`${SEPARATOR}$`, '$')
 }
 
 /** SQL for `literal` matching. It is ILIKE's own test, lower case within lower case, with no wildcards to escape. */
@@ -39,6 +46,12 @@ export class LiteralSql {
     return `CASE WHEN ${lowered} = ${this.#needle} THEN ${EQUAL_RANK}
       WHEN strpos(' ' || ${lowered}, ' ' || ${this.#needle}) > 0 THEN ${WORD_RANK}
       WHEN lower(${title}) ~ ${this.parameters.bind('word start', 'text')} THEN ${WORD_RANK} ELSE ${TITLE_RANK} END`
+  }
+
+  /** For a text that matches: whether it does so on word boundaries. Most that do are settled without the pattern. */
+  standsAlone(text: string): string {
+    return `(strpos(' ' || ${this.#lower(text)} || ' ', ' ' || ${this.#needle} || ' ') > 0
+      OR ${this.#lower(text)} COLLATE "C" ~ ${this.parameters.bind('bounded', 'text')})`
   }
 
   /** The text around the first match in the first of `texts` that has one; NULL if none has. */

@@ -1,4 +1,4 @@
-import { bodyOf, leavesOf } from '../description.ts'
+import { leavesOf } from '../description.ts'
 import { termsOf } from '../indexes/expressions.ts'
 import { bodyTerms, laterRows, steppedRows } from '../indexes/steps.ts'
 import { needleTerms } from '../indexes/terms.ts'
@@ -23,7 +23,7 @@ export function literalPlan({ text, ascii }: Needle): Plan {
 function statement(table: TableSql, matcher: LiteralSql): string {
   const { description, row, id } = table
   const title = row.text(description.title)
-  const body = bodyOf(description).map(text => row.text(text))
+  const body = table.body.map(text => row.text(text))
   const inTitle = matcher.matches(title)
   const titleRank = description.titleIsProse ? String(EQUAL_RANK) : matcher.titleRank(title.shown)
   const inBody = anyOf(body.map(text => matcher.matches(text)))

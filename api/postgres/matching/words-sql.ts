@@ -1,20 +1,61 @@
 import { SEPARATOR, type Word } from '../../text/words.ts'
-import { bodyOf } from '../description.ts'
-import { beyondAscii } from '../fold-sql.ts'
+import { beyondAscii, worthFolding } from '../fold-sql.ts'
 import { BETWEEN_TEXTS } from '../json-sql.ts'
-import { escapePattern } from '../sql.ts'
+import { escapePattern, type Parameters } from '../sql.ts'
 import { PASSAGE_MARGIN, type TableSql } from '../table-sql.ts'
 
 /** Room in a passage for the match itself. */
 const LONGEST_MATCH = 100
 
-export function patternOf({ text, place }: Word): string {
+function patternOf({ text, place }: Word): string {
   const before = place === 'start' || place === 'whole' ? `(?:^|${SEPARATOR})` : ''
   return before + escapePattern(text) + (place === 'whole' ? `(?:$|${SEPARATOR})` : '')
 }
 
-export function mayFold({ parameters }: TableSql, text: string): string {
+function mayFold(parameters: Parameters, text: string): string {
   return `(${beyondAscii(text)} AND ${text} COLLATE "C" ~ ${parameters.bind('worth folding', 'text')})`
+}
+
+/** The values of `WordsSql`'s parameters. */
+export function wordValues(words: Word[]): Record<string, unknown> {
+  const longestFirst = words.toSorted((a, b) => b.text.length - a.text.length)
+  return {
+    'words': longestFirst.filter(({ place }) => place !== 'phrase').map(patternOf),
+    'phrases': longestFirst.filter(({ place }) => place === 'phrase').map(patternOf),
+    'plain': longestFirst.filter(({ text }) => /^[a-z0-9]+$/.test(text)).map(({ text }) => `%${text}%`),
+    'worth folding': worthFolding(words.map(({ text }) => text)),
+  }
+}
+
+/** SQL for whether a text has a query's words. */
+export class WordsSql {
+  readonly words: string
+  readonly phrases: string
+
+  constructor(private readonly table: TableSql, private readonly parameters = table.parameters) {
+    this.words = parameters.bind('words', 'text[]')
+    this.phrases = parameters.bind('phrases', 'text[]')
+  }
+
+  /** From the quickest test to the slowest: most rows that get here lack a word, and need no folding to show it. */
+  hasAll(text: string): string {
+    const plain = this.parameters.bind('plain', 'text[]')
+    return `(
+      SELECT CASE WHEN lower(content COLLATE "C") LIKE ALL(${plain}) OR ${mayFold(this.parameters, 'content')} THEN (
+        SELECT lowered COLLATE "C" ~ ALL(${this.phrases}) AND ${this.#isIn('lowered', 'ALL')}
+        FROM (SELECT lower(content) AS lowered OFFSET 0) AS whole
+      ) ELSE false END FROM (SELECT coalesce(${text}, '') AS content OFFSET 0) AS whole)`
+  }
+
+  hasAny(text: string): string {
+    return `lower(${text}) COLLATE "C" ~ ANY(${this.phrases}) OR ${this.#isIn(`lower(${text})`, 'ANY')}`
+  }
+
+  #isIn(lowered: string, some: 'ALL' | 'ANY'): string {
+    const folded = `(${lowered} || ${this.table.foldedWords(lowered)})`
+    return `CASE WHEN ${lowered} COLLATE "C" ~ ${some}(${this.words}) THEN true
+      WHEN ${mayFold(this.parameters, lowered)} THEN ${folded} COLLATE "C" ~ ${some}(${this.words}) ELSE false END`
+  }
 }
 
 /** A row's texts, one by one, and all its children's as one for each child table. */
@@ -24,7 +65,7 @@ export class RowTexts {
 
   constructor(private readonly table: TableSql) {
     this.title = table.row.text(table.description.title).shown
-    this.body = bodyOf(table.description).map(text => table.row.text(text).shown)
+    this.body = table.body.map(text => table.row.text(text).shown)
   }
 
   /** For a few rows. */
@@ -58,7 +99,7 @@ export class RowTexts {
         SELECT pattern FROM unnest(${patterns}) WITH ORDINALITY AS given(pattern, place)
         ORDER BY lower(${this.title}) COLLATE "C" ~ pattern IS TRUE, place OFFSET 0
       ) AS sought, LATERAL (
-        SELECT content, coalesce(${place('lowered')}, CASE WHEN ${mayFold(this.table, 'lowered')} THEN (
+        SELECT content, coalesce(${place('lowered')}, CASE WHEN ${mayFold(this.table.parameters, 'lowered')} THEN (
           SELECT strpos(lowered, token) + least(${place('folded')}, length(token)) - 1
           FROM (SELECT token, ${this.table.foldedWords('token')} AS folded FROM unnest(string_to_array(lowered, ' ')) AS token
             WHERE ${beyondAscii('token')} OFFSET 0) AS tokens

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { Lexicon } from '../../text/lexicon.ts'
+import { type Call, callerKey } from '../call.ts'
 import type { Catalog } from '../catalog.ts'
 import type { Database } from '../database.ts'
 import { WORD_LISTS } from '../indexes/functions.ts'
@@ -33,32 +34,33 @@ export function createLexiconCache(): LexiconCache {
 
 /** The words of one database's tables: those that `index` stored, or else read from the rows. */
 export class Lexicons {
-  /** A search, known by its signal, asks once what there is. */
-  readonly #versions = new WeakMap<AbortSignal, Promise<Versions>>()
+  /** A search, known by its call, asks once what there is. */
+  readonly #versions = new WeakMap<Call, Promise<Versions>>()
 
   constructor(private readonly database: Database, private readonly key: number, private readonly cache: LexiconCache) {}
 
-  async of(list: WordListSql, catalog: Catalog, signal: AbortSignal): Promise<Lexicon> {
-    const asked = this.#versions.get(signal) ?? this.#readVersions(catalog, signal)
-    this.#versions.set(signal, asked)
+  async of(list: WordListSql, catalog: Catalog, call: Call): Promise<Lexicon> {
+    const asked = this.#versions.get(call) ?? this.#readVersions(catalog, call)
+    this.#versions.set(call, asked)
     const { version: current, stored } = await asked
-    const builtAt = stored.get(list.name)
-    const key = `${this.key} ${list.name}`
+    // A filter may read the caller's settings, and a stored list was made without them.
+    const builtAt = call.identity && list.description.volatile ? undefined : stored.get(list.name)
+    const key = `${this.key} ${list.name} ${builtAt ? '' : callerKey(call)}`
     const known = this.cache.get(key)
     if (known && (known.version === (builtAt ?? current) || (!builtAt && Date.now() < known.goodUntil))) return known.lexicon
 
     const started = Date.now()
-    const statement = builtAt ? { text: ONE, values: [list.name] } : { text: list.live() }
-    const [row] = await this.database.read<{ words: string; counts: string }>(statement, signal)
+    const statement = builtAt ? { text: ONE, values: [list.name] } : { text: list.live(), table: list.description.table }
+    const [row] = await this.database.read<{ words: string; counts: string }>(statement, call)
     const lexicon = new Lexicon(row?.words ?? '', Uint32Array.from(row?.counts.match(/\d+/g) ?? [], Number))
     const took = Date.now() - started
     this.cache.set(key, { version: builtAt ?? current, lexicon, goodUntil: took > QUICK_MS ? Date.now() + 100 * took : 0 })
     return lexicon
   }
 
-  async #readVersions(catalog: Catalog, signal: AbortSignal): Promise<Versions> {
+  async #readVersions(catalog: Catalog, call: Call): Promise<Versions> {
     const statements = catalog.has(WORD_LISTS) ? [{ name: 'word lists', text: STORED }] : []
-    const { version, results: [rows = []], failure } = await this.database.transaction<{ name: string; built_at: string }>(statements, signal)
+    const { version, results: [rows = []], failure } = await this.database.transaction<{ name: string; built_at: string }>(statements, call)
     // The lists may have just been dropped, or be closed to this role.
     if (failure && failure.reason !== 'missing' && failure.reason !== 'denied') throw failure
     return { version, stored: new Map(rows.map(row => [row.name, row.built_at])) }

@@ -38,8 +38,8 @@ export class WordListSql {
   readonly name: string
   readonly #table: TableSql
 
-  constructor(description: TableDescription, catalog: Catalog, settings: TextSettings) {
-    const options = { ...settings, indexed: false, after: false, before: false }
+  constructor(readonly description: TableDescription, catalog: Catalog, settings: TextSettings) {
+    const options = { ...settings, indexed: false }
     this.#table = new TableSql({ ...description, returning: [] }, catalog, options)
     const { table, title, fields, meta, children, where } = description
     this.name = createHash('sha256')

@@ -1,0 +1,11 @@
+import type { Defer } from './workload.ts'
+
+/** Runs `work`, and then what it has deferred, last first; also after Ctrl+C. */
+export async function withCleanUp(work: (defer: Defer) => Promise<void>): Promise<void> {
+  const undo: (() => unknown)[] = []
+  const cleanUp = async (): Promise<void> => {
+    for (const task of undo.splice(0)) await task()
+  }
+  process.once('SIGINT', () => void cleanUp().finally(() => process.exit(130)))
+  await work(task => void undo.unshift(task)).finally(cleanUp)
+}

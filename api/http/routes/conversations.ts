@@ -1,0 +1,27 @@
+import { getQuery } from 'h3'
+import * as v from 'valibot'
+import { MissingQuery } from '../../errors.ts'
+import { messagesAnswer, sessionsAnswer } from '../../search/answer-schemas.ts'
+import { conversationSchema } from '../../search/conversations/request.ts'
+import type { Engine } from '../../search/engine.ts'
+import type { Route } from '../route.ts'
+
+/** Saiki's clients expect these very words. */
+const NO_QUERY = 'Search query is required'
+
+export function conversationRoutes(engine: Engine): Route[] {
+  return ([
+    ['messages', 'Messages that match, exact ones first and then by score', messagesAnswer, 'searchMessages'],
+    ['sessions', 'Sessions, those with the most matching messages first', sessionsAnswer, 'searchSessions'],
+  ] as const).map(([name, summary, answer, method]) => ({
+    path: `/api/search/${name}`,
+    summary,
+    query: conversationSchema,
+    responses: { 200: answer, 400: v.object({ error: v.literal(NO_QUERY) }) },
+    answer(event, options) {
+      const parameters = getQuery(event)
+      return engine[method](parameters.q, parameters, options)
+    },
+    refusal: refusal => refusal instanceof MissingQuery ? { status: 400, body: { error: NO_QUERY } } : undefined,
+  }))
+}

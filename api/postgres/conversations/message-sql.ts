@@ -1,0 +1,31 @@
+import type { Conversation } from '../description.ts'
+import { literal } from '../sql.ts'
+import type { TableSql } from '../table-sql.ts'
+
+/** One of the messages that each row holds. */
+export interface MessagePart {
+  text: string
+  role: string
+  /** Where the index has its terms. */
+  terms: 'title' | 'body'
+  size: string
+}
+
+/** SQL for a table's rows as messages. */
+export class MessageSql {
+  readonly parts: MessagePart[]
+  /** What a conversation's rows have in common, and its id as it is shown. */
+  readonly session: string
+  readonly sessionId: string
+
+  constructor(readonly table: TableSql, readonly conversation: Conversation) {
+    const { row, description: { title, fields } } = table
+    const isExchange = conversation.row === 'exchange'
+    const roles = isExchange ? ['user', 'assistant'].map(role => `${literal(role)}::text`) : [row.text(conversation.role).shown]
+    this.parts = [title, ...fields].map((text, place) => (
+      { text: row.text(text).shown, role: roles[place] ?? 'NULL', terms: place === 0 ? 'title' : 'body', size: row.size([text]) }
+    ))
+    this.session = isExchange ? table.id : row.value(conversation.session)
+    this.sessionId = `substr(${this.session}::text, ${1 + (isExchange ? 0 : conversation.prefix?.length ?? 0)})`
+  }
+}

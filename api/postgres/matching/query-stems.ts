@@ -1,0 +1,64 @@
+import { B, K1 } from '../../text/bm25.ts'
+import { stemsOf } from '../indexes/expressions.ts'
+import { literal } from '../sql.ts'
+import type { TableSql } from '../table-sql.ts'
+import { forStemming, MOST_REPEATS } from './stems-sql.ts'
+
+export const STEMS = '"butler-search stems"'
+/** The FROM item with a row's `stem` and `repeats`. */
+export const TERM = '"butler-search term"'
+
+/** One stem's part of BM25, from `repeats` and `size` of the row, `rows` that have it, and `total` and `usual` size. */
+export const BM25 = `ln(1 + (total - rows + 0.5) / (rows + 0.5))
+  * repeats * ${K1 + 1} / (repeats + ${K1} * (1 - ${B} + ${B} * size / usual))`
+
+type Part = TableSql | TableSql['children'][number]
+
+/** SQL about the stems of a query, whose text is the parameter `text`. */
+export class QueryStems {
+  readonly #language: string
+
+  constructor(private readonly table: TableSql) {
+    this.#language = `${literal(table.options.language)}::regconfig`
+  }
+
+  /** For the statement's WITH. */
+  get definition(): string {
+    const vector = this.#vector(this.table.parameters.bind('text', 'text'))
+    return `${STEMS} AS MATERIALIZED (SELECT unnest(tsvector_to_array(${vector})) AS stem)`
+  }
+
+  /** A FROM list with a part's rows and their `TERM`s, read from its index alone. */
+  fromIndex({ description, row }: Part): string {
+    const has = `${stemsOf(description, this.table.catalog, this.table.options)} @@ ${TERM}.term::tsquery`
+    return `${this.#terms()}, LATERAL (SELECT * FROM ${row.from(has)} OFFSET 0) AS ${row.alias}`
+  }
+
+  /** The same for only some of what the index holds, or with no index: the rows' `text` is stemmed. */
+  fromText({ description, row }: Part, text: string): string {
+    const { catalog, options } = this.table
+    const hasAny = options.indexed
+      ? `${stemsOf(description, catalog, options)} @@ (SELECT string_agg(term, '|')::tsquery FROM ${this.#terms()})`
+      : undefined
+    return `${row.from(hasAny)}, LATERAL (
+      SELECT lexeme AS stem, least(cardinality(positions), ${MOST_REPEATS}) AS repeats FROM unnest(${this.#vector(text)})
+      WHERE lexeme = ANY(ARRAY(SELECT stem FROM ${STEMS}))) AS ${TERM}`
+  }
+
+  /** A text's own spellings of the stems, for its highlights. The longest is likely the most telling, and comes first. */
+  spellings(text: string): string {
+    return `ARRAY(
+      SELECT word FROM unnest(tsvector_to_array(${this.#vector(text, `'simple'`)})) AS word
+      WHERE tsvector_to_array(to_tsvector(${this.#language}, word)) && (SELECT array_agg(stem) FROM ${STEMS})
+      ORDER BY length(word) DESC LIMIT 50)`
+  }
+
+  #terms(): string {
+    return `(SELECT stem, repeats, array_to_tsvector(ARRAY[stem || ' ' || repeats])::text AS term
+      FROM ${STEMS}, generate_series(1, ${MOST_REPEATS}) AS repeats OFFSET 0) AS ${TERM}`
+  }
+
+  #vector(text: string, language = this.#language): string {
+    return `to_tsvector(${language}, ${forStemming(text, this.table.foldedWords)})`
+  }
+}
