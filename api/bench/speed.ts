@@ -1,4 +1,3 @@
-import { diagnose } from '../search/diagnose.ts'
 import { type Contestant, latencies, percentile, throughput, type Timings } from './measure.ts'
 import { meilisearch } from './meilisearch.ts'
 import { compareMessages } from './messages.ts'
@@ -11,8 +10,7 @@ import type { Defer, Workload } from './workload.ts'
 
 /** Making its word lists again would take many minutes, and literal search does not read them. */
 async function indexUnlessIndexed(workload: Workload): Promise<void> {
-  const { databases } = await diagnose(workload.engine)
-  if (databases.some(({ sources }) => sources.some(({ unindexed }) => unindexed.length > 0))) await changeIndexes(workload)
+  if (!workload.tables.every(({ hasTerms }) => hasTerms)) await changeIndexes(workload)
 }
 
 /** Runs every contestant, and returns the report as Markdown. */

@@ -4,6 +4,7 @@ import pg from 'pg'
 import { type ConfigOptions, loadConfig } from '../config/load.ts'
 import { ConfigError, messageOf } from '../errors.ts'
 import { bodyOf, type ChildDescription, leavesOf, type TableDescription } from '../postgres/description.ts'
+import { whyUnindexed } from '../postgres/indexes/plan.ts'
 import { identifier } from '../postgres/sql.ts'
 import { Engine } from '../search/engine.ts'
 import { TableSource } from '../sources/table-source.ts'
@@ -13,7 +14,7 @@ export interface Workload {
   config: ConfigOptions
   engine: Engine
   pool: pg.Pool
-  tables: { category: string; description: TableDescription }[]
+  tables: { category: string; description: TableDescription; hasTerms: boolean }[]
 }
 
 /** Collects what has to be undone, last first. */
@@ -52,8 +53,12 @@ export async function createWorkload(
   if (sources.some(source => source.open.connection.url !== url || source.open.database.address.name !== name)) {
     throw new ConfigError('The benchmark takes sources that are all in the database of DATABASE_URL')
   }
-  const tables = await Promise.all(sources.map(async source =>
-    (await source.describe()).descriptions.map(description => ({ category: source.category, description }))))
+  const tables = await Promise.all(sources.map(async (source) => {
+    const { descriptions, catalog } = await source.describe()
+    return descriptions.map(description => (
+      { category: source.category, description, hasTerms: !whyUnindexed(description, catalog, source.open.text, 'stems') }
+    ))
+  }))
   return { url, config, engine, pool, tables: tables.flat() }
 }
 

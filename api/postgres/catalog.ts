@@ -4,7 +4,7 @@ import type { Database } from './database.ts'
 import type { TableName } from './description.ts'
 import { SCHEMA, WORD_LISTS } from './indexes/functions.ts'
 
-export type ColumnType = 'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'timestamptz' | 'timestamp' | 'date' | 'other'
+export type ColumnType = 'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'uuid' | 'timestamptz' | 'timestamp' | 'date' | 'other'
 
 export const TIME_TYPES: ColumnType[] = ['timestamptz', 'timestamp', 'date']
 
@@ -42,7 +42,7 @@ const TABLES = `
       WHEN t.typcategory = 'S' THEN 'text'
       WHEN t.typcategory = 'A' THEN 'array'
       WHEN t.typoutput::text IN ('int2out', 'int4out', 'int8out') THEN 'integer'
-      WHEN t.typoutput::text IN ('json_out', 'jsonb_out', 'timestamptz_out', 'timestamp_out', 'date_out')
+      WHEN t.typoutput::text IN ('json_out', 'jsonb_out', 'uuid_out', 'timestamptz_out', 'timestamp_out', 'date_out')
         THEN split_part(t.typoutput::text, '_', 1)
       ELSE 'other' END) ORDER BY a.attnum), '[]')
     FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid

@@ -95,8 +95,8 @@ export class RowSql {
   }
 
   /** The id as text that sorts the same here and in Node, whole numbers by their value. */
-  sortableId(name: string): string {
-    const id = `${this.value(name)}::text`
+  sortableId(name: string, value = this.value(name)): string {
+    const id = `${value}::text`
     return `${this.#column(name).type === 'integer' ? `lpad(${id}, 20, '0')` : id} COLLATE "C"`
   }
 

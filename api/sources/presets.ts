@@ -38,7 +38,7 @@ function saiki(schema: string): Preset[] {
         role: { kind: 'member', column: 'item', path: ['role'] },
         summary: {
           table: kv,
-          where: `key = 'session:' || conversation.session_id`,
+          where: `key = 'session:' || substr(conversation.session, length('messages:') + 1)`,
           createdAt: `${number('createdAt')} / 1000`,
           lastActivity: `${number('lastActivity')} / 1000`,
           messageCount: number('messageCount'),

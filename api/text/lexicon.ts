@@ -35,6 +35,16 @@ export class Lexicon {
     return this.#word(place) === word ? this.counts[place] ?? 0 : 0
   }
 
+  /** How often these letters occur, inside longer words too. */
+  countInside(letters: string): number {
+    let sum = 0
+    for (let place = 0, at = this.words.indexOf(letters); at >= 0; at = this.words.indexOf(letters, this.#starts[place + 1])) {
+      while ((this.#starts[place + 1] ?? Infinity) <= at) place++
+      sum += this.counts[place] ?? 0
+    }
+    return sum
+  }
+
   /** The commonest word that starts so. */
   completion(start: string): { word: string; count: number } | undefined {
     const from = this.#placeOf(start)

@@ -1,5 +1,5 @@
 // The statement that counts, scores and orders a table's matching messages.
-import { termsOf } from '../indexes/expressions.ts'
+import { stemGroups, termsOf } from '../indexes/expressions.ts'
 import type { Condition } from '../matching/condition.ts'
 import { BM25, QueryStems, TERM } from '../matching/query-stems.ts'
 import { allOf, qualified } from '../sql.ts'
@@ -11,8 +11,7 @@ const WEIGHTS = { exact: 1, partial: 0.7, recency: 0.3, activity: 0.2, role: 0.1
 const HALF_RECENCY_SECONDS = 30 * 86_400
 const HALF_ACTIVITY = 10
 
-const KEYS = 'id, sort_id, part, session, session_id, role, time, first, last, length'
-const SHOWN = 'id, sort_id, part, session_id, time, reading, exact, score'
+const KEYS = 'id, part, session, spoken, time, first, last, length'
 
 /** `conditions` are the query's readings; without them it goes by stems. */
 export function findStatement(sql: MessageSql, query: MessageQuery, conditions: Condition[] | undefined): string {
@@ -22,14 +21,17 @@ export function findStatement(sql: MessageSql, query: MessageQuery, conditions: 
     CASE WHEN exact THEN ${WEIGHTS.exact} ELSE ${WEIGHTS.partial} END::float8
     + ${WEIGHTS.recency} / (1 + ${age} / ${HALF_RECENCY_SECONDS})
     + ${WEIGHTS.activity}::float8 * length / (length + ${HALF_ACTIVITY})
-    + CASE WHEN role IN ('user', 'assistant') THEN ${WEIGHTS.role} ELSE 0 END)`
+    + CASE WHEN spoken THEN ${WEIGHTS.role} ELSE 0 END)`
   const scored = `
     WITH ${conditions ? byReadings(sql, query, conditions) : byStems(sql, query)},
     scored AS (SELECT *, coalesce(relevance, ${weighted}) AS score FROM (${withConversations(sql)}) AS found)`
-  const totals = `(count(*) OVER ())::int AS total, ARRAY(SELECT DISTINCT reading FROM found) AS readings`
+  // Texts are made only for the rows that are sent.
+  const shown = (total: string): string => `id::text, ${sql.sortId('id')} AS sort_id, part, ${sql.sessionId('session')} AS session_id,
+    time, reading, exact, score, (${total})::int AS total, ARRAY(SELECT DISTINCT reading FROM found) AS readings`
+  const byId = `${sql.idOrder('id')}, part`
   if (query.per === 'message') {
-    return `${scored} SELECT ${SHOWN}, ${totals} FROM scored
-      ORDER BY exact DESC, score DESC, time DESC NULLS LAST, sort_id, part LIMIT ${count}`
+    return `${scored} SELECT ${shown('SELECT count(*) FROM found')}
+      FROM (SELECT * FROM scored ORDER BY exact DESC, score DESC, time DESC NULLS LAST, ${byId} LIMIT ${count}) AS best`
   }
 
   const summary = sql.conversation.row === 'message' ? sql.conversation.summary : undefined
@@ -38,28 +40,29 @@ export function findStatement(sql: MessageSql, query: MessageQuery, conditions: 
       FROM ${qualified(summary.table)} WHERE ${summary.where} LIMIT 1`
     : 'SELECT NULL::float8, NULL::float8, NULL::float8'
   return `${scored}
-    SELECT ${SHOWN}, matches, ${totals}, coalesce(known.created, first) AS created_at,
-      coalesce(known.active, last) AS last_activity, coalesce(known.messages, length) AS message_count
-    FROM (
-      SELECT DISTINCT ON (session) *, (count(*) OVER (PARTITION BY session))::int AS matches
-      FROM scored ORDER BY session, time, sort_id, part
-    ) AS conversation LEFT JOIN LATERAL (${known}) AS known(created, active, messages) ON true
-    ORDER BY matches DESC, last_activity DESC NULLS LAST, sort_id LIMIT ${count}`
+    SELECT ${shown('sessions')}, matches, created_at, last_activity, message_count FROM (
+      SELECT conversation.*, count(*) OVER () AS sessions, coalesce(known.created, first) AS created_at,
+        coalesce(known.active, last) AS last_activity, coalesce(known.messages, length) AS message_count
+      FROM (
+        SELECT *, (count(*) OVER whole)::int AS matches, row_number() OVER whole AS place FROM scored
+        WINDOW whole AS (PARTITION BY session ORDER BY time, ${byId} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+      ) AS conversation LEFT JOIN LATERAL (${known}) AS known(created, active, messages) ON true
+      WHERE place = 1 ORDER BY matches DESC, last_activity DESC NULLS LAST, ${byId} LIMIT ${count}
+    ) AS best`
 }
 
-/** Defines `found`. A verdict is the reading's place, or for an exact match its complement. */
+/** Defines `found`. A verdict is twice the reading's place, and one more for an exact match. */
 function byReadings(sql: MessageSql, query: MessageQuery, conditions: Condition[]): string {
   const { table } = sql
   const parts = sql.parts.map((part, place) => {
-    const verdicts = conditions.map(({ inText, onWordBoundaries }, reading) => `WHEN ${inText(table, part.text)} THEN ${
-      onWordBoundaries ? `CASE WHEN ${onWordBoundaries(table, part.text)} THEN ${-1 - reading} ELSE ${reading} END` : reading}`)
+    const verdicts = conditions.map(({ exactness }, reading) => `${2 * reading} + (${exactness(table, part.text)})::int`)
     const offered = table.options.indexed
       ? `${termsOf(table.description, table.catalog)} @@ ${table.parameters.bind(`${part.terms} terms`, 'tsquery')}`
       : undefined
-    return `(${select(sql, query, place, part, `CASE ${verdicts.join(' ')} END AS verdict`, table.row.from(offered))} OFFSET 0)`
+    return `(${select(sql, query, place, part, `coalesce(${verdicts.join(', ')}) AS verdict`, table.row.from(offered))} OFFSET 0)`
   })
   return `found AS MATERIALIZED (
-    SELECT ${KEYS}, greatest(verdict, -1 - verdict) AS reading, verdict < 0 AS exact, NULL::float8 AS relevance
+    SELECT ${KEYS}, verdict / 2 AS reading, verdict % 2 = 1 AS exact, NULL::float8 AS relevance
     FROM (${parts.join(' UNION ALL ')}) AS tried WHERE verdict IS NOT NULL)`
 }
 
@@ -67,10 +70,10 @@ function byStems(sql: MessageSql, query: MessageQuery): string {
   const { table } = sql
   const stems = new QueryStems(table)
   const parts = sql.parts.map((part, place) =>
-    select(sql, query, place, part, `${part.size} AS size, ${TERM}.stem, ${TERM}.repeats`, stems.fromText(table, part.text)))
+    select(sql, query, place, part, `${part.size} AS size, ${TERM}.stem, ${TERM}.repeats`, stems.from(table, stemGroups(table.description)[place] ?? [])))
   const sizes = sql.parts.map(({ size }) => size).join(' + ')
   return `${stems.definition}, found AS MATERIALIZED (
-    SELECT ${KEYS}, 0 AS reading, false AS exact, sum(${BM25} ORDER BY stem) AS relevance
+    SELECT ${KEYS}, 0 AS reading, false AS exact, sum(${BM25})::float4::float8 AS relevance
     FROM (SELECT *, (count(*) OVER (PARTITION BY stem COLLATE "C"))::float8 AS rows FROM (${parts.join(' UNION ALL ')}) AS parts) AS parts, (
       SELECT ${parts.length} * count(*)::float8 AS total, avg(${sizes}) / ${parts.length} AS usual
       FROM ${table.row.from()} WHERE ${allOf(table.eligible)}) AS whole
@@ -82,16 +85,15 @@ function select(sql: MessageSql, query: MessageQuery, place: number, part: Messa
   const { table: { row, id, description, eligible, parameters }, conversation } = sql
   const filters = [
     ...eligible,
-    ...query.sessionId === undefined ? [] : [`${sql.sessionId} = ${parameters.bind('sessionId', 'text')}`],
+    ...query.sessionId === undefined ? [] : [`${sql.sessionId(sql.session)} = ${parameters.bind('sessionId', 'text')}`],
     ...query.role === undefined ? [] : [`${part.role} = ${parameters.bind('role', 'text')}`],
   ]
   // These three are right for a row that is a whole conversation.
   const ended = conversation.row === 'exchange' && conversation.ended ? `date_part('epoch', ${row.value(conversation.ended)})` : 'NULL'
   const length = `num_nonnulls(${description.fields.map(text => row.text(text).shown).concat(`''`).join(', ')})`
   return `
-    SELECT ${id}::text AS id, ${row.sortableId(description.id)} AS sort_id, ${place} AS part, ${sql.session} AS session,
-      ${sql.sessionId} AS session_id, ${part.role} AS role, ${row.epoch()} AS time,
-      ${row.epoch()} AS first, coalesce(${ended}, ${row.epoch()}) AS last, ${length} AS length, ${more}
+    SELECT ${id} AS id, ${place} AS part, ${sql.session} AS session, ${part.role} IN ('user', 'assistant') AS spoken,
+      ${row.epoch()} AS time, ${row.epoch()} AS first, coalesce(${ended}, ${row.epoch()}) AS last, ${length} AS length, ${more}
     FROM ${from} WHERE ${allOf(filters)} IS TRUE`
 }
 
@@ -104,6 +106,6 @@ function withConversations({ table: { row, options }, conversation, session }: M
     : `SELECT ${session} AS session, ${figures} GROUP BY 1`
   // A full join is never a nested loop, which a low guess at the number of matches would bring.
   return `
-    SELECT id, sort_id, part, session, session_id, role, time, whole.first, whole.last, whole.length, reading, exact, relevance
+    SELECT id, part, session, spoken, time, whole.first, whole.last, whole.length, reading, exact, relevance
     FROM found FULL JOIN (${conversations}) AS whole USING (session) WHERE coalesce(part, -1) >= 0`
 }

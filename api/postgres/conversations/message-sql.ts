@@ -14,9 +14,8 @@ export interface MessagePart {
 /** SQL for a table's rows as messages. */
 export class MessageSql {
   readonly parts: MessagePart[]
-  /** What a conversation's rows have in common, and its id as it is shown. */
+  /** What a conversation's rows have in common. */
   readonly session: string
-  readonly sessionId: string
 
   constructor(readonly table: TableSql, readonly conversation: Conversation) {
     const { row, description: { title, fields } } = table
@@ -26,6 +25,20 @@ export class MessageSql {
       { text: row.text(text).shown, role: roles[place] ?? 'NULL', terms: place === 0 ? 'title' : 'body', size: row.size([text]) }
     ))
     this.session = isExchange ? table.id : row.value(conversation.session)
-    this.sessionId = `substr(${this.session}::text, ${1 + (isExchange ? 0 : conversation.prefix?.length ?? 0)})`
+  }
+
+  /** A conversation's id as it is shown. */
+  sessionId(session: string): string {
+    return `substr(${session}::text, ${1 + (this.conversation.row === 'message' ? this.conversation.prefix?.length ?? 0 : 0)})`
+  }
+
+  sortId(id: string): string {
+    return this.table.row.sortableId(this.table.description.id, id)
+  }
+
+  /** The same order as `sortId`, without making text of each id where that is not needed. */
+  idOrder(id: string): string {
+    const { catalog, description } = this.table
+    return ['uuid', 'integer'].includes(catalog.column(description.table, description.id).type) ? id : this.sortId(id)
   }
 }

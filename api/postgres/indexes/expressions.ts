@@ -24,10 +24,15 @@ export function termsOf(part: Part, catalog: Catalog): string {
   return `${TERMS}(${textOf(part.title)}, ${!part.titleIsProse}, ${body}, ${epoch})`
 }
 
+/** The texts that each index of stems holds. Where a row is two messages, each has its own. */
+export function stemGroups(part: Part): Text[][] {
+  if (!('title' in part)) return [part.fields]
+  return part.conversation?.row === 'exchange' ? [[part.title], bodyOf(part)] : [[part.title, ...bodyOf(part)]]
+}
+
 /** Rows are scored from this alone, so it holds no secret. */
-export function stemsOf(part: Part, catalog: Catalog, { secrets, language }: TextSettings): string {
-  const texts = 'title' in part ? [part.title, ...bodyOf(part)] : part.fields
-  return `${STEMS}(${literal(language)}::regconfig, ${joined(texts.map(text => indexedText(text, part.table, catalog, secrets)))})`
+export function stemsOf({ table }: Part, texts: Text[], catalog: Catalog, { secrets, language }: TextSettings): string {
+  return `${STEMS}(${literal(language)}::regconfig, ${joined(texts.map(text => indexedText(text, table, catalog, secrets)))})`
 }
 
 function joined(texts: string[]): string {

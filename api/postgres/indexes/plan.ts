@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import type { Catalog } from '../catalog.ts'
 import { bodyOf, leavesOf, type TableDescription, type TableName } from '../description.ts'
 import { identifier } from '../sql.ts'
-import { stemsOf, termsOf, type TextSettings } from './expressions.ts'
+import { stemGroups, stemsOf, termsOf, type TextSettings } from './expressions.ts'
 import { SCHEMA } from './functions.ts'
 
 export interface WantedIndex {
@@ -51,7 +51,7 @@ export function wantedIndexes(description: TableDescription, catalog: Catalog, s
   return [
     ...[description, ...children].flatMap(part => [
       want('text', part.table, gin(termsOf(part, catalog))),
-      want('stems', part.table, gin(stemsOf(part, catalog, settings))),
+      ...stemGroups(part).map(texts => want('stems', part.table, gin(stemsOf(part, texts, catalog, settings)))),
     ]),
     ...time ? [want('time', table, `(${identifier(time)})`, time)] : [],
     ...rare ? [want('filter', table, `((true)) WHERE ${rare}`)] : [],

@@ -15,9 +15,8 @@ export interface Condition {
   values: Record<string, unknown>
   terms(): RankTerms
   inRow(table: TableSql): string
-  inText(table: TableSql, text: string): string
-  /** For a literal match, in a text that has it. */
-  onWordBoundaries?(table: TableSql, text: string): string
+  /** Null if the text does not match, else whether it has the query itself on word boundaries. */
+  exactness(table: TableSql, text: string): string
 }
 
 export function conditionsOf(matches: PlainMatch[], needles: Needles, call: Call): Promise<Condition[]> {
@@ -32,7 +31,7 @@ export function conditionsOf(matches: PlainMatch[], needles: Needles, call: Call
         shape: 'words',
         values: prefixed(wordValues(match.words)),
         terms: () => wordTerms(match.words.map(({ text }) => text)),
-        inText,
+        exactness: (table, text) => `CASE WHEN ${inText(table, text)} THEN false END`,
         inRow(table) {
           const texts = new RowTexts(table)
           return inText(table, texts.whole(texts.children()))
@@ -47,8 +46,7 @@ export function conditionsOf(matches: PlainMatch[], needles: Needles, call: Call
       shape: JSON.stringify(shape),
       values: prefixed({ ...literalValues(needle), bounded: boundedPattern(needle) }),
       terms: () => needleTerms(needle),
-      inText: (table, shown) => matcher(table).matches({ shown }),
-      onWordBoundaries: (table, text) => matcher(table).standsAlone(text),
+      exactness: (table, text) => matcher(table).standsAlone(text),
       inRow: table => anyOf([
         ...[table.description.title, ...table.body].map(text => matcher(table).matches(table.row.text(text))),
         ...table.children.map(({ description, row }) => `EXISTS (

@@ -48,10 +48,12 @@ export class LiteralSql {
       WHEN lower(${title}) ~ ${this.parameters.bind('word start', 'text')} THEN ${WORD_RANK} ELSE ${TITLE_RANK} END`
   }
 
-  /** For a text that matches: whether it does so on word boundaries. Most that do are settled without the pattern. */
+  /** Null if the text does not match, else whether it does on word boundaries. Most are settled without the pattern. */
   standsAlone(text: string): string {
-    return `(strpos(' ' || ${this.#lower(text)} || ' ', ' ' || ${this.#needle} || ' ') > 0
-      OR ${this.#lower(text)} COLLATE "C" ~ ${this.parameters.bind('bounded', 'text')})`
+    return `(
+      SELECT CASE WHEN strpos(lowered, ${this.#needle}) = 0 THEN NULL WHEN strpos(lowered, ' ' || ${this.#needle} || ' ') > 0 THEN true
+        ELSE substr(lowered, greatest(strpos(lowered, ${this.#needle}) - 1, 1)) COLLATE "C" ~ ${this.parameters.bind('bounded', 'text')} END
+      FROM (SELECT ${this.#lower(text)} AS lowered OFFSET 0) AS whole)`
   }
 
   /** The text around the first match in the first of `texts` that has one; NULL if none has. */

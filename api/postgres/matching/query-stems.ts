@@ -1,4 +1,5 @@
 import { B, K1 } from '../../text/bm25.ts'
+import type { Text } from '../description.ts'
 import { stemsOf } from '../indexes/expressions.ts'
 import { literal } from '../sql.ts'
 import type { TableSql } from '../table-sql.ts'
@@ -28,19 +29,17 @@ export class QueryStems {
     return `${STEMS} AS MATERIALIZED (SELECT unnest(tsvector_to_array(${vector})) AS stem)`
   }
 
-  /** A FROM list with a part's rows and their `TERM`s, read from its index alone. */
-  fromIndex({ description, row }: Part): string {
-    const has = `${stemsOf(description, this.table.catalog, this.table.options)} @@ ${TERM}.term::tsquery`
-    return `${this.#terms()}, LATERAL (SELECT * FROM ${row.from(has)} OFFSET 0) AS ${row.alias}`
-  }
-
-  /** The same for only some of what the index holds, or with no index: the rows' `text` is stemmed. */
-  fromText({ description, row }: Part, text: string): string {
+  /**
+   * A FROM list with a part's rows and their `TERM`s in one of its `stemGroups`, read from the index alone if there is
+   * one. With `only`, just those texts of the group count, so they are stemmed here.
+   */
+  from({ description, row }: Part, group: Text[], only?: Text[]): string {
     const { catalog, options } = this.table
-    const hasAny = options.indexed
-      ? `${stemsOf(description, catalog, options)} @@ (SELECT string_agg(term, '|')::tsquery FROM ${this.#terms()})`
-      : undefined
-    return `${row.from(hasAny)}, LATERAL (
+    const has = (terms: string): string => `${stemsOf(description, group, catalog, options)} @@ ${terms}::tsquery`
+    if (options.indexed && !only) return `${this.#terms()}, LATERAL (SELECT * FROM ${row.from(has(`${TERM}.term`))} OFFSET 0) AS ${row.alias}`
+
+    const text = `concat_ws(' ', ${(only ?? group).map(text => row.text(text).shown).join(', ')})`
+    return `${row.from(options.indexed ? has(`(SELECT string_agg(term, '|') FROM ${this.#terms()})`) : undefined)}, LATERAL (
       SELECT lexeme AS stem, least(cardinality(positions), ${MOST_REPEATS}) AS repeats FROM unnest(${this.#vector(text)})
       WHERE lexeme = ANY(ARRAY(SELECT stem FROM ${STEMS}))) AS ${TERM}`
   }

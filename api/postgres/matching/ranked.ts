@@ -1,7 +1,7 @@
 import { STEADY_BASE } from '../../text/bm25.ts'
 import { SEPARATOR } from '../../text/words.ts'
-import { bodyOf } from '../description.ts'
 import { worthFolding } from '../fold-sql.ts'
+import { stemGroups } from '../indexes/expressions.ts'
 import { allOf, literal } from '../sql.ts'
 import { RANK, type TableSql } from '../table-sql.ts'
 import type { Plan } from './plan.ts'
@@ -27,7 +27,10 @@ function statement(table: TableSql, steady: boolean): string {
   const size = row.size([description.title, ...table.body])
   const found = occurrences(table, stems, size)
   const texts = new RowTexts(table)
-  const selected = `-best.score AS ${RANK}, ${stems.spellings(texts.whole(texts.children()))} AS ${WORDS}, ${table.columns}`
+  const spellings = stems.spellings(texts.whole(texts.children()))
+  // Tags count in a score even where they are not searched, but are no match by themselves.
+  const isCovered = table.options.coverage === 'content' && description.meta?.length ? `cardinality(${spellings}) > 0` : 'true'
+  const selected = `-best.score AS ${RANK}, ${spellings} AS ${WORDS}, ${table.columns}`
   const inOrder = 'GROUP BY id, time, sort_id ORDER BY score DESC, time DESC NULLS LAST, sort_id'
 
   const best = steady
@@ -36,7 +39,7 @@ function statement(table: TableSql, steady: boolean): string {
         FROM (${found}) AS found ${inOrder}
       )
       SELECT ${selected} FROM ${BEST} AS best, LATERAL (SELECT * FROM ${row.from()} WHERE ${id} = best.id OFFSET 0) AS ${row.alias}
-      WHERE ${table.firstMatches(allOf(table.fromHere('-best.score')))} LIMIT ${table.count}`
+      WHERE ${table.firstMatches(`CASE WHEN ${allOf(table.fromHere('-best.score'))} THEN ${isCovered} END`)} LIMIT ${table.count}`
     : `${BEST} AS MATERIALIZED (
         SELECT id, sum(${BM25})::float4 AS score
         FROM (SELECT *, (count(*) OVER (PARTITION BY stem COLLATE "C"))::float8 AS rows FROM (${found}) AS found) AS found,
@@ -51,22 +54,20 @@ function statement(table: TableSql, steady: boolean): string {
 
 /** Selects each row with each of the query's stems that it has, and how often. */
 function occurrences(table: TableSql, stems: QueryStems, size: string): string {
-  const { description, row, id, body, options } = table
-  const joined = (texts: string[]): string => `concat_ws(' ', ${texts.join(', ')})`
+  const { description, row, id, options } = table
   const counted = (from: string): string => `
     SELECT ${id} AS id, ${row.epoch()} AS time, ${row.sortableId(description.id)} AS sort_id, ${size} AS size,
       ${TERM}.stem, ${TERM}.repeats
     FROM ${from} WHERE ${allOf(table.eligible)} IS TRUE`
 
-  const own = counted(options.indexed && body.length === bodyOf(description).length
-    ? stems.fromIndex(table)
-    : stems.fromText(table, joined([description.title, ...body].map(text => row.text(text).shown))))
-  const ofChildren = table.children.map((child) => {
-    const text = joined(child.description.fields.map(text => child.row.text(text).shown))
-    return counted(`${options.indexed ? stems.fromIndex(child) : stems.fromText(child, text)},
-      LATERAL (SELECT * FROM ${row.from()} WHERE ${id} = ${child.row.value(child.description.parent)}) AS ${row.alias}`)
-  })
-  if (ofChildren.length === 0) return own
-  return `SELECT id, time, sort_id, size, stem, least(sum(repeats), ${MOST_REPEATS}) AS repeats
-    FROM (${[own, ...ofChildren].join(' UNION ALL ')}) AS parts GROUP BY 1, 2, 3, 4, 5`
+  const groups = stemGroups(description)
+  const own = options.coverage === 'names'
+    ? [stems.from(table, groups[0] ?? [], [description.title])]
+    : groups.map(group => stems.from(table, group))
+  const ofChildren = table.children.map(child => `${stems.from(child, child.description.fields)},
+    LATERAL (SELECT * FROM ${row.from()} WHERE ${id} = ${child.row.value(child.description.parent)}) AS ${row.alias}`)
+  const parts = [...own, ...ofChildren].map(counted).join(' UNION ALL ')
+  if (own.length + ofChildren.length === 1) return parts
+  return `SELECT id, min(time) AS time, min(sort_id) AS sort_id, min(size) AS size, stem, least(sum(repeats), ${MOST_REPEATS}) AS repeats
+    FROM (${parts}) AS parts GROUP BY id, stem`
 }

@@ -27,6 +27,8 @@ const MISSING_SPACE_COST = 0.9
 const COMPLETION_COST = 1
 const MOST_CORRECTIONS = 5
 const MOST_WORDS = 8
+/** How often a word's letters occur, and how many times as often as the word, for it to count as buried. */
+const BURIED = { times: 2000, ratio: 100 }
 
 /** The likeliest first. None, if the query as it is typed is far likelier than any. */
 export function correctionsOf(words: QueryWord[], lexicons: Lexicon[]): Correction[] {
@@ -42,8 +44,15 @@ export function correctionsOf(words: QueryWord[], lexicons: Lexicon[]): Correcti
   const best = readings[0]?.score ?? 0
   return readings
     .filter(({ replacements, score }) => replacements.some(Boolean) && score > best - SPREAD)
+    .filter(({ replacements }, place) => place === 0 || !replacements.some(word => word && isBuried(word, lexicons)))
     .slice(0, MOST_CORRECTIONS)
     .map(({ replacements, score }) => ({ replacements, odds: Math.exp(score - best) }))
+}
+
+/** Finding `ong` by itself means reading every row with `long` or `among`, which a long shot is not worth. */
+function isBuried(word: string, lexicons: Lexicon[]): boolean {
+  const inside = lexicons.reduce((sum, lexicon) => sum + lexicon.countInside(word), 0)
+  return inside > BURIED.times && inside > BURIED.ratio * lexicons.reduce((sum, lexicon) => sum + lexicon.count(word), 0)
 }
 
 /** What may have been meant by one word, with each one's score. `undefined` is the word as it is. */
