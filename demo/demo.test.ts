@@ -1,4 +1,8 @@
+import { exec } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { promisify } from 'node:util'
 import { beforeAll, describe, expect, test } from 'vitest'
+import { packagePath } from '../api/package-path.ts'
 import { createButlersDatabase, startButlers } from '../api/testing/api.ts'
 import { like, startServer } from '../api/testing/command.ts'
 import { launchBrowser, openPage, searchFor, serveHostPage } from './testing/browser.ts'
@@ -125,4 +129,14 @@ test.each([['SIGINT', 0], ['SIGKILL', null]])('%s leaves nothing running', async
   // This resolves only when the database's process, which shares the output, has ended too.
   expect(await stop(signal)).toMatchObject({ code, stderr: '' })
   await expect(fetch(url)).rejects.toThrow('fetch failed')
+})
+
+test.each(['api', 'conversations', 'verb', 'mcp'])('the examples of docs/%s.md work on it', async (page) => {
+  const lines = readFileSync(packagePath(`docs/${page}.md`), 'utf8').match(/^(curl|echo) .*/gm)
+  const env = { PATH: process.env.PATH, DATABASE_URL: /postgres:\S+/.exec(demo.output.stdout)[0] }
+  for (const line of lines) {
+    const command = line.replace('http://127.0.0.1:4180', demo.url).replace('npx butler-search', 'node dist/cli.mjs')
+    const { stdout } = await promisify(exec)(command, { env, cwd: packagePath('.') })
+    expect(stdout).toMatch(/"(total|count)":[1-9].*"degraded":\[\]|^\{"openapi"/)
+  }
 })

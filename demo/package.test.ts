@@ -79,10 +79,12 @@ test('all three imports have types', async () => {
     .toMatchObject({ code: 0, stdout: '' })
 })
 
-test('without PGlite, serve works and demo says what to install', async () => {
+test('without the optional dependencies, serve works, and mcp and demo say what to install', async () => {
   const project = install(butlerFiles(['health']))
   const { url } = await startServer(['serve', '--config-dir', '.'], project)
   expect((await fetch(`${url}/butler-search.js`)).status).toBe(200)
+  expect(await runCommand(['mcp', '--config-dir', '.'], project))
+    .toMatchObject({ code: 1, stderr: expect.stringMatching(/^The mcp command needs .*sdk\n$/) })
   expect(await runCommand(['demo', '--port', '0'], project))
     .toMatchObject({ code: 1, stderr: expect.stringMatching(/^The demo needs .*pglite/) })
 })
