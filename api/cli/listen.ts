@@ -28,7 +28,7 @@ export async function listen(portText: string, host: string): Promise<Listener> 
   let start: (app: H3) => void
   const handler = new Promise<H3>(resolve => start = resolve).then(toNodeHandler)
   const running = new Set<ServerResponse>()
-  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 }, (request, response) => {
     running.add(response.once('close', () => running.delete(response)))
     void handler.then(handle => handle(request, response))
   })

@@ -10,6 +10,16 @@ export interface Prepared {
 /** pg has this for its own queries, but its types leave it out. */
 const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknown): unknown } }).utils
 
+const { BOOL, FLOAT4, FLOAT8, INT4, JSON: JSON_TYPE } = pg.types.builtins
+/** pg's own are global, and an application that mounts the API may have changed them. */
+const PARSERS = new Map<number, (text: string) => unknown>([
+  [BOOL, text => text === 't'],
+  [FLOAT4, Number],
+  [FLOAT8, Number],
+  [INT4, Number],
+  [JSON_TYPE, JSON.parse],
+])
+
 /**
  * Statements that the server answers all at once, up to the first that fails. pg's own pipeline ends each one with a
  * Sync, and the packet and wake-up for each cost more than an indexed statement does.
@@ -46,7 +56,7 @@ export class Batch implements pg.Submittable {
   }
 
   handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
-    this.#fields = fields.map(({ name, dataTypeID }) => ({ name, parse: pg.types.getTypeParser(dataTypeID) }))
+    this.#fields = fields.map(({ name, dataTypeID }) => ({ name, parse: PARSERS.get(dataTypeID) ?? pg.types.getTypeParser(dataTypeID) }))
   }
 
   handleDataRow({ fields: texts }: { fields: (string | null)[] }): void {

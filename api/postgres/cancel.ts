@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { connect } from 'node:net'
+import { connect, type Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type pg from 'pg'
 
@@ -27,12 +27,14 @@ export async function cancelStatement(client: pg.PoolClient, finished: Promise<u
 }
 
 // pg's own Client.cancel reports neither failure nor delivery.
-async function sendCancelRequest({ host, port, processID, secretKey }: KeyedClient): Promise<boolean> {
+async function sendCancelRequest({ host, port, processID, secretKey, connection }: KeyedClient): Promise<boolean> {
   const request = Buffer.alloc(16)
   for (const [index, value] of [request.length, CANCEL_REQUEST_CODE, processID, secretKey].entries()) {
     request.writeInt32BE(value, index * 4)
   }
-  const socket = host.startsWith('/') ? connect(`${host}/.s.PGSQL.${port}`) : connect(port, host)
+  // A name may stand for several servers, and only this one knows the key.
+  const { remoteAddress = host } = connection.stream as Socket
+  const socket = host.startsWith('/') ? connect(`${host}/.s.PGSQL.${port}`) : connect(port, remoteAddress)
   socket.setTimeout(LAST_WAIT_MS, () => socket.destroy(new Error('The cancel request was not taken')))
   socket.resume().write(request)
   // The server hangs up once it has signalled the statement.

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
+import pg from 'pg'
 import { describe, expect, test } from 'vitest'
 import { butlerTables } from '../../demo/database/schema.ts'
 import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
@@ -13,6 +14,17 @@ import { Database } from './database.ts'
 test('a database without the core tables is `missing`, not empty; the other tables are optional', async () => {
   const { degraded } = await startButlers(await createDatabase()).find('x', { butlers: 'health' })
   expect(degraded).toEqual(['sessions', 'state'].map(category => ({ butler: 'health', category, reason: 'missing' })))
+})
+
+test('the type parsers of an application in the same process change nothing', async () => {
+  const db = await createButlersDatabase()
+  await db.insert('health.sessions', { prompt: 'x', started_at: '2026-01-01T00:00Z' })
+  for (const type of ['BOOL', 'FLOAT8', 'INT4', 'JSON'].map(name => pg.types.builtins[name])) {
+    const usual = pg.types.getTypeParser(type)
+    pg.types.setTypeParser(type, String)
+    cleanUp(() => pg.types.setTypeParser(type, usual))
+  }
+  expect(await startButlers(db).results('sessions', 'x')).toMatchObject([{ time: '2026-01-01T00:00:00.000Z' }])
 })
 
 test('statements cannot write', async () => {
