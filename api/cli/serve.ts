@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { loadConfig } from '../config/load.ts'
 import { ConfigError } from '../errors.ts'
 import { isLoopback } from '../http/access.ts'
@@ -27,6 +28,8 @@ export const serve = command('serve', 'Serve the API and the widget\'s script', 
       + 'Set BUTLER_SEARCH_API_KEY, or pass --no-auth if something else guards this server.',
     )
   }
+  // Left to itself, V8 lets garbage grow to several times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=20')
   const engine = new Engine(config, createLogger())
   const listener = await listen(args.port, args.host)
   const served = listener.serve(createApp(engine, loopbackOnly ? { allowHosts: config.settings.allow_hosts } : {}))

@@ -40,7 +40,7 @@ export class Secrets {
   readonly pattern: string
   /** SQL for a JSON path that finds members with such a name. */
   readonly path: string
-  readonly #name: RegExp
+  readonly #source: string
 
   /** `stored` names a function that does what `withoutSecrets` does, and is far quicker to start a statement with. */
   constructor(readonly names: string[], private readonly stored?: string) {
@@ -48,14 +48,15 @@ export class Secrets {
     const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
     const pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
     const path = `strict $.** ? (@.type() == "object").keyvalue() ? (@.key like_regex ${JSON.stringify(pattern)} flag "i")`
-    this.#name = new RegExp(pattern.replaceAll('[:alnum:]', String.raw`\p{L}\p{N}`), 'iu')
+    this.#source = pattern
     this.pattern = literal(pattern)
     this.path = `${literal(path)}::jsonpath`
   }
 
   /** A record that is returned whole, with its secret values replaced. */
   parse(json: string): unknown {
-    return JSON.parse(json, (name, value: unknown) => this.#name.test(name) ? SHOWN_FOR_SECRET : value)
+    const secret = new RegExp(this.#source.replaceAll('[:alnum:]', String.raw`\p{L}\p{N}`), 'iu')
+    return JSON.parse(json, (name, value: unknown) => secret.test(name) ? SHOWN_FOR_SECRET : value)
   }
 
   isSecret(name: string): string {

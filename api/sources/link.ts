@@ -1,9 +1,16 @@
 const PLACEHOLDER = /\{([^{}]+)\}/g
 
+/** Every result needs them, and there are only as many links as the config has. */
+const columnsByLink = new Map<string, string[]>()
+
 /** The placeholders of a link that stand for columns. */
-export function linkColumns(link: string | undefined): string[] {
-  const names = [...link?.matchAll(PLACEHOLDER) ?? []].map(([, name = '']) => name)
-  return [...new Set(names)].filter(name => name !== 'id' && name !== 'butler')
+export function linkColumns(link = ''): string[] {
+  const known = columnsByLink.get(link)
+  if (known) return known
+  const names = new Set([...link.matchAll(PLACEHOLDER)].map(([, name = '']) => name))
+  const columns = [...names].filter(name => name !== 'id' && name !== 'butler')
+  columnsByLink.set(link, columns)
+  return columns
 }
 
 /** The link with its values encoded, or null when one is missing: such a link would lead nowhere. */

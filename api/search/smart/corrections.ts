@@ -27,8 +27,8 @@ const MISSING_SPACE_COST = 0.9
 const COMPLETION_COST = 1
 const MOST_CORRECTIONS = 5
 const MOST_WORDS = 8
-/** How often a word's letters occur, and how many times as often as the word, for it to count as buried. */
-const BURIED = { times: 2000, ratio: 100 }
+/** A buried word is this short, and its letters occur this often, and so many times as often as the word. */
+const BURIED = { letters: 5, times: 2000, ratio: 100 }
 
 /** The likeliest first. None, if the query as it is typed is far likelier than any. */
 export function correctionsOf(words: QueryWord[], lexicons: Lexicon[]): Correction[] {
@@ -51,6 +51,7 @@ export function correctionsOf(words: QueryWord[], lexicons: Lexicon[]): Correcti
 
 /** Finding `ong` by itself means reading every row with `long` or `among`, which a long shot is not worth. */
 function isBuried(word: string, lexicons: Lexicon[]): boolean {
+  if (word.length > BURIED.letters) return false
   const inside = lexicons.reduce((sum, lexicon) => sum + lexicon.countInside(word), 0)
   return inside > BURIED.times && inside > BURIED.ratio * lexicons.reduce((sum, lexicon) => sum + lexicon.count(word), 0)
 }
