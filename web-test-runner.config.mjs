@@ -8,13 +8,15 @@ const chrome = chromeLauncher({
   launchOptions: { executablePath: findChrome(), args: chromeArguments, ignoreDefaultArgs: ['--hide-scrollbars'] },
 })
 
-const firefox = process.env.FIREFOX_PATH && chromeLauncher({
-  launchOptions: {
-    browser: 'firefox',
-    executablePath: process.env.FIREFOX_PATH,
-    extraPrefsFirefox: { 'ui.prefersReducedMotion': 1, 'widget.gtk.overlay-scrollbars.enabled': false },
-  },
-})
+const firefox =
+  process.env.FIREFOX_PATH &&
+  chromeLauncher({
+    launchOptions: {
+      browser: 'firefox',
+      executablePath: process.env.FIREFOX_PATH,
+      extraPrefsFirefox: { 'ui.prefersReducedMotion': 1, 'widget.gtk.overlay-scrollbars.enabled': false },
+    },
+  })
 if (firefox) firefox.name = 'Firefox'
 
 export default {
@@ -25,11 +27,7 @@ export default {
   concurrency: 1,
   concurrentBrowsers: 1,
   browsers: firefox ? [chrome, firefox] : [chrome],
-  plugins: [
-    esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
-    bundlesPlugin(),
-    wheelPlugin(),
-  ],
+  plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), bundlesPlugin(), wheelPlugin()],
   testsFinishTimeout: 300_000,
   browserStartTimeout: 120_000,
   testFramework: { config: { timeout: 20_000 } },

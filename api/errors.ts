@@ -9,7 +9,10 @@ export class ConfigError extends Error {
 export class Refusal extends Error {
   override name = 'Refusal'
 
-  constructor(readonly code: ErrorCode, message: string) {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
     super(message)
   }
 }
@@ -30,7 +33,11 @@ export class MissingQuery extends ValidationError {}
 export class SourceError extends Error {
   override name = 'SourceError'
 
-  constructor(readonly reason: DegradedReason, message: string, readonly sqlState?: string) {
+  constructor(
+    readonly reason: DegradedReason,
+    message: string,
+    readonly sqlState?: string,
+  ) {
     super(message)
   }
 }

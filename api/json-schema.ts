@@ -9,6 +9,10 @@ export interface JsonSchema {
 
 /** What JSON Schema cannot say, such as a custom check, is left out. */
 export function jsonSchemaOf(schema: GenericSchema): JsonSchema {
-  const { $schema: _, ...rest } = toJsonSchema(schema, { target: 'draft-2020-12', typeMode: 'output', errorMode: 'ignore' })
+  const { $schema: _, ...rest } = toJsonSchema(schema, {
+    target: 'draft-2020-12',
+    typeMode: 'output',
+    errorMode: 'ignore',
+  })
   return rest as JsonSchema
 }

@@ -11,7 +11,9 @@ test('from a database to Ctrl+K in its dashboard, on another origin, in two comm
     CREATE TABLE schema_migrations (version text PRIMARY KEY);
     CREATE TABLE invoices (id serial PRIMARY KEY, number text, memo text);
     INSERT INTO invoices (number, memo) VALUES ('INV-1', 'Paper'), ('INV-2', 'Roof repair')`)
-  const dashboard = await serveHostPage(() => `<script src="${server.url}/butler-search.js"></script><butler-search></butler-search>`)
+  const dashboard = await serveHostPage(
+    () => `<script src="${server.url}/butler-search.js"></script><butler-search></butler-search>`,
+  )
   // The shell makes the file before the command runs.
   const options = { cwd: createFolder({ 'butler-search.toml': '' }), env: { DATABASE_URL: db.url } }
 

@@ -10,8 +10,8 @@ import { launchBrowser, openPage, searchFor, serveHostPage } from './testing/bro
 let demo, browser
 beforeAll(async () => {
   // The user's own settings must not reach the demo.
-  const env = { DATABASE_URL: 'not a URL', BUTLER_SEARCH_API_KEY: 'key' };
-  [demo, browser] = await Promise.all([startServer(['demo'], { env }), launchBrowser()])
+  const env = { DATABASE_URL: 'not a URL', BUTLER_SEARCH_API_KEY: 'key' }
+  ;[demo, browser] = await Promise.all([startServer(['demo'], { env }), launchBrowser()])
 })
 
 const find = async q => (await fetch(`${demo.url}/api/search?${new URLSearchParams({ q })}`)).json()
@@ -43,12 +43,15 @@ test('searches at the same time each get their own answer', async () => {
   expect(await Promise.all(queries.map(find))).toEqual(oneByOne)
 })
 
-describe.each([['the plain page', '', 1], ['the React app', '/app', 0]])('in %s', (_, base, loads) => {
+describe.each([
+  ['the plain page', '', 1],
+  ['the React app', '/app', 0],
+])('in %s', (_, base, loads) => {
   test('from keystroke to the record', async () => {
     const { page, errors } = await openPage(browser, `${demo.url}${base}/`)
     await page.getByRole('heading', { name: 'Recent sessions' }).waitFor()
     let loaded = 0
-    page.on('request', request => loaded += Number(request.isNavigationRequest()))
+    page.on('request', request => (loaded += Number(request.isNavigationRequest())))
     await searchFor(page, 'trip to paris')
     await page.keyboard.press('ArrowDown')
     await page.keyboard.press('Enter')
@@ -83,7 +86,7 @@ describe.each([['the plain page', '', 1], ['the React app', '/app', 0]])('in %s'
     }
   })
 
-  test('from the sidebar\'s Search item, by mouse', async () => {
+  test("from the sidebar's Search item, by mouse", async () => {
     const { page } = await openPage(browser, `${demo.url}${base}/`)
     await page.getByRole('button', { name: 'Search' }).click()
     await page.keyboard.type('telegram_bot_status')
@@ -97,16 +100,23 @@ test('in forced colours, the highlighted row and the pressed chip are outlined',
   const { page } = await openPage(browser, demo.url)
   await page.emulateMedia({ forcedColors: 'active' })
   await searchFor(page, 'morning')
-  const outlined = await page.locator('[role=option], [aria-pressed]')
-    .evaluateAll(nodes => nodes.filter(node => getComputedStyle(node).outlineStyle === 'solid').map(node => node.part.value))
+  const outlined = await page
+    .locator('[role=option], [aria-pressed]')
+    .evaluateAll(nodes =>
+      nodes.filter(node => getComputedStyle(node).outlineStyle === 'solid').map(node => node.part.value),
+    )
   expect(outlined).toEqual(['chip pressed', 'option active'])
 })
 
 test('a page on another origin, with a strict CSP and the script twice, looks the same as one without', async () => {
   const db = await createButlersDatabase()
   await db.insert('health.research', { title: 'Café notes', content: 'tea' })
-  const html = () => `${`<script src="${server.url}/butler-search.js"></script>`.repeat(2)}<butler-search></butler-search>`
-  const hosts = [await serveHostPage(html), await serveHostPage(html, { 'content-security-policy': 'style-src \'self\'' })]
+  const html = () =>
+    `${`<script src="${server.url}/butler-search.js"></script>`.repeat(2)}<butler-search></butler-search>`
+  const hosts = [
+    await serveHostPage(html),
+    await serveHostPage(html, { 'content-security-policy': "style-src 'self'" }),
+  ]
   const { flags, env } = like(startButlers(db, { settings: `allow_origins = ${JSON.stringify(hosts)}` }))
   const server = await startServer(['serve', ...flags], { env })
 
@@ -114,24 +124,32 @@ test('a page on another origin, with a strict CSP and the script twice, looks th
   for (const host of hosts) {
     const { page, errors } = await openPage(browser, host)
     await searchFor(page, 'tea')
-    looks.push(await page.getByRole('option').getByText('health').evaluate((badge) => {
-      const { color, backgroundColor } = getComputedStyle(badge)
-      return { color, backgroundColor }
-    }))
+    looks.push(
+      await page
+        .getByRole('option')
+        .getByText('health')
+        .evaluate(badge => {
+          const { color, backgroundColor } = getComputedStyle(badge)
+          return { color, backgroundColor }
+        }),
+    )
     expect(errors).toEqual([])
   }
   expect(looks[1]).toEqual(looks[0])
   expect(looks[0].backgroundColor).not.toBe('rgba(0, 0, 0, 0)')
 })
 
-test.each([['SIGINT', 0], ['SIGKILL', null]])('%s leaves nothing running', async (signal, code) => {
+test.each([
+  ['SIGINT', 0],
+  ['SIGKILL', null],
+])('%s leaves nothing running', async (signal, code) => {
   const { url, stop } = await startServer(['demo'])
   // This resolves only when the database's process, which shares the output, has ended too.
   expect(await stop(signal)).toMatchObject({ code, stderr: '' })
   await expect(fetch(url)).rejects.toThrow('fetch failed')
 })
 
-test.each(['api', 'conversations', 'verb', 'mcp'])('the examples of docs/%s.md work on it', async (page) => {
+test.each(['api', 'conversations', 'verb', 'mcp'])('the examples of docs/%s.md work on it', async page => {
   const lines = readFileSync(packagePath(`docs/${page}.md`), 'utf8').match(/^(curl|echo) .*/gm)
   const env = { PATH: process.env.PATH, DATABASE_URL: /postgres:\S+/.exec(demo.output.stdout)[0] }
   for (const line of lines) {

@@ -41,24 +41,32 @@ test('custom-elements.json ships, and is what the source gives', () => {
 })
 
 test('the element and the API import on a server, without React or PGlite', async () => {
-  expect(await runScript(`
+  expect(
+    await runScript(`
     await import('butler-search')
     console.log(Object.keys(await import('butler-search/api')).join())
-  `)).toBe('createApp,createSearch')
+  `),
+  ).toBe('createApp,createSearch')
 })
 
 test('the React component renders on a server', async () => {
-  expect(await runScript(`
+  expect(
+    await runScript(
+      `
     import { ButlerSearch } from 'butler-search/react'
     import { createElement } from 'react'
     import { renderToString } from 'react-dom/server'
     console.log(renderToString(createElement(ButlerSearch, { onNavigate() {} })))
-  `, ['react', 'react-dom'])).toMatch(/^<butler-search/)
+  `,
+      ['react', 'react-dom'],
+    ),
+  ).toMatch(/^<butler-search/)
 })
 
 test('all three imports have types', async () => {
-  const { cwd } = install({
-    'use.tsx': `
+  const { cwd } = install(
+    {
+      'use.tsx': `
       import 'butler-search'
       import { createApp, createSearch } from 'butler-search/api'
       import { ButlerSearch } from 'butler-search/react'
@@ -73,20 +81,28 @@ test('all three imports have types', async () => {
       // @ts-expect-error a toggle has no url
       export const wrong = <ButlerSearch onToggle={event => event.detail.url} />
     `,
-  }, ['@types/react', '@types/node'])
+    },
+    ['@types/react', '@types/node'],
+  )
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--jsx', 'react-jsx', 'use.tsx']
-  expect(await runCommand(flags, { cwd, program: packagePath('node_modules/typescript/bin/tsc') }))
-    .toMatchObject({ code: 0, stdout: '' })
+  expect(await runCommand(flags, { cwd, program: packagePath('node_modules/typescript/bin/tsc') })).toMatchObject({
+    code: 0,
+    stdout: '',
+  })
 })
 
 test('without the optional dependencies, serve works, and mcp and demo say what to install', async () => {
   const project = install(butlerFiles(['health']))
   const { url } = await startServer(['serve', '--config-dir', '.'], project)
   expect((await fetch(`${url}/butler-search.js`)).status).toBe(200)
-  expect(await runCommand(['mcp', '--config-dir', '.'], project))
-    .toMatchObject({ code: 1, stderr: expect.stringMatching(/^The mcp command needs .*sdk\n$/) })
-  expect(await runCommand(['demo', '--port', '0'], project))
-    .toMatchObject({ code: 1, stderr: expect.stringMatching(/^The demo needs .*pglite/) })
+  expect(await runCommand(['mcp', '--config-dir', '.'], project)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^The mcp command needs .*sdk\n$/),
+  })
+  expect(await runCommand(['demo', '--port', '0'], project)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^The demo needs .*pglite/),
+  })
 })
 
 test('with it, demo works', async () => {

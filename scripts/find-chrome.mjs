@@ -20,8 +20,8 @@ export function findChrome() {
   if (existsSync(chromium.executablePath())) return chromium.executablePath()
 
   throw new Error(
-    'The tests need Chrome or Chromium, and the download failed. Install one '
-    + '(Debian: apt-get install chromium; macOS: brew install --cask google-chrome) or set CHROME_PATH to it.',
+    'The tests need Chrome or Chromium, and the download failed. Install one ' +
+      '(Debian: apt-get install chromium; macOS: brew install --cask google-chrome) or set CHROME_PATH to it.',
   )
 }
 

@@ -35,8 +35,12 @@ describe('appearance', () => {
     palette.host.style.cssText = `--butler-search-accent: rgb(1, 1, 1); --butler-search-background: rgb(2, 2, 2);
       --butler-search-text: rgb(3, 3, 3); --butler-search-font: serif`
     const { backgroundColor, color, fontFamily } = getComputedStyle(palette.$('dialog'))
-    expect([getComputedStyle(palette.$('mark')).color, backgroundColor, color, fontFamily])
-      .to.eql(['rgb(1, 1, 1)', 'rgb(2, 2, 2)', 'rgb(3, 3, 3)', 'serif'])
+    expect([getComputedStyle(palette.$('mark')).color, backgroundColor, color, fontFamily]).to.eql([
+      'rgb(1, 1, 1)',
+      'rgb(2, 2, 2)',
+      'rgb(3, 3, 3)',
+      'serif',
+    ])
   })
 
   it('takes the variables for its size and shape', async () => {
@@ -44,8 +48,12 @@ describe('appearance', () => {
     palette.host.style.cssText = `--butler-search-width: 500px; --butler-search-height: 300px;
       --butler-search-radius: 1px; --butler-search-backdrop: rgb(4, 4, 4)`
     const { width, height, borderRadius } = getComputedStyle(palette.$('dialog'))
-    expect([width, height, borderRadius, getComputedStyle(palette.$('dialog'), '::backdrop').backgroundColor])
-      .to.eql(['500px', '300px', '1px', 'rgb(4, 4, 4)'])
+    expect([width, height, borderRadius, getComputedStyle(palette.$('dialog'), '::backdrop').backgroundColor]).to.eql([
+      '500px',
+      '300px',
+      '1px',
+      'rgb(4, 4, 4)',
+    ])
   })
 
   it('has every part and slot that its manifest lists, and the page can style them', async () => {
@@ -73,8 +81,11 @@ describe('appearance', () => {
     const palette = await showing([result('state', 'A')])
     palette.host.dir = 'rtl'
     const left = selector => palette.$(selector).getBoundingClientRect().left
-    expect([left('.preview') < left('#list'), left('.close') < left('input'), left('.badge') < left('.title')])
-      .to.eql([true, true, true])
+    expect([left('.preview') < left('#list'), left('.close') < left('input'), left('.badge') < left('.title')]).to.eql([
+      true,
+      true,
+      true,
+    ])
   })
 
   it('fills a phone, and stays above its keyboard', async () => {

@@ -137,7 +137,7 @@ export class ButlerSearchElement extends LitElement {
 
   constructor() {
     super()
-    this.addController(new HotkeysController(this, (event) => onKeydown(event, this.#palette, this.#highlighted)))
+    this.addController(new HotkeysController(this, event => onKeydown(event, this.#palette, this.#highlighted)))
   }
 
   /** Opens the palette and, given a query, searches for it at once. */
@@ -160,22 +160,28 @@ export class ButlerSearchElement extends LitElement {
 
     const { q, categories, butlers, completions } = this.#entry.narrowed(this.#sources.names)
     this.#chosenCategories = categories
-    this.#search.follow({
-      q,
-      limit: this.limit,
-      categories: categories.join() || this.categories,
-      butlers: butlers.join(),
-      match: this.match ?? 'smart',
-    }, this.#entry.delay)
+    this.#search.follow(
+      {
+        q,
+        limit: this.limit,
+        categories: categories.join() || this.categories,
+        butlers: butlers.join(),
+        match: this.match ?? 'smart',
+      },
+      this.#entry.delay,
+    )
 
     this.#groups = this.open ? buildGroups(this.#palette, completions) : []
-    this.#selection.keys = this.#groups.flatMap(({ stale, options }) => stale ? [] : options.map(({ key }) => key))
+    this.#selection.keys = this.#groups.flatMap(({ stale, options }) => (stale ? [] : options.map(({ key }) => key)))
     const { active } = this.#selection
     const group = this.#groups.find(({ options }) => options.some(({ key }) => key === active))
     this.#highlighted = { group, option: group?.options.find(({ key }) => key === active) }
     // While the next answer loads, the pane keeps what it has.
     if (!this.#search.loading) {
-      this.#preview.follow(this.#hasPreview ? this.#highlighted.option?.result : undefined, this.#search.answer?.corrected ?? q)
+      this.#preview.follow(
+        this.#hasPreview ? this.#highlighted.option?.result : undefined,
+        this.#search.answer?.corrected ?? q,
+      )
     }
   }
 

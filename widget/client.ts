@@ -1,4 +1,11 @@
-import type { ErrorResponse, MatchMode, PreviewResponse, SearchResponse, SearchResult, SourcesResponse } from '../api/contract.ts'
+import type {
+  ErrorResponse,
+  MatchMode,
+  PreviewResponse,
+  SearchResponse,
+  SearchResult,
+  SourcesResponse,
+} from '../api/contract.ts'
 
 /** The classic script moves this to its own origin before it registers the element. */
 export const defaults = { endpoint: '/api/search' }
@@ -40,7 +47,7 @@ export async function fetchAnswer(connection: Connection, request: Request, sign
 
 export async function fetchSources(connection: Connection, signal: AbortSignal): Promise<SourcesResponse> {
   const { categories = [], butlers = [] } = await get<SourcesResponse>(connection, '/sources', {}, signal)
-  return { categories: categories.filter((category) => category.name), butlers }
+  return { categories: categories.filter(category => category.name), butlers }
 }
 
 export function fetchPreview(

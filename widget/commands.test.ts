@@ -6,10 +6,14 @@ function sampleCommands(run = () => {}) {
   return [
     { id: 'settings', title: 'Settings', keywords: ['preferences'], group: 'Pages', url: '#settings' },
     { id: 'cafe', title: 'Café orders', group: 'Pages', url: 'javascript:alert(1)' },
-    { id: 'theme', title: 'Change theme', children: [
-      { id: 'dark', title: 'Dark', run },
-      { id: 'more', title: 'Others', children: [{ id: 'sepia', title: 'Sepia', run }] },
-    ] },
+    {
+      id: 'theme',
+      title: 'Change theme',
+      children: [
+        { id: 'dark', title: 'Dark', run },
+        { id: 'more', title: 'Others', children: [{ id: 'sepia', title: 'Sepia', run }] },
+      ],
+    },
   ]
 }
 
@@ -22,7 +26,10 @@ async function opened(options) {
 describe('commands', () => {
   it('are listed by group under the invitation to type', async () => {
     const palette = await opened()
-    expect([palette.texts('.heading'), palette.titles()]).to.eql([['Pages', 'Commands'], ['Settings', 'Café orders', 'Change theme']])
+    expect([palette.texts('.heading'), palette.titles()]).to.eql([
+      ['Pages', 'Commands'],
+      ['Settings', 'Café orders', 'Change theme'],
+    ])
     expect(palette.$('.message').getBoundingClientRect().width).to.be.above(100)
   })
 
@@ -84,7 +91,11 @@ describe('commands', () => {
     await type('dark')
     await press('Enter')
     await until(() => run.called)
-    expect([palette.isOpen(), run.args.map(([{ id }]) => id), document.activeElement.localName]).to.eql([false, ['dark'], 'textarea'])
+    expect([palette.isOpen(), run.args.map(([{ id }]) => id), document.activeElement.localName]).to.eql([
+      false,
+      ['dark'],
+      'textarea',
+    ])
   })
 
   it('a url goes through `navigate`, unless it is unsafe', async () => {
@@ -93,7 +104,12 @@ describe('commands', () => {
     await mouse('click', palette.all('[role=option]')[1])
     await palette.show()
     await press('Enter')
-    expect([navigations.map(({ detail }) => [detail.url, detail.result.id]), location.hash])
-      .to.eql([[[null, 'cafe'], ['#settings', 'settings']], '#settings'])
+    expect([navigations.map(({ detail }) => [detail.url, detail.result.id]), location.hash]).to.eql([
+      [
+        [null, 'cafe'],
+        ['#settings', 'settings'],
+      ],
+      '#settings',
+    ])
   })
 })

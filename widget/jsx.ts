@@ -1,8 +1,22 @@
 import type { ButlerSearchElement } from './butler-search.ts'
 import type { ButlerSearchNavigateEvent, ButlerSearchToggleEvent } from './events.ts'
 
-type Settings = 'endpoint' | 'base' | 'open' | 'debounce' | 'limit' | 'categories' | 'match' | 'hotkey' | 'placeholder'
-  | 'theme' | 'credentials' | 'fetch' | 'commands' | 'labels' | 'colors'
+type Settings =
+  | 'endpoint'
+  | 'base'
+  | 'open'
+  | 'debounce'
+  | 'limit'
+  | 'categories'
+  | 'match'
+  | 'hotkey'
+  | 'placeholder'
+  | 'theme'
+  | 'credentials'
+  | 'fetch'
+  | 'commands'
+  | 'labels'
+  | 'colors'
 
 /** What the bare `<butler-search>` tag takes in JSX. It names no framework's types, so that none has to be installed. */
 export interface ButlerSearchAttributes extends Partial<Pick<ButlerSearchElement, Settings>> {

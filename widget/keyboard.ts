@@ -12,9 +12,10 @@ export function onKeydown(event: KeyboardEvent, palette: Palette, highlighted: H
   const scrolls = root.activeElement?.matches('.preview') && event.key.startsWith('Arrow')
   if (root.activeElement && isForInput && !scrolls) input.focus()
 
-  const action = event.key === 'Escape'
-    ? () => palette.host.hide()
-    : root.activeElement === input && actionFor(event, palette, highlighted)
+  const action =
+    event.key === 'Escape'
+      ? () => palette.host.hide()
+      : root.activeElement === input && actionFor(event, palette, highlighted)
   if (!action) return
   event.preventDefault()
   // Held down, Enter would run a recent search and then open its first result, and Delete would empty the list.
@@ -28,7 +29,7 @@ function actionFor(
 ): (() => unknown) | false | undefined {
   const { key, shiftKey } = event
   const plain = !isChord(event) && !shiftKey
-  const choose = (): void => option ? selection.activeElement?.click() : search.runNow()
+  const choose = (): void => (option ? selection.activeElement?.click() : search.runNow())
 
   if (key === 'Enter') {
     if (plain) return choose

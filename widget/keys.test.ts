@@ -91,9 +91,11 @@ describe('hotkeys', () => {
     expect(palette.isOpen()).to.be.true
   })
 
-  it('the page\'s own shortcuts hear neither the hotkey nor what is typed', async () => {
-    const heard = ['keydown', 'keypress', 'keyup']
-      .flatMap(name => [record(window, name), record(document, name, { capture: true })])
+  it("the page's own shortcuts hear neither the hotkey nor what is typed", async () => {
+    const heard = ['keydown', 'keypress', 'keyup'].flatMap(name => [
+      record(window, name),
+      record(document, name, { capture: true }),
+    ])
     const palette = await mount()
     await press('Control+k')
     await type('gs/?')

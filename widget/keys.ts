@@ -18,16 +18,23 @@ export function matchesHotkey(event: KeyboardEvent, hotkeys: string): boolean {
   const chord = isChord(event)
   const pressed = pressedKey(event)
 
-  return hotkeys.toLowerCase().replace(/\s/g, '').replaceAll('mod+', `${mod}+`).split(',').some((hotkey) => {
-    const modifiers = hotkey.split('+')
-    // Which symbols take Shift depends on the layout: a German slash is Shift+7.
-    const shift = modifiers.includes('shift') || (/^[^a-z]$/.test(pressed) && event.shiftKey)
-    return modifiers.pop() === pressed
-      && shift === event.shiftKey
-      && modifiers.includes('ctrl') === (chord && event.ctrlKey)
-      && modifiers.includes('meta') === (chord && event.metaKey)
-      && modifiers.includes('alt') === (chord && event.altKey)
-  })
+  return hotkeys
+    .toLowerCase()
+    .replace(/\s/g, '')
+    .replaceAll('mod+', `${mod}+`)
+    .split(',')
+    .some(hotkey => {
+      const modifiers = hotkey.split('+')
+      // Which symbols take Shift depends on the layout: a German slash is Shift+7.
+      const shift = modifiers.includes('shift') || (/^[^a-z]$/.test(pressed) && event.shiftKey)
+      return (
+        modifiers.pop() === pressed &&
+        shift === event.shiftKey &&
+        modifiers.includes('ctrl') === (chord && event.ctrlKey) &&
+        modifiers.includes('meta') === (chord && event.metaKey) &&
+        modifiers.includes('alt') === (chord && event.altKey)
+      )
+    })
 }
 
 /** Whether the key goes to something that takes text, in whichever shadow root. */

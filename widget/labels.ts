@@ -69,11 +69,11 @@ const defaultLabels: ButlerSearchLabels = {
   escapeKey: 'esc',
   deleteKey: 'del',
   controlKey: 'ctrl',
-  category: (label) => label,
-  results: (count) => `${count} result${count === 1 ? '' : 's'}`,
-  corrected: (query) => `Showing results for ${query}`,
+  category: label => label,
+  results: count => `${count} result${count === 1 ? '' : 's'}`,
+  corrected: query => `Showing results for ${query}`,
   incomplete: 'Only the closest matches were searched.',
-  degraded: (sources) => `Results may be missing. No answer from ${sources}.`,
+  degraded: sources => `Results may be missing. No answer from ${sources}.`,
 }
 
 /** The defaults, but for the labels that the host gives a value. */

@@ -15,15 +15,20 @@ describe('the list', () => {
     palette.all('[role=option]')[16].dispatchEvent(new PointerEvent('pointermove', { clientX, clientY }))
     await palette.settled()
     expect(palette.active()).to.eql(['Row 22'])
-    expect(palette.$('[aria-selected=true]').getBoundingClientRect().bottom)
-      .to.be.at.most(palette.$('[role=listbox]').getBoundingClientRect().bottom)
+    expect(palette.$('[aria-selected=true]').getBoundingClientRect().bottom).to.be.at.most(
+      palette.$('[role=listbox]').getBoundingClientRect().bottom,
+    )
   })
 
   it('an arrow key touches two rows of 600, and the last of them comes into view', async () => {
     const palette = await showing(Array.from({ length: 600 }, (_, n) => result(`category ${n % 6}`, `Row ${n}`)))
     const touched = new Set()
-    new MutationObserver(changes => changes.forEach(({ target }) => touched.add(target)))
-      .observe(palette.$('#list'), { subtree: true, attributes: true, childList: true, characterData: true })
+    new MutationObserver(changes => changes.forEach(({ target }) => touched.add(target))).observe(palette.$('#list'), {
+      subtree: true,
+      attributes: true,
+      childList: true,
+      characterData: true,
+    })
     await press('ArrowDown')
     await frames(1)
     expect([...touched]).to.eql(palette.all('[role=option]').slice(0, 2))
@@ -60,7 +65,15 @@ describe('the list', () => {
   })
 
   it('overlapping, unordered and stray offsets lose no text', async () => {
-    const highlights = { title: [[4, 99], [0, 2], [1, 3], [200, 300]], excerpt: [] }
+    const highlights = {
+      title: [
+        [4, 99],
+        [0, 2],
+        [1, 3],
+        [200, 300],
+      ],
+      excerpt: [],
+    }
     const palette = await showing([result('skills', 'abcdef', { highlights })])
     expect([palette.titles(), palette.texts('mark')]).to.eql([['abcdef'], ['ab', 'c', 'ef']])
   })

@@ -48,7 +48,7 @@ export function buildGroups(palette: Palette, completions: string[]): Group[] {
 function recentOptions({ recents, entry, selection, labels }: Palette): Option[] {
   return recents.queries.map((text, index, all) => {
     const remove = (): void => {
-      recents.replace(all.filter((other) => other !== text))
+      recents.replace(all.filter(other => other !== text))
       selection.choose(`recent-${Math.min(index, all.length - 2)}`)
     }
     const content = plainRow('search', text, { label: labels.remove, remove })
@@ -57,21 +57,28 @@ function recentOptions({ recents, entry, selection, labels }: Palette): Option[]
 }
 
 function commandGroups(palette: Palette): Group[] {
-  const { host, entry: { text, chip, parent, commandText }, labels } = palette
+  const {
+    host,
+    entry: { text, chip, parent, commandText },
+    labels,
+  } = palette
   const alone = commandText !== undefined
-  const matches = chip && !alone ? [] : matchCommands((parent?.children ?? host.commands) ?? [], commandText ?? text, alone)
+  const matches =
+    chip && !alone ? [] : matchCommands(parent?.children ?? host.commands ?? [], commandText ?? text, alone)
   const groups = new Map<string, Group>()
   for (const [index, match] of matches.slice(0, alone || !text.trim() ? undefined : commandsBesideResults).entries()) {
     const label = match.command.group ?? (match.parents.at(-1) ?? parent)?.title ?? labels.commands
     if (!groups.has(label)) groups.set(label, { label, options: [] })
-    groups.get(label)?.options.push({ ...commandOption(palette, match), key: `command-${index}`, content: commandRow(match) })
+    groups
+      .get(label)
+      ?.options.push({ ...commandOption(palette, match), key: `command-${index}`, content: commandRow(match) })
   }
   return [...groups.values()]
 }
 
 function commandOption({ host, entry }: Palette, { command, parents }: CommandMatch): Pick<Option, 'href' | 'choose'> {
   const { id, title, url = null, children } = command
-  const path = [...entry.path, ...parents.map((parent) => parent.id), id]
+  const path = [...entry.path, ...parents.map(parent => parent.id), id]
   if (children) return { choose: () => entry.set({ text: '', path }) }
   const run = (): unknown => host.updateComplete.then(() => command.run?.(command))
   if (url) return link(host, { id, title, url, category: 'commands' } as SearchResult, run)
@@ -86,7 +93,7 @@ function commandOption({ host, entry }: Palette, { command, parents }: CommandMa
 function resultGroups(palette: Palette): Group[] {
   const { search, selection, sources, labels } = palette
   const { results = {}, more = [] } = search.answer ?? {}
-  return sources.sort(Object.keys(results)).map((name) => {
+  return sources.sort(Object.keys(results)).map(name => {
     const { label, icon } = sources.describe(name)
     const found = results[name] ?? []
     const keyOf = (index: number): string => `result-${encodeURIComponent(name)}-${index}`
@@ -105,7 +112,11 @@ function resultGroups(palette: Palette): Group[] {
 }
 
 /** The same array for the same results, so that an arrow key does not work out hundreds of rows again. */
-function resultOptions({ host, entry, recents }: Palette, found: SearchResult[], keyOf: (index: number) => string): Option[] {
+function resultOptions(
+  { host, entry, recents }: Palette,
+  found: SearchResult[],
+  keyOf: (index: number) => string,
+): Option[] {
   const { base, colors } = host
   const known = optionsByResults.get(found)
   if (known && known.base === base && known.colors === colors) return known.options
@@ -116,18 +127,28 @@ function resultOptions({ host, entry, recents }: Palette, found: SearchResult[],
       recents.save(entry.text.trim())
       choose(click)
     }
-    return { key: keyOf(index), result, href, content: guard([result, colors], () => resultRow(result, colors)), choose: saveAndChoose }
+    return {
+      key: keyOf(index),
+      result,
+      href,
+      content: guard([result, colors], () => resultRow(result, colors)),
+      choose: saveAndChoose,
+    }
   })
   optionsByResults.set(found, { base, colors, options })
   return options
 }
 
-function link(host: ButlerSearchElement, result: SearchResult, afterwards?: () => unknown): Pick<Option, 'href' | 'choose'> {
+function link(
+  host: ButlerSearchElement,
+  result: SearchResult,
+  afterwards?: () => unknown,
+): Pick<Option, 'href' | 'choose'> {
   const url = followable(result.url)
   const href = url ? withBase(url, host.base) : undefined
   return {
     href,
-    choose: (click) => {
+    choose: click => {
       if (href && opensElsewhere(click)) return
       click.preventDefault()
       if (host.dispatchEvent(navigateEvent({ url, result })) && href) location.assign(href)

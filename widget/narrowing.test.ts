@@ -11,7 +11,10 @@ async function opened(options) {
 describe('in: and @', () => {
   for (const [text, asked] of [
     ['in:contacts alice', { q: 'alice', categories: 'contacts' }],
-    ['vitamin @Health d IN:skills in:open-orders', { q: 'vitamin d', categories: 'skills,open orders', butlers: 'health' }],
+    [
+      'vitamin @Health d IN:skills in:open-orders',
+      { q: 'vitamin d', categories: 'skills,open orders', butlers: 'health' },
+    ],
     ['alice@health', { q: 'alice@health' }],
     ['@health.example', { q: '@health.example' }],
     ['@nobody in:nothing x', { q: '@nobody in:nothing x' }],
@@ -50,11 +53,13 @@ describe('in: and @', () => {
     await until(() => palette.asked().butlers === 'health')
   })
 
-  it('never widen the host\'s `categories`', async () => {
+  it("never widen the host's `categories`", async () => {
     const palette = await opened({ attributes: 'categories="Skills, contacts"' })
     await palette.show('in:sessions a')
-    expect([palette.texts('.chips button'), palette.asked()])
-      .to.eql([['All', 'Contacts', 'Skills'], { q: 'in:sessions a', categories: 'Skills, contacts' }])
+    expect([palette.texts('.chips button'), palette.asked()]).to.eql([
+      ['All', 'Contacts', 'Skills'],
+      { q: 'in:sessions a', categories: 'Skills, contacts' },
+    ])
   })
 })
 
@@ -86,8 +91,13 @@ describe('chips', () => {
 })
 
 describe('Show more', () => {
-  const page = (titles, more) => answer([...titles.map(title => result('sessions', title)), result('skills', 'S')], { more })
-  const pages = { 0: () => page(['A', 'B'], ['sessions']), 2: () => page(['B', 'C'], ['sessions']), 4: () => page(['D'], []) }
+  const page = (titles, more) =>
+    answer([...titles.map(title => result('sessions', title)), result('skills', 'S')], { more })
+  const pages = {
+    0: () => page(['A', 'B'], ['sessions']),
+    2: () => page(['B', 'C'], ['sessions']),
+    4: () => page(['D'], []),
+  }
   const respond = (_, parameters) => pages[parameters.get('offset') ?? 0]()
 
   it('adds a page to its category by mouse and by keyboard, with no repeats', async () => {
@@ -101,7 +111,7 @@ describe('Show more', () => {
     expect([palette.titles(), palette.all('.more, .hints button')]).to.eql([['A', 'B', 'C', 'D', 'S'], []])
   })
 
-  it('is not in the arrows\' way, and Tab reaches it', async () => {
+  it("is not in the arrows' way, and Tab reaches it", async () => {
     const palette = await mount({ respond })
     await palette.show('a')
     for (const key of ['ArrowDown', 'ArrowDown']) await press(key)
@@ -111,7 +121,9 @@ describe('Show more', () => {
   })
 
   it('a page that fails says so and loses no row', async () => {
-    const palette = await mount({ respond: (q, parameters) => parameters.has('offset') ? new Response('', { status: 502 }) : pages[0]() })
+    const palette = await mount({
+      respond: (q, parameters) => (parameters.has('offset') ? new Response('', { status: 502 }) : pages[0]()),
+    })
     await palette.show('a')
     await press('Shift+Enter')
     await until(() => palette.status() === 'Search failed')
@@ -120,7 +132,7 @@ describe('Show more', () => {
 
   it('a page for an earlier query is never shown', async () => {
     const slow = Promise.withResolvers()
-    const palette = await mount({ respond: (q, parameters) => parameters.has('offset') ? slow.promise : pages[0]() })
+    const palette = await mount({ respond: (q, parameters) => (parameters.has('offset') ? slow.promise : pages[0]()) })
     await palette.show('a')
     await press('Shift+Enter')
     await palette.show('b')

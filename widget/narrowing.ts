@@ -14,7 +14,10 @@ export interface Narrowed extends Names {
 /** Takes `in:category` and `@butler` out of the text. One that names nothing, or is in quotes, stays. */
 export function narrow(text: string, known: Names): Narrowed {
   const filters = new Map<string, [keyof Names, string]>()
-  for (const [kind, sign] of [['categories', 'in:'], ['butlers', '@']] as const) {
+  for (const [kind, sign] of [
+    ['categories', 'in:'],
+    ['butlers', '@'],
+  ] as const) {
     for (const name of known[kind]) filters.set(sign + name.toLowerCase().replaceAll(' ', '-'), [kind, name])
   }
   const found: Names = { categories: [], butlers: [] }
@@ -24,7 +27,7 @@ export function narrow(text: string, known: Names): Narrowed {
     return filter ? '' : whole
   })
   const typed = /(?<!\S)(in:|@)\S*$/i.exec(rest)?.[0].toLowerCase()
-  const completions = [...filters.keys()].filter((filter) => typed && filter.startsWith(typed))
+  const completions = [...filters.keys()].filter(filter => typed && filter.startsWith(typed))
   // Half of an `in:` is nothing that anybody searches for; half of an `@` may be a handle.
   const q = completions[0]?.startsWith('in:') ? rest.replace(/\S*$/, '') : rest
   return { ...found, q: q.trim(), completions }

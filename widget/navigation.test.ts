@@ -4,12 +4,12 @@ import sinon from 'sinon'
 import { frames, mouse, press, record, result, showing } from './testing/palette.ts'
 
 describe('navigation', () => {
-  beforeEach(() => location.hash = 'start')
+  beforeEach(() => (location.hash = 'start'))
 
   it('the host can take it over, and `base` goes into the link alone', async () => {
     const palette = await showing([result('state', 'A', { url: '/a?b' })], { attributes: 'base="/app/"' })
     const urls = []
-    palette.host.addEventListener('navigate', (event) => {
+    palette.host.addEventListener('navigate', event => {
       event.preventDefault()
       urls.push(event.detail.url)
     })
@@ -22,7 +22,7 @@ describe('navigation', () => {
     const palette = await showing([result('state', 'A')])
     const navigations = record(document, 'navigate')
     const prevented = []
-    palette.host.addEventListener('click', (click) => {
+    palette.host.addEventListener('click', click => {
       prevented.push(click.defaultPrevented)
       // A real new tab would take the keyboard from the tests.
       click.preventDefault()
@@ -34,7 +34,9 @@ describe('navigation', () => {
   })
 
   it('Ctrl+Enter opens a new tab: no event, and the palette stays', async () => {
-    const palette = await showing([result('state', 'A', { url: '/a' }), result('state', 'B', { url: null })], { attributes: 'base="/app"' })
+    const palette = await showing([result('state', 'A', { url: '/a' }), result('state', 'B', { url: null })], {
+      attributes: 'base="/app"',
+    })
     const [navigations, open] = [record(document, 'navigate'), sinon.stub(window, 'open')]
     for (const key of ['Control+Enter', 'ArrowDown', 'Control+Enter']) await press(key)
     expect([open.args, navigations.length, palette.isOpen()]).to.eql([[['/app/a', '_blank', 'noopener']], 0, true])
@@ -48,7 +50,10 @@ describe('navigation', () => {
 
   it('`base` is not put before an absolute URL', async () => {
     const urls = ['https://other.example/a', '//other.example/a']
-    const palette = await showing(urls.map(url => result('state', url, { url })), { attributes: 'base="/app"' })
+    const palette = await showing(
+      urls.map(url => result('state', url, { url })),
+      { attributes: 'base="/app"' },
+    )
     expect(palette.all('[role=option]').map(option => option.getAttribute('href'))).to.eql(urls)
   })
 

@@ -3,7 +3,12 @@ import { setViewport } from '@web/test-runner-commands'
 import sinon from 'sinon'
 import { answer, frames, MORNING, mount, press, result, until } from './testing/palette.ts'
 
-const preview = id => ({ title: id, text: `<b>all</b> of ${id}`, highlights: { title: [], text: [[3, 6]] }, fields: [{ name: 'tags', value: 'a, b' }] })
+const preview = id => ({
+  title: id,
+  text: `<b>all</b> of ${id}`,
+  highlights: { title: [], text: [[3, 6]] },
+  fields: [{ name: 'tags', value: 'a, b' }],
+})
 
 async function wide(options) {
   await setViewport({ width: 1200, height: 700 })
@@ -13,16 +18,22 @@ async function wide(options) {
 }
 
 describe('the preview', () => {
-  it('shows the highlighted result\'s text, matches, time and fields, and asks for each once', async () => {
+  it("shows the highlighted result's text, matches, time and fields, and asks for each once", async () => {
     const palette = await wide()
-    for (const [key, id] of [['Shift', 'First'], ['ArrowDown', 'Second'], ['ArrowUp', 'First']]) {
+    for (const [key, id] of [
+      ['Shift', 'First'],
+      ['ArrowDown', 'Second'],
+      ['ArrowUp', 'First'],
+    ]) {
       await press(key)
       await until(() => palette.text() === `<b>all</b> of ${id}`)
     }
     expect(palette.texts('.preview :is(mark, dt, dd)')).to.eql(['all', 'tags', 'a, b'])
     expect(palette.$('.about').textContent).to.contain('2026')
-    expect(palette.previewRequests.map(({ category, butler, id, q }) => [category, butler, id, q].join()))
-      .to.eql(['sessions,health,First,morning', 'sessions,health,Second,morning'])
+    expect(palette.previewRequests.map(({ category, butler, id, q }) => [category, butler, id, q].join())).to.eql([
+      'sessions,health,First,morning',
+      'sessions,health,Second,morning',
+    ])
   })
 
   it('asks for no row that the highlight only passes, and with the corrected query', async () => {
@@ -36,18 +47,25 @@ describe('the preview', () => {
 
   it('keeps the excerpt when it fails, and never shows a late answer under another row', async () => {
     const slow = Promise.withResolvers()
-    const palette = await wide({ preview: id => id === 'First' ? slow.promise : Promise.reject(new Error('down')) })
+    const palette = await wide({ preview: id => (id === 'First' ? slow.promise : Promise.reject(new Error('down'))) })
     await until(() => palette.previewRequests.length === 1)
     await press('ArrowDown')
     slow.resolve(preview('First'))
     await until(() => palette.previewRequests.length === 2)
     await frames()
-    expect([palette.texts('h2'), palette.text(), palette.previewRequests[0].signal.aborted]).to.eql([['Second'], 'a morning walk', true])
+    expect([palette.texts('h2'), palette.text(), palette.previewRequests[0].signal.aborted]).to.eql([
+      ['Second'],
+      'a morning walk',
+      true,
+    ])
   })
 
   it('scrolls to a match that is far down, and by keyboard', async () => {
     const text = `${'line\n'.repeat(200)}match`
-    const palette = await wide({ respond: () => answer([result('state', 'A')]), preview: () => ({ text, highlights: { text: [[1000, 1005]] } }) })
+    const palette = await wide({
+      respond: () => answer([result('state', 'A')]),
+      preview: () => ({ text, highlights: { text: [[1000, 1005]] } }),
+    })
     await until(() => palette.text() === text)
     const pane = palette.$('.preview')
     expect(palette.$('.preview mark').getBoundingClientRect().bottom).to.be.at.most(pane.getBoundingClientRect().bottom)

@@ -1,7 +1,13 @@
 import { expect, fixture } from '@open-wc/testing'
 import sinon from 'sinon'
 import {
-  ButlerSearch, createElement, createRoot, flushSync, hydrateRoot, renderToString, StrictMode,
+  ButlerSearch,
+  createElement,
+  createRoot,
+  flushSync,
+  hydrateRoot,
+  renderToString,
+  StrictMode,
 } from '/assets/react-host.js'
 import { MORNING, press, until } from './testing/palette.ts'
 
@@ -14,9 +20,10 @@ describe('butler-search/react', () => {
   async function mountApp(props) {
     const container = await fixture('<div></div>')
     root = createRoot(container)
-    const render = next => flushSync(() => {
-      root.render(createElement(StrictMode, null, createElement(ButlerSearch, { fetch, ...next })))
-    })
+    const render = next =>
+      flushSync(() => {
+        root.render(createElement(StrictMode, null, createElement(ButlerSearch, { fetch, ...next })))
+      })
     render(props)
     const element = container.firstChild
     await element.updateComplete
@@ -33,7 +40,7 @@ describe('butler-search/react', () => {
 
   it('the latest onNavigate takes over navigation', async () => {
     const calls = []
-    const handler = name => (event) => {
+    const handler = name => event => {
       event.preventDefault()
       calls.push([name, event.detail.url])
     }

@@ -57,9 +57,10 @@ describe('recent searches', () => {
     'holds other JSON': () => localStorage.setItem(STORAGE_KEY, '{"a": 1}'),
     'holds a list of other things': () => localStorage.setItem(STORAGE_KEY, '[1, null, {}, ""]'),
     'is full': () => sinon.stub(Storage.prototype, 'setItem').throws(new DOMException('', 'QuotaExceededError')),
-    'throws': () => sinon.stub(window, 'localStorage').get(() => {
-      throw new DOMException('', 'SecurityError')
-    }),
+    'throws': () =>
+      sinon.stub(window, 'localStorage').get(() => {
+        throw new DOMException('', 'SecurityError')
+      }),
   }
   for (const [name, arrange] of Object.entries(faults)) {
     it(`search and recents work when localStorage ${name}`, async () => {

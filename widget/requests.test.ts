@@ -12,10 +12,13 @@ it('asks for smart matching, and says when the results are for a correction', as
 })
 
 describe('races', () => {
-  for (const [name, key, titles] of [['changed', 'b', ['for ab']], ['cleared', 'Backspace', []]]) {
+  for (const [name, key, titles] of [
+    ['changed', 'b', ['for ab']],
+    ['cleared', 'Backspace', []],
+  ]) {
     it(`a slow answer is never shown after the text was ${name}`, async () => {
       const slow = Promise.withResolvers()
-      const palette = await mount({ respond: q => q === 'a' ? slow.promise : echo(q) })
+      const palette = await mount({ respond: q => (q === 'a' ? slow.promise : echo(q)) })
       await palette.show()
       await type('a')
       await until(() => palette.requests.length)
@@ -69,7 +72,13 @@ describe('what is sent', () => {
     const palette = await mount()
     await palette.show('a&b=c #%')
     const [{ url }] = palette.requests
-    expect([url.pathname, [...url.searchParams]]).to.eql(['/api/search', [['q', 'a&b=c #%'], ['match', 'smart']]])
+    expect([url.pathname, [...url.searchParams]]).to.eql([
+      '/api/search',
+      [
+        ['q', 'a&b=c #%'],
+        ['match', 'smart'],
+      ],
+    ])
   })
 
   it('the attributes', async () => {
@@ -78,8 +87,11 @@ describe('what is sent', () => {
     })
     await palette.show('a')
     const [{ url, credentials }] = palette.requests
-    expect([url.pathname, Object.fromEntries(url.searchParams), credentials])
-      .to.eql(['/find', { team: '1', q: 'a', limit: '3', categories: 'state,skills', match: 'literal' }, 'include'])
+    expect([url.pathname, Object.fromEntries(url.searchParams), credentials]).to.eql([
+      '/find',
+      { team: '1', q: 'a', limit: '3', categories: 'state,skills', match: 'literal' },
+      'include',
+    ])
     expect(palette.sourcesRequests.map(({ pathname, search }) => pathname + search)).to.eql(['/find/sources?team=1'])
   })
 
@@ -88,15 +100,19 @@ describe('what is sent', () => {
     await palette.show('a')
     palette.element.categories = 'skills'
     await palette.settled()
-    expect(palette.requests.map(({ url }) => url.search)).to.eql(['?q=a&match=smart', '?q=a&categories=skills&match=smart'])
+    expect(palette.requests.map(({ url }) => url.search)).to.eql([
+      '?q=a&match=smart',
+      '?q=a&categories=skills&match=smart',
+    ])
   })
 
   it('one request for a query that comes with its attributes', async () => {
     const palette = await mount()
     palette.element.limit = 2
     await palette.show('a')
-    expect(palette.requests.filter(({ signal }) => !signal.aborted).map(({ url }) => url.search))
-      .to.eql(['?q=a&limit=2&match=smart'])
+    expect(palette.requests.filter(({ signal }) => !signal.aborted).map(({ url }) => url.search)).to.eql([
+      '?q=a&limit=2&match=smart',
+    ])
   })
 })
 
@@ -125,8 +141,11 @@ describe('/sources', () => {
     expect(palette.texts('.heading')).to.eql(['Sessions', 'Invoices', 'Open orders'])
     sources.resolve({ categories })
     await until(() => palette.texts('.heading')[0] === 'Bills')
-    expect([palette.texts('.heading'), icons(palette), palette.active()])
-      .to.eql([['Bills', 'Runs', 'Open orders'], ['receipt', 'table', 'table'], ['B']])
+    expect([palette.texts('.heading'), icons(palette), palette.active()]).to.eql([
+      ['Bills', 'Runs', 'Open orders'],
+      ['receipt', 'table', 'table'],
+      ['B'],
+    ])
   })
 
   it('may fail: the six categories have their own icons, and it is asked for again', async () => {
@@ -173,8 +192,11 @@ describe('failures', () => {
 
   for (const found of [[], [result('sessions', 'Found')]]) {
     it(`names a degraded source beside ${found.length} results, with a retry`, async () => {
-      const degraded = [['health', 'research'], ['general', 'entities'], ['health', 'state']]
-        .map(([butler, category]) => ({ butler, category, reason: 'timeout' }))
+      const degraded = [
+        ['health', 'research'],
+        ['general', 'entities'],
+        ['health', 'state'],
+      ].map(([butler, category]) => ({ butler, category, reason: 'timeout' }))
       const palette = await mount({ respond: () => answer(found, { degraded }) })
       await palette.show('a')
       expect(palette.$('.detail').checkVisibility()).to.be.true

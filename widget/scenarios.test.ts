@@ -7,7 +7,10 @@ const remember = queries => localStorage.setItem(STORAGE_KEY, JSON.stringify(que
 
 describe('Command palette with Cmd+K', () => {
   it('Cmd+K opens the command palette', async () => {
-    for (const [platform, chord] of [['Win32', 'Control+k'], ['MacIntel', 'Meta+k']]) {
+    for (const [platform, chord] of [
+      ['Win32', 'Control+k'],
+      ['MacIntel', 'Meta+k'],
+    ]) {
       sinon.stub(navigator, 'platform').value(platform)
       const palette = await mount({ page: '<div style="position:fixed;inset:0;z-index:2147483647"></div>' })
       await press(chord)
@@ -123,19 +126,30 @@ describe('Search results display in command palette', () => {
 
   it('Results grouped by category with icons', async () => {
     const palette = await withResults()
-    expect(palette.all('[role=group]').map(group => [
-      group.querySelector('.heading').textContent.trim(),
-      group.querySelector('svg').dataset.icon,
-      group.querySelectorAll('[role=option]').length,
-    ])).to.eql([['Sessions', 'clock', 2], ['Skills', 'code', 1]])
+    expect(
+      palette
+        .all('[role=group]')
+        .map(group => [
+          group.querySelector('.heading').textContent.trim(),
+          group.querySelector('svg').dataset.icon,
+          group.querySelectorAll('[role=option]').length,
+        ]),
+    ).to.eql([
+      ['Sessions', 'clock', 2],
+      ['Skills', 'code', 1],
+    ])
   })
 
   it('Result item displays title, butler badge, and snippet', async () => {
     const snippet = '...trip to **Paris** last summer...'
     const alice = { id: '1', title: 'Alice Smith', butler: 'relationship', category: 'contacts', url: '#a', snippet }
     const palette = await withResults({ respond: () => ({ results: { contacts: [alice] }, total: 1 }) })
-    expect(palette.texts('.title, .badge, .excerpt, mark'))
-      .to.eql(['Alice Smith', 'relationship', '...trip to Paris last summer...', 'Paris'])
+    expect(palette.texts('.title, .badge, .excerpt, mark')).to.eql([
+      'Alice Smith',
+      'relationship',
+      '...trip to Paris last summer...',
+      'Paris',
+    ])
     expect(getComputedStyle(palette.$('.badge')).getPropertyValue('--_badge')).to.match(/^oklch\(.* 346\)$/)
   })
 
@@ -156,8 +170,9 @@ describe('Search results display in command palette', () => {
     localStorage.clear()
     await press('ArrowDown')
     await press('Enter')
-    expect(navigations.map(event => event.detail))
-      .to.eql([{ url: '#sessions-Second', result: MORNING.results.sessions[1] }])
+    expect(navigations.map(event => event.detail)).to.eql([
+      { url: '#sessions-Second', result: MORNING.results.sessions[1] },
+    ])
     expect([location.hash, palette.isOpen(), palette.recents()]).to.eql(['#sessions-Second', false, ['morning']])
   })
 

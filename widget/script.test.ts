@@ -20,7 +20,7 @@ async function loadScript(page) {
 async function search(page) {
   const element = page.document.querySelector('butler-search')
   const urls = []
-  page.fetch = async (url) => {
+  page.fetch = async url => {
     urls.push(url)
     return Response.json(MORNING)
   }
@@ -41,7 +41,7 @@ describe('the classic script', () => {
     expect(page.location.hash).to.equal('#sessions-Second')
   })
 
-  it('looks right under style-src \'self\', badge colours included', async () => {
+  it("looks right under style-src 'self', badge colours included", async () => {
     const page = await openPage()
     const violations = record(page.document, 'securitypolicyviolation')
     await loadScript(page)
@@ -70,7 +70,7 @@ describe('the classic script', () => {
 
   it('leaves the page its own window.hotkeys', async () => {
     const page = await openPage()
-    const own = page.hotkeys = () => {}
+    const own = (page.hotkeys = () => {})
     await loadScript(page)
     expect(page.hotkeys).to.equal(own)
   })

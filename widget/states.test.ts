@@ -5,7 +5,14 @@ import { withDefaults } from './labels.ts'
 import { answer, frames, mount, press, result, SOURCES, STORAGE_KEY, type, until } from './testing/palette.ts'
 
 // The data has no Latin letters, so any that are shown are the palette's own.
-const found = ['甲', '乙'].map(title => result('sessions', title, { butler: '丙', excerpt: '一二三', highlights: { title: [], excerpt: [[1, 2]] }, time: null }))
+const found = ['甲', '乙'].map(title =>
+  result('sessions', title, {
+    butler: '丙',
+    excerpt: '一二三',
+    highlights: { title: [], excerpt: [[1, 2]] },
+    time: null,
+  }),
+)
 const answers = {
   1: () => answer(found, { more: ['sessions'], corrected: '一' }),
   2: () => answer(found, { degraded: [{ butler: '丙', category: 'skills', reason: 'timeout' }] }),
@@ -35,7 +42,11 @@ const states = {
 
 for (const [state, enter] of Object.entries(states)) {
   describe(`the ${state} state`, () => {
-    for (const [theme, width] of [['light', 1200], ['dark', 1200], ['light', 375]]) {
+    for (const [theme, width] of [
+      ['light', 1200],
+      ['dark', 1200],
+      ['light', 375],
+    ]) {
       it(`axe finds nothing, ${theme} at ${width} px`, async () => {
         await setViewport({ width, height: 700 })
         const palette = await mount({ ...options, attributes: `debounce="0" theme="${theme}"` })
@@ -48,10 +59,13 @@ for (const [state, enter] of Object.entries(states)) {
     it('has no word that `labels` cannot replace', async () => {
       await setViewport({ width: 1200, height: 700 })
       const palette = await mount(options)
-      palette.element.labels = Object.fromEntries(Object.entries(withDefaults())
-        .map(([name, label]) => [name, typeof label === 'string' ? '字' : () => '字']))
+      palette.element.labels = Object.fromEntries(
+        Object.entries(withDefaults()).map(([name, label]) => [name, typeof label === 'string' ? '字' : () => '字']),
+      )
       await enter(palette)
-      const attributes = palette.all('*').flatMap(node => ['aria-label', 'placeholder', 'title'].map(name => node.getAttribute(name)))
+      const attributes = palette
+        .all('*')
+        .flatMap(node => ['aria-label', 'placeholder', 'title'].map(name => node.getAttribute(name)))
       expect([palette.$('dialog').textContent, ...attributes].join().match(/[a-z]+/gi)).to.be.null
     })
   })
@@ -61,7 +75,8 @@ it('between answers nothing moves: the old rows stay, dimmed, under a spinner', 
   await setViewport({ width: 1200, height: 700 })
   const palette = await mount(options)
   await palette.show('1')
-  const places = () => palette.all('dialog, input, [role=option], .preview').map(node => node.getBoundingClientRect().toJSON())
+  const places = () =>
+    palette.all('dialog, input, [role=option], .preview').map(node => node.getBoundingClientRect().toJSON())
   const before = places()
   await type('9')
   await frames(2)

@@ -6,6 +6,7 @@ export async function withCleanUp(work: (defer: Defer) => Promise<void>): Promis
   const cleanUp = async (): Promise<void> => {
     for (const task of undo.splice(0)) await task()
   }
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void cleanUp().finally(() => process.exit(130)))
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => void cleanUp().finally(() => process.exit(130)))
   await work(task => void undo.unshift(task)).finally(cleanUp)
 }

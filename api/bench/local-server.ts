@@ -15,8 +15,12 @@ export const unprivileged = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBOD
 
 /** The folder of PostgreSQL's server programs, if they are installed. */
 export const serverPrograms = [
-  ...existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => Number(b) - Number(a)).map(version => join(DEBIAN, version, 'bin')) : [],
-  ...process.env.PATH?.split(delimiter) ?? [],
+  ...(existsSync(DEBIAN)
+    ? readdirSync(DEBIAN)
+        .sort((a, b) => Number(b) - Number(a))
+        .map(version => join(DEBIAN, version, 'bin'))
+    : []),
+  ...(process.env.PATH?.split(delimiter) ?? []),
 ].find(folder => existsSync(join(folder, 'initdb')) && existsSync(join(folder, 'postgres')))
 
 export async function freePort(): Promise<number> {
@@ -35,9 +39,12 @@ export interface LocalServer {
 }
 
 /** A throwaway server on loopback, for the benchmark and the tests. */
-export async function startLocalServer(settings: string[] = [], { replicaOf }: { replicaOf?: string } = {}): Promise<LocalServer> {
+export async function startLocalServer(
+  settings: string[] = [],
+  { replicaOf }: { replicaOf?: string } = {},
+): Promise<LocalServer> {
   const programs = serverPrograms
-  if (!programs) throw new ConfigError('PostgreSQL\'s initdb was not found. Install PostgreSQL, or set DATABASE_URL.')
+  if (!programs) throw new ConfigError("PostgreSQL's initdb was not found. Install PostgreSQL, or set DATABASE_URL.")
   const folder = mkdtempSync(join(tmpdir(), 'butler-search-pg-'))
   if (unprivileged.uid) chownSync(folder, NOBODY, NOBODY)
   const data = join(folder, 'data')
@@ -45,7 +52,8 @@ export async function startLocalServer(settings: string[] = [], { replicaOf }: {
   const run = (program: string, ...args: string[]): Promise<unknown> =>
     promisify(execFile)(join(programs, program), args, { ...unprivileged, cwd: folder })
   const options = [`-p ${port} -h 127.0.0.1 -k ${folder}`, ...settings].join(' -c ')
-  const start = (): Promise<unknown> => run('pg_ctl', '-D', data, '-l', join(folder, 'log'), '-o', options, '-w', 'start')
+  const start = (): Promise<unknown> =>
+    run('pg_ctl', '-D', data, '-l', join(folder, 'log'), '-o', options, '-w', 'start')
   const stop = (): Promise<unknown> => run('pg_ctl', '-D', data, '-m', 'fast', '-w', 'stop')
 
   const locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'

@@ -41,17 +41,23 @@ export async function latencies(contestants: Contestant[], queries: Queries): Pr
 export async function throughput(contestant: Contestant, queries: string[]): Promise<number> {
   const end = performance.now() + LOAD_SECONDS * 1000
   let asked = 0
-  const elapsed = await timed(() => Promise.all(Array.from({ length: CLIENTS }, async () => {
-    while (asked < queries.length && performance.now() < end) await contestant.ask(queries[asked++] ?? '')
-  })))
-  return asked / elapsed * 1000
+  const elapsed = await timed(() =>
+    Promise.all(
+      Array.from({ length: CLIENTS }, async () => {
+        while (asked < queries.length && performance.now() < end) await contestant.ask(queries[asked++] ?? '')
+      }),
+    ),
+  )
+  return (asked / elapsed) * 1000
 }
 
 /** On a new connection each time: on a kept one, Meilisearch 1.5 waits 40 ms for a delayed ACK. */
 export async function requestJson<Body>(url: string, body?: unknown): Promise<Body> {
   const method = body === undefined ? 'GET' : 'POST'
-  const sent = request(url, { method, agent: false, headers: { 'content-type': 'application/json' } }).end(JSON.stringify(body))
-  const [response] = await once(sent, 'response') as [IncomingMessage]
+  const sent = request(url, { method, agent: false, headers: { 'content-type': 'application/json' } }).end(
+    JSON.stringify(body),
+  )
+  const [response] = (await once(sent, 'response')) as [IncomingMessage]
   const answer = await text(response)
   if ((response.statusCode ?? 500) >= 400) throw new Error(`${url}: ${answer}`)
   return JSON.parse(answer) as Body

@@ -16,7 +16,10 @@ export async function meilisearch({ pool, tables }: Workload, defer: Defer): Pro
   if (spawnSync('meilisearch', ['--version']).error) return undefined
   const cwd = mkdtempSync(join(tmpdir(), 'butler-search-meilisearch-'))
   const address = `127.0.0.1:${await freePort()}`
-  const child = spawn('meilisearch', ['--no-analytics', '--http-addr', address, '--log-level', 'ERROR'], { cwd, stdio: 'ignore' })
+  const child = spawn('meilisearch', ['--no-analytics', '--http-addr', address, '--log-level', 'ERROR'], {
+    cwd,
+    stdio: 'ignore',
+  })
   const exited = once(child, 'exit')
   defer(async () => {
     child.kill()
@@ -24,16 +27,19 @@ export async function meilisearch({ pool, tables }: Workload, defer: Defer): Pro
     rmSync(cwd, { recursive: true })
   })
   const call = <Body>(path: string, body?: unknown): Promise<Body> => requestJson(`http://${address}${path}`, body)
-  const tasks = async (statuses: string): Promise<number> => (await call<{ results: unknown[] }>(`/tasks?statuses=${statuses}`)).results.length
-  while (child.exitCode === null && !await call('/health').catch(() => false)) await sleep(100)
+  const tasks = async (statuses: string): Promise<number> =>
+    (await call<{ results: unknown[] }>(`/tasks?statuses=${statuses}`)).results.length
+  while (child.exitCode === null && !(await call('/health').catch(() => false))) await sleep(100)
 
   let count = 0
   const milliseconds = await timed(async () => {
     for (const { category, description: table } of tables) {
       const [title, ...body] = textColumns(table)
-      const children = (table.children ?? []).map(child => `(
+      const children = (table.children ?? []).map(
+        child => `(
         SELECT string_agg(concat_ws(' ', ${textColumns(child).join(', ')}), ' ') FROM ${qualified(child.table)}
-        WHERE ${identifier(child.parent)} = parent.${identifier(table.id)})`)
+        WHERE ${identifier(child.parent)} = parent.${identifier(table.id)})`,
+      )
       const { rows } = await pool.query<object>(`SELECT ${title} AS title,
         concat_ws(' ', ${[`''`, ...body, ...children].join(', ')}) AS body FROM ${qualified(table.table)} AS parent`)
       for (let start = 0; start < rows.length; start += BATCH) {
@@ -41,12 +47,17 @@ export async function meilisearch({ pool, tables }: Workload, defer: Defer): Pro
         await call(`/indexes/${Buffer.from(category).toString('hex')}/documents?primaryKey=id`, documents)
       }
     }
-    while (await tasks('enqueued,processing') > 0) await sleep(200)
+    while ((await tasks('enqueued,processing')) > 0) await sleep(200)
   })
-  if (await tasks('failed') > 0) throw new Error('Meilisearch failed to index the rows')
+  if ((await tasks('failed')) > 0) throw new Error('Meilisearch failed to index the rows')
 
   const categories = [...new Set(tables.map(({ category }) => Buffer.from(category).toString('hex')))]
-  const shown = { limit: 5, attributesToRetrieve: ['id', 'title'], attributesToCrop: ['body'], attributesToHighlight: ['title', 'body'] }
+  const shown = {
+    limit: 5,
+    attributesToRetrieve: ['id', 'title'],
+    attributesToCrop: ['body'],
+    attributesToHighlight: ['title', 'body'],
+  }
   return {
     name: 'Meilisearch',
     prepared: { seconds: milliseconds / 1000, bytes: (await call<{ databaseSize: number }>('/stats')).databaseSize },

@@ -9,18 +9,26 @@ import { textColumns, type Workload } from './workload.ts'
 const MOST_MATCHES = 1000
 
 /** Message search beside ILIKE with a count, for the queries that have under a thousand matches. Gives rows of the report. */
-export async function compareMessages({ pool, tables }: Workload, ours: Product, queries: Queries): Promise<string[][]> {
-  const statements = tables.filter(({ description }) => description.conversation).map(({ description }) => `
+export async function compareMessages(
+  { pool, tables }: Workload,
+  ours: Product,
+  queries: Queries,
+): Promise<string[][]> {
+  const statements = tables
+    .filter(({ description }) => description.conversation)
+    .map(
+      ({ description }) => `
     SELECT content, count(*) OVER () FROM ${qualified(description.table)},
       LATERAL (VALUES ${textColumns(description).join(', ')}) AS message(content)
-    WHERE content ILIKE $1 ORDER BY ${identifier(description.time ?? description.id)} DESC LIMIT 20`)
+    WHERE content ILIKE $1 ORDER BY ${identifier(description.time ?? description.id)} DESC LIMIT 20`,
+    )
   if (statements.length === 0) return []
 
   const few: { plain: number[]; ours: number[] } = { plain: [], ours: [] }
   const many: number[] = []
   for (const q of Object.values(queries).flat()) {
     let total = 0
-    const time = await timed(async () => total = (await ours.search({ q }, '/messages')).total)
+    const time = await timed(async () => (total = (await ours.search({ q }, '/messages')).total))
     if (total >= MOST_MATCHES) {
       many.push(time)
       continue
@@ -32,7 +40,7 @@ export async function compareMessages({ pool, tables }: Workload, ours: Product,
   return [
     [`p50 / p95 in ms, for ${few.ours.length} queries with under 1,000 matches`, both(few.ours)],
     ['the same for ILIKE with a count', both(few.plain)],
-    ['ILIKE\'s p95 to ours', figure(percentile(few.plain, 0.95) / percentile(few.ours, 0.95), '×')],
+    ["ILIKE's p95 to ours", figure(percentile(few.plain, 0.95) / percentile(few.ours, 0.95), '×')],
     [`p50 / p95 in ms, for ${many.length} queries with more`, both(many)],
   ]
 }

@@ -13,20 +13,28 @@ interface Misspelling {
 /** Of the misspellings that the data lacks and whose right form it has, the share whose results show the right form. */
 export async function misspellings(folder: string, { engine }: Workload, product: Product): Promise<string[][]> {
   const sources = engine.installation.inventory().sources.filter(source => source instanceof TableSource)
-  const lexicons = (await Promise.all(sources.map(source => source.lexicons({ signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 })))).flat()
-  const isInData = (text: string): boolean => wordsOf(text).every(word => lexicons.some(lexicon => lexicon.count(word) > 0))
-  const cases = readRows<Misspelling>(folder, 'misspellings')
-    ?.filter(({ wrong, right }) => /^\p{L}{4,}$/u.test(wrong) && !isInData(wrong) && right.some(isInData))
+  const lexicons = (
+    await Promise.all(
+      sources.map(source => source.lexicons({ signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 })),
+    )
+  ).flat()
+  const isInData = (text: string): boolean =>
+    wordsOf(text).every(word => lexicons.some(lexicon => lexicon.count(word) > 0))
+  const cases = readRows<Misspelling>(folder, 'misspellings')?.filter(
+    ({ wrong, right }) => /^\p{L}{4,}$/u.test(wrong) && !isInData(wrong) && right.some(isInData),
+  )
   if (!cases) return []
 
   let [shown, first] = [0, 0]
   for (const { wrong, right } of cases) {
     const { results, corrected } = await product.search({ q: wrong, match: 'smart' })
-    const texts = Object.values(results).flat().map(({ title, excerpt }) => ` ${wordsOf(`${title} ${excerpt}`).join(' ')} `)
+    const texts = Object.values(results)
+      .flat()
+      .map(({ title, excerpt }) => ` ${wordsOf(`${title} ${excerpt}`).join(' ')} `)
     if (right.some(form => texts.some(text => text.includes(` ${wordsOf(form).join(' ')} `)))) shown++
     if (right.some(form => form.toLowerCase() === corrected)) first++
   }
-  const share = (count: number): string => figure(100 * count / cases.length, '%')
+  const share = (count: number): string => figure((100 * count) / cases.length, '%')
   return [
     [`misspellings whose results show the right word, of ${cases.length}`, share(shown)],
     ['those for which it is `corrected`', share(first)],

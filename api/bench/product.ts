@@ -20,16 +20,24 @@ export async function changeIndexes({ engine }: Pick<Workload, 'engine'>, drop =
 }
 
 export async function buildIndexes(workload: Workload): Promise<Contestant['prepared']> {
-  const seconds = await timed(() => changeIndexes(workload)) / 1000
+  const seconds = (await timed(() => changeIndexes(workload))) / 1000
   return { seconds, bytes: await indexBytes(workload, INDEX_PREFIX) }
 }
 
-export async function product(name: string, workload: Workload, defer: Defer, prepared?: Contestant['prepared']): Promise<Product> {
+export async function product(
+  name: string,
+  workload: Workload,
+  defer: Defer,
+  prepared?: Contestant['prepared'],
+): Promise<Product> {
   const server = await serve(workload.config, workload.url, defer)
   const givenUp: string[] = []
   const search: Product['search'] = async (parameters, route = '') => {
-    const answer = await requestJson<SearchResponse>(`${server.url}/api/search${route}?${new URLSearchParams(parameters)}`)
-    if (answer.degraded.length > 0 || answer.incomplete) givenUp.push(`${name}${route}: ${Object.values(parameters).join(', ')}`)
+    const answer = await requestJson<SearchResponse>(
+      `${server.url}/api/search${route}?${new URLSearchParams(parameters)}`,
+    )
+    if (answer.degraded.length > 0 || answer.incomplete)
+      givenUp.push(`${name}${route}: ${Object.values(parameters).join(', ')}`)
     return answer
   }
   return {
@@ -40,7 +48,7 @@ export async function product(name: string, workload: Workload, defer: Defer, pr
     ask: q => search({ q }),
     async memoryDuring(work) {
       let highest = 0
-      const timer = setInterval(async () => highest = Math.max(highest, await server.memory()), 250)
+      const timer = setInterval(async () => (highest = Math.max(highest, await server.memory())), 250)
       await work.finally(() => clearInterval(timer))
       return highest
     },

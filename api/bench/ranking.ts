@@ -17,9 +17,11 @@ export async function ranking(folder: string, url: string, defer: Defer): Promis
   defer(() => rmSync(scratch, { recursive: true }))
   const config = join(scratch, 'butler-search.toml')
   writeFileSync(config, SETTINGS)
-  const workload = await createWorkload(url, { config }, defer, async (client) => {
+  const workload = await createWorkload(url, { config }, defer, async client => {
     await client.query('CREATE TABLE papers (id text PRIMARY KEY, title text, text text)')
-    await client.query('INSERT INTO papers SELECT * FROM json_populate_recordset(NULL::papers, $1)', [JSON.stringify(papers)])
+    await client.query('INSERT INTO papers SELECT * FROM json_populate_recordset(NULL::papers, $1)', [
+      JSON.stringify(papers),
+    ])
   })
   await changeIndexes(workload)
 
@@ -28,7 +30,9 @@ export async function ranking(folder: string, url: string, defer: Defer): Promis
   let sum = 0
   for (const { text, relevant } of queries) {
     const { results } = await workload.engine.search({ q: text, match: 'ranked', limit: DEPTH })
-    sum += gain(results.papers?.map(({ id }) => relevant.includes(id)) ?? []) / gain(relevant.slice(0, DEPTH).map(() => true))
+    sum +=
+      gain(results.papers?.map(({ id }) => relevant.includes(id)) ?? []) /
+      gain(relevant.slice(0, DEPTH).map(() => true))
   }
   return [[`nDCG@10 of \`ranked\` on SciFact, over ${queries.length} queries`, (sum / queries.length).toFixed(3)]]
 }

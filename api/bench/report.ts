@@ -16,8 +16,11 @@ export function overall(timings: Timings | undefined, share: number): number {
 export function latencyTable(timings: Map<Contestant, Timings>): string {
   const cell = (values: number[]): string => `${figure(percentile(values, 0.5))} / ${figure(percentile(values, 0.95))}`
   const all = [...timings.values()]
-  return table(['p50 / p95, ms', ...[...timings.keys()].map(({ name }) => name)], [
-    ...Object.keys(all[0] ?? {}).map(kind => [kind, ...all.map(own => cell(own[kind] ?? []))]),
-    ['**all**', ...all.map(own => cell(Object.values(own).flat()))],
-  ])
+  return table(
+    ['p50 / p95, ms', ...[...timings.keys()].map(({ name }) => name)],
+    [
+      ...Object.keys(all[0] ?? {}).map(kind => [kind, ...all.map(own => cell(own[kind] ?? []))]),
+      ['**all**', ...all.map(own => cell(Object.values(own).flat()))],
+    ],
+  )
 }

@@ -14,7 +14,7 @@ export interface Served {
 
 /** The built `serve` command, in a process of its own. */
 export async function serve({ configDir, config }: ConfigOptions, databaseUrl: string, defer: Defer): Promise<Served> {
-  const flags = [...configDir ? ['--config-dir', configDir] : [], ...config ? ['--config', config] : []]
+  const flags = [...(configDir ? ['--config-dir', configDir] : []), ...(config ? ['--config', config] : [])]
   const child = spawn(process.execPath, [packagePath('dist/cli.mjs'), 'serve', '--port', '0', ...flags], {
     env: { ...process.env, DATABASE_URL: databaseUrl, BUTLER_SEARCH_API_KEY: '', DASHBOARD_API_KEY: '' },
     stdio: ['ignore', 'pipe', 'ignore'],

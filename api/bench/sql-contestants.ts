@@ -12,25 +12,26 @@ export function plainIlike({ pool, tables }: Workload): Contestant {
   const where = (part: TableDescription | ChildDescription, more: string[] = []): string =>
     `(${[...textColumns(part).map(column => `${column} ILIKE $1`), ...more].join(' OR ')}) AND (${part.where ?? 'true'}\n)`
   const statements = tables.map(({ description: table }) => {
-    const children = (table.children ?? []).map(child =>
-      `${identifier(table.id)} IN (SELECT ${identifier(child.parent)} FROM ${qualified(child.table)} WHERE ${where(child)})`)
+    const children = (table.children ?? []).map(
+      child =>
+        `${identifier(table.id)} IN (SELECT ${identifier(child.parent)} FROM ${qualified(child.table)} WHERE ${where(child)})`,
+    )
     return `SELECT ${identifier(table.id)}, ${textColumns(table).join(', ')} FROM ${qualified(table.table)}
       WHERE ${where(table, children)} ORDER BY ${identifier(table.time ?? table.id)} DESC LIMIT 5`
   })
-  return {
-    name: 'ILIKE',
-    ask: query => Promise.all(statements.map(text => pool.query(text, [containing(query)]))),
-  }
+  return { name: 'ILIKE', ask: query => Promise.all(statements.map(text => pool.query(text, [containing(query)]))) }
 }
 
 /** The same statements, with a trigram index on each column and one on time. */
 export async function withTrigrams(workload: Workload): Promise<Contestant & { remove(): Promise<void> }> {
   const { pool, tables } = workload
-  const parts = tables.flatMap(({ description }) => [description, ...description.children ?? []])
-  const indexes = parts.flatMap(part => [
-    ...textColumns(part).map(column => `USING gin (${column} gin_trgm_ops)`),
-    ...part.time ? [`(${identifier(part.time)})`] : [],
-  ].map(definition => ({ ...part.table, definition })))
+  const parts = tables.flatMap(({ description }) => [description, ...(description.children ?? [])])
+  const indexes = parts.flatMap(part =>
+    [
+      ...textColumns(part).map(column => `USING gin (${column} gin_trgm_ops)`),
+      ...(part.time ? [`(${identifier(part.time)})`] : []),
+    ].map(definition => ({ ...part.table, definition })),
+  )
   await pool.query('CREATE EXTENSION IF NOT EXISTS pg_trgm')
   const milliseconds = await timed(async () => {
     for (const [n, index] of indexes.entries()) {
@@ -44,16 +45,20 @@ export async function withTrigrams(workload: Workload): Promise<Contestant & { r
     name: 'pg_trgm',
     prepared: { seconds: milliseconds / 1000, bytes: await indexBytes(workload, 'bench_trigrams_') },
     async remove() {
-      for (const [n, { schema }] of indexes.entries()) await pool.query(`DROP INDEX IF EXISTS ${identifier(schema)}.bench_trigrams_${n}`)
+      for (const [n, { schema }] of indexes.entries())
+        await pool.query(`DROP INDEX IF EXISTS ${identifier(schema)}.bench_trigrams_${n}`)
     },
   }
 }
 
 export async function indexBytes({ pool }: Workload, prefix: string): Promise<number> {
-  const { rows } = await pool.query<{ bytes: string }>(`
+  const { rows } = await pool.query<{ bytes: string }>(
+    `
     SELECT sum(pg_total_relation_size(oid)) AS bytes FROM pg_class
     WHERE starts_with(coalesce(pg_partition_root(oid), oid)::regclass::text, $1) OR starts_with(relname, $1)
-      OR relkind = 'r' AND relnamespace::regnamespace::text || '_' = $1`, [prefix])
+      OR relkind = 'r' AND relnamespace::regnamespace::text || '_' = $1`,
+    [prefix],
+  )
   return Number(rows[0]?.bytes)
 }
 
@@ -62,7 +67,9 @@ export async function insertCost({ pool, tables }: Workload): Promise<number> {
   const ROWS = 300
   const client = await pool.connect()
   try {
-    const { rows: [largest] } = await client.query<{ name: string }>(
+    const {
+      rows: [largest],
+    } = await client.query<{ name: string }>(
       'SELECT name FROM unnest($1::text[]) AS name ORDER BY pg_table_size(name) DESC, name LIMIT 1',
       [tables.map(({ description }) => qualified(description.table))],
     )
@@ -73,9 +80,11 @@ export async function insertCost({ pool, tables }: Workload): Promise<number> {
       SELECT * FROM gone`)
     const { rows } = await client.query<{ place: string }>('SELECT ctid::text AS place FROM taken')
     const insert = `INSERT INTO ${largest?.name} OVERRIDING SYSTEM VALUE SELECT * FROM taken WHERE ctid = $1`
-    return await timed(async () => {
-      for (const { place } of rows) await client.query(insert, [place])
-    }) / rows.length
+    return (
+      (await timed(async () => {
+        for (const { place } of rows) await client.query(insert, [place])
+      })) / rows.length
+    )
   } catch {
     // It takes a superuser, and a table with no generated column.
     return Number.NaN

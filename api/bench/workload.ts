@@ -34,7 +34,9 @@ export async function createWorkload(
   defer(() => admin.end())
   const template = fill ? '' : ` TEMPLATE ${identifier(decodeURIComponent(new URL(original).pathname.slice(1)))}`
   await admin.query(`CREATE DATABASE ${name}${template}`).catch((error: unknown) => {
-    throw new ConfigError(`The benchmark works on a copy, which takes CREATEDB and an idle database: ${messageOf(error)}`)
+    throw new ConfigError(
+      `The benchmark works on a copy, which takes CREATEDB and an idle database: ${messageOf(error)}`,
+    )
   })
   defer(() => admin.query(`DROP DATABASE ${name} WITH (FORCE)`))
 
@@ -53,18 +55,25 @@ export async function createWorkload(
   if (sources.some(source => source.open.connection.url !== url || source.open.database.address.name !== name)) {
     throw new ConfigError('The benchmark takes sources that are all in the database of DATABASE_URL')
   }
-  const tables = await Promise.all(sources.map(async (source) => {
-    const { descriptions, catalog } = await source.describe()
-    return descriptions.map(description => (
-      { category: source.category, description, hasTerms: !whyUnindexed(description, catalog, source.open.text, 'stems') }
-    ))
-  }))
+  const tables = await Promise.all(
+    sources.map(async source => {
+      const { descriptions, catalog } = await source.describe()
+      return descriptions.map(description => ({
+        category: source.category,
+        description,
+        hasTerms: !whyUnindexed(description, catalog, source.open.text, 'stems'),
+      }))
+    }),
+  )
   return { url, config, engine, pool, tables: tables.flat() }
 }
 
 /** The searched columns, as text. */
 export function textColumns(part: TableDescription | ChildDescription): string[] {
   const texts = 'title' in part ? [part.title, ...bodyOf(part)] : part.fields
-  const names = texts.flatMap(leavesOf).filter(leaf => leaf.kind !== 'lookup').map(leaf => leaf.column)
+  const names = texts
+    .flatMap(leavesOf)
+    .filter(leaf => leaf.kind !== 'lookup')
+    .map(leaf => leaf.column)
   return [...new Set(names)].map(name => `(${identifier(name)}::text)`)
 }

@@ -4,7 +4,7 @@ import { ConfigError, Refusal, SourceError } from '../errors.ts'
 import { inertLines } from './terminal.ts'
 
 export const configArgs = {
-  'config-dir': { type: 'string', valueHint: 'DIR', description: 'The butlers\' folders (default: ./butler-configs)' },
+  'config-dir': { type: 'string', valueHint: 'DIR', description: "The butlers' folders (default: ./butler-configs)" },
   'config': { type: 'string', valueHint: 'FILE', description: 'The settings (default: ./butler-search.toml)' },
 } satisfies ArgsDef
 

@@ -11,8 +11,8 @@ beforeAll(async () => {
   const db = await createButlersDatabase()
   await db.insert('general.sessions', { prompt: 'Plan the week', result: 'A trip to Paris' })
   await db.insert('general.sessions', { prompt: 'sneaky \u001B[2J\u009B1m\r\nline \u202Etext' })
-  api = startButlers(db, { settings: 'allow_hosts = ["dash.example"]' });
-  ({ flags, env } = like(api))
+  api = startButlers(db, { settings: 'allow_hosts = ["dash.example"]' })
+  ;({ flags, env } = like(api))
 })
 
 async function statusFor(url, host) {
@@ -32,14 +32,18 @@ describe('serve', () => {
     const { url } = await startServer(['serve', ...flags], { env })
     const hosts = ['other.example', '127.0.0.1.other.example', 'Dash.example:443', 'localhost:1']
     expect(await Promise.all(hosts.map(host => statusFor(url, host)))).toEqual([403, 403, 200, 200])
-    expect(await statusFor((await startServer(['serve', '--no-auth', ...flags], { env })).url, 'other.example')).toBe(200)
+    expect(await statusFor((await startServer(['serve', '--no-auth', ...flags], { env })).url, 'other.example')).toBe(
+      200,
+    )
   })
 
   test('a port in use gets a clear message', async () => {
     const { port } = new URL((await startServer(['serve', ...flags], { env })).url)
     for (const args of [['serve', ...flags], ['demo']]) {
-      expect(await runCommand([...args, '--port', port], { env }))
-        .toMatchObject({ code: 1, stderr: expect.stringMatching(/^Port \d+ is already in use.*--port\.\n$/) })
+      expect(await runCommand([...args, '--port', port], { env })).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/^Port \d+ is already in use.*--port\.\n$/),
+      })
     }
   })
 
@@ -58,10 +62,12 @@ describe('query', () => {
   test('prints results for a person', async () => {
     const { code, stdout } = await runCommand(['query', 'trip', 'to', 'paris', ...flags], { env })
     expect(code).toBe(0)
-    expect(stdout).toMatch(/^sessions\n {2}Plan the week \[general]\n {4}A trip to Paris\n {4}\/butlers\/general\/sessions\//)
+    expect(stdout).toMatch(
+      /^sessions\n {2}Plan the week \[general]\n {4}A trip to Paris\n {4}\/butlers\/general\/sessions\//,
+    )
   })
 
-  test('--json prints the API\'s answer', async () => {
+  test("--json prints the API's answer", async () => {
     const { stdout } = await runCommand(['query', 'sneaky', '--json', ...flags], { env })
     expect(JSON.parse(stdout)).toEqual(await api.find('sneaky'))
     expect(stdout).not.toContain('\u009B')
@@ -79,7 +85,10 @@ describe('query', () => {
   })
 
   test('./butler-configs and ./butler-search.toml are the defaults, unless one is named', async () => {
-    const cwd = createFolder({ ...butlerFiles(['general']), 'butler-configs/general/butler.toml': '[butler]\nname="general"' })
+    const cwd = createFolder({
+      ...butlerFiles(['general']),
+      'butler-configs/general/butler.toml': '[butler]\nname="general"',
+    })
     expect((await runCommand(['query', 'paris'], { cwd, env })).stdout).toContain('Plan the week')
     const broken = createFolder({ 'butler-search.toml': 'broken' })
     expect((await runCommand(['query', 'paris'], { cwd: broken, env })).stderr).toMatch(/^butler-search.toml:1:/)

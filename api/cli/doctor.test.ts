@@ -39,7 +39,7 @@ test('each fault is shown with its mend, and no password', async () => {
 })
 
 describe.runIf(realServer)('on a real server', () => {
-  test.each(Object.keys(LAYOUTS))('on the %s layout, its GRANTs are enough and open nothing else', async (layout) => {
+  test.each(Object.keys(LAYOUTS))('on the %s layout, its GRANTs are enough and open nothing else', async layout => {
     const db = await createDatabase()
     await db.sql(`${LAYOUTS[layout]} CREATE TABLE general.other (a int);
       REVOKE ALL ON SCHEMA public FROM PUBLIC; REVOKE ALL ON DATABASE ${db.name} FROM PUBLIC`)
@@ -49,7 +49,10 @@ describe.runIf(realServer)('on a real server', () => {
     const limited = startButlers({ url })
     expect((await limited.find('x')).degraded).toEqual([])
     expect((await doctor(limited)).code).toBe(0)
-    const granted = await db.sql('SELECT table_name, privilege_type FROM information_schema.table_privileges WHERE grantee = $1', [role])
+    const granted = await db.sql(
+      'SELECT table_name, privilege_type FROM information_schema.table_privileges WHERE grantee = $1',
+      [role],
+    )
     expect(new Set(granted.map(row => row.privilege_type))).toEqual(new Set(['SELECT']))
     expect(granted.filter(row => /other|secrets|entity_info|entity_map/.test(row.table_name))).toEqual([])
   })
@@ -66,6 +69,9 @@ describe.runIf(realServer)('on a real server', () => {
   test('it says why кафа does not find Кафа under the C locale', async () => {
     const db = await createButlersDatabase(`TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'`)
     const { code, stdout } = await doctor(startApi({ url: db.url, files: butlerFiles(['health']) }))
-    expect([code, stdout]).toEqual([0, expect.stringMatching(/locale \(C, UTF8\) cannot fold[^]*Mend: .*CREATE DATABASE/)])
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringMatching(/locale \(C, UTF8\) cannot fold[^]*Mend: .*CREATE DATABASE/),
+    ])
   })
 })

@@ -8,44 +8,54 @@ import { inert } from './terminal.ts'
 
 const SUGGESTED_ROLE = 'butler_search'
 
-export const doctor = command('doctor', 'Check every source, and say how to mend it', {
-  role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' },
-  ...configArgs,
-}, async (args) => {
-  // The report has all that would be logged.
-  const engine = new Engine(loadConfig(configOptions(args)), { warn() {}, error() {} })
-  const diagnosis = await diagnose(engine).finally(() => engine.close())
-  const failures = diagnosis.databases.flatMap(({ sources }) => sources).filter(source => source.failure).length
-    + diagnosis.brokenButlers.length
-  const sections = [
-    ...diagnosis.databases.map(databaseSection),
-    skillsSection(diagnosis),
-    diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
-    grantsSection(diagnosis, args.role),
-    [failures > 0 ? `Searches would be incomplete: ${failures} to mend.` : 'Every source answers.'],
-  ]
-  console.log(sections.filter(lines => lines.length > 0).map(lines => lines.map(inert).join('\n')).join('\n\n'))
-  if (failures > 0) process.exitCode = 1
-})
+export const doctor = command(
+  'doctor',
+  'Check every source, and say how to mend it',
+  { role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' }, ...configArgs },
+  async args => {
+    // The report has all that would be logged.
+    const engine = new Engine(loadConfig(configOptions(args)), { warn() {}, error() {} })
+    const diagnosis = await diagnose(engine).finally(() => engine.close())
+    const failures =
+      diagnosis.databases.flatMap(({ sources }) => sources).filter(source => source.failure).length +
+      diagnosis.brokenButlers.length
+    const sections = [
+      ...diagnosis.databases.map(databaseSection),
+      skillsSection(diagnosis),
+      diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
+      grantsSection(diagnosis, args.role),
+      [failures > 0 ? `Searches would be incomplete: ${failures} to mend.` : 'Every source answers.'],
+    ]
+    console.log(
+      sections
+        .filter(lines => lines.length > 0)
+        .map(lines => lines.map(inert).join('\n'))
+        .join('\n\n'),
+    )
+    if (failures > 0) process.exitCode = 1
+  },
+)
 
 function databaseSection({ address, sources, localeThatCannotFold }: DatabaseDiagnosis): string[] {
   const width = Math.max(...sources.map(source => nameOf(source).length))
   return [
     `Database ${address.name} at ${address.host}:${address.port}, as ${address.user}`,
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
-    ...new Set(sources.flatMap(source => source.failure ? `  Mend: ${mendFor(source)}` : [])),
-    ...sources.some(({ unindexed }) => unindexed.includes(NOT_BUILT))
-      ? ['  Tip: "butler-search index" builds the missing indexes. Without them each search reads every row,'
-        + ' and on large tables smart and ranked run out of time.']
-      : [],
-    ...localeThatCannotFold
+    ...new Set(sources.flatMap(source => (source.failure ? `  Mend: ${mendFor(source)}` : []))),
+    ...(sources.some(({ unindexed }) => unindexed.includes(NOT_BUILT))
       ? [
-          `  Warning: this database's locale (${localeThatCannotFold}) cannot fold the case of non-ASCII letters, `
-          + 'so "élan" does not find "Élan".',
-          '  Mend: restore a dump into a database made with '
-          + `CREATE DATABASE … TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8' (or another UTF-8 locale).`,
+          '  Tip: "butler-search index" builds the missing indexes. Without them each search reads every row,' +
+            ' and on large tables smart and ranked run out of time.',
         ]
-      : [],
+      : []),
+    ...(localeThatCannotFold
+      ? [
+          `  Warning: this database's locale (${localeThatCannotFold}) cannot fold the case of non-ASCII letters, ` +
+            'so "élan" does not find "Élan".',
+          '  Mend: restore a dump into a database made with ' +
+            `CREATE DATABASE … TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8' (or another UTF-8 locale).`,
+        ]
+      : []),
   ]
 }
 
@@ -81,7 +91,7 @@ function mendFor({ failure, tables, configured }: SourceDiagnosis): string {
         ? 'expected table = "schema.table" and column names as the catalog spells them, without SQL quotes.'
         : 'check that this is the right database and that [butler.db] has the right schema, or run the migrations.'
     default:
-      return 'correct the source\'s settings, such as its where or time, as its message says.'
+      return "correct the source's settings, such as its where or time, as its message says."
   }
 }
 
@@ -95,7 +105,8 @@ function skillsSection({ skills }: Diagnosis): string[] {
 
 /** For the role that was refused, if one was; else for a new one that could take the present one's place. */
 function grantsSection({ databases }: Diagnosis, chosenRole: string | undefined): string[] {
-  const isDenied = ({ sources }: DatabaseDiagnosis): boolean => sources.some(({ failure }) => failure?.reason === 'denied')
+  const isDenied = ({ sources }: DatabaseDiagnosis): boolean =>
+    sources.some(({ failure }) => failure?.reason === 'denied')
   const denied = databases.some(isDenied)
   const grants = databases
     .filter(denied ? isDenied : ({ sources }) => sources.some(source => source.tables?.length))

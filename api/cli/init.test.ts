@@ -34,13 +34,17 @@ test('Django: admin links, and no credentials or framework tables', async () => 
     ],
   })
   const api = start()
-  expect(Object.values((await api.find('sample')).results).flat().map(result => result.url))
-    .toEqual(['/admin/auth/user/1/change/', '/admin/web_shop/order/1/change/'])
+  expect(
+    Object.values((await api.find('sample')).results)
+      .flat()
+      .map(result => result.url),
+  ).toEqual(['/admin/auth/user/1/change/', '/admin/web_shop/order/1/change/'])
   expect((await api.find('hunter2')).total).toBe(0)
 })
 
 test('Rails: admin links, full names and soft deletion', async () => {
-  const { config, start } = await init(`
+  const { config, start } = await init(
+    `
     CREATE TABLE schema_migrations (version text PRIMARY KEY);
     CREATE TABLE ar_internal_metadata (key text PRIMARY KEY, value text);
     CREATE TABLE sessions (id serial PRIMARY KEY, session_id text, data text);
@@ -48,8 +52,13 @@ test('Rails: admin links, full names and soft deletion', async () => {
       reset_password_token text, password_digest text, otp_secret text, "apiKey" text, shipping_note text,
       deleted_at timestamp, updated_at timestamp);
     INSERT INTO users (first_name, last_name, deleted_at) VALUES ('Sam', 'Sample', NULL), ('Sam', 'Sample', now())`,
-  '--origin', 'https://dash.example')
-  expect(config).toMatchObject({ allow_origins: ['https://dash.example'], sources: [{ fields: ['email', 'shipping_note'] }] })
+    '--origin',
+    'https://dash.example',
+  )
+  expect(config).toMatchObject({
+    allow_origins: ['https://dash.example'],
+    sources: [{ fields: ['email', 'shipping_note'] }],
+  })
   expect(await start().results('users', 'sam sample')).toMatchObject([{ url: '/admin/users/1' }])
 })
 
@@ -67,12 +76,15 @@ test('what it prints works as it is, whatever the names', async () => {
   expect(await start().find('x')).toMatchObject({ total: 4, degraded: [] })
 })
 
-test('it does not offer Butlers\' tables, which have rules of their own', async () => {
+test("it does not offer Butlers' tables, which have rules of their own", async () => {
   expect((await init(LAYOUTS.current)).stderr).toMatch(/has no table to search[^]*public.entities: .*--config-dir/)
 })
 
 test('a database that is down gets one clear line', async () => {
   const env = { DATABASE_URL: `postgres://u:hunter2@127.0.0.1:${await freePort()}/shop` }
-  expect(await runCommand(['init'], { env }))
-    .toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(/^Cannot read the database shop at .*DATABASE_URL.\n$/) })
+  expect(await runCommand(['init'], { env })).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/^Cannot read the database shop at .*DATABASE_URL.\n$/),
+  })
 })

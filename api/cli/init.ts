@@ -12,31 +12,38 @@ import { inert, inertLines } from './terminal.ts'
 const TIMEOUT_MS = 30_000
 
 // It reads neither config flag: `init > butler-search.toml` has emptied that file before this runs.
-export const init = command('init', 'Look at the database in DATABASE_URL and print a butler-search.toml for it', {
-  origin: { type: 'string', valueHint: 'URL', description: 'Where your dashboard is, such as http://localhost:8000' },
-  ...configArgs,
-}, async (args) => {
-  const origins = args.origin?.split(',').map(origin => origin.trim())
-  if (origins && !origins.every(isOrigin)) {
-    throw new ConfigError('--origin must be an origin with no path, such as http://localhost:8000')
-  }
-  const database = new Database(connectionTo(serverUrl(process.env), process.env.POSTGRES_DB), TIMEOUT_MS)
-  const { name, host, port } = database.address
-  try {
-    const tables = await surveyTables(database)
-    const framework = await recogniseFramework(database, tables)
-    const proposal = propose(tables, framework)
-    if (proposal.sources.length === 0 && args['config-dir'] === undefined) {
-      throw new ConfigError([`The database ${name} has no table to search.`, ...leftOutLines(proposal)].join('\n'))
+export const init = command(
+  'init',
+  'Look at the database in DATABASE_URL and print a butler-search.toml for it',
+  {
+    origin: { type: 'string', valueHint: 'URL', description: 'Where your dashboard is, such as http://localhost:8000' },
+    ...configArgs,
+  },
+  async args => {
+    const origins = args.origin?.split(',').map(origin => origin.trim())
+    if (origins && !origins.every(isOrigin)) {
+      throw new ConfigError('--origin must be an origin with no path, such as http://localhost:8000')
     }
-    console.log(inertLines(toToml(proposal, origins ?? framework?.origins)))
-  } catch (error) {
-    if (!(error instanceof SourceError)) throw error
-    throw new ConfigError(`Cannot read the database ${name} at ${host}:${port}: ${error.message}. Check DATABASE_URL.`)
-  } finally {
-    await database.close()
-  }
-})
+    const database = new Database(connectionTo(serverUrl(process.env), process.env.POSTGRES_DB), TIMEOUT_MS)
+    const { name, host, port } = database.address
+    try {
+      const tables = await surveyTables(database)
+      const framework = await recogniseFramework(database, tables)
+      const proposal = propose(tables, framework)
+      if (proposal.sources.length === 0 && args['config-dir'] === undefined) {
+        throw new ConfigError([`The database ${name} has no table to search.`, ...leftOutLines(proposal)].join('\n'))
+      }
+      console.log(inertLines(toToml(proposal, origins ?? framework?.origins)))
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error
+      throw new ConfigError(
+        `Cannot read the database ${name} at ${host}:${port}: ${error.message}. Check DATABASE_URL.`,
+      )
+    } finally {
+      await database.close()
+    }
+  },
+)
 
 function toToml(proposal: Proposal, origins: string[] | undefined): string {
   const sections = [
@@ -46,12 +53,15 @@ function toToml(proposal: Proposal, origins: string[] | undefined): string {
     ],
     ...proposal.sources.map(({ settings, withheld }) => [
       stringify({ sources: [settings] }).trim(),
-      ...settings.link ? [] : [`# link = "/${settings.category}/{id}"`],
-      ...withheld.length > 0 ? [inert(`# Left out, as they look like credentials: ${withheld.join(', ')}`)] : [],
+      ...(settings.link ? [] : [`# link = "/${settings.category}/{id}"`]),
+      ...(withheld.length > 0 ? [inert(`# Left out, as they look like credentials: ${withheld.join(', ')}`)] : []),
     ]),
     leftOutLines(proposal).map(line => `# ${line}`),
   ]
-  return sections.map(lines => lines.join('\n')).join('\n\n').trimEnd()
+  return sections
+    .map(lines => lines.join('\n'))
+    .join('\n\n')
+    .trimEnd()
 }
 
 function leftOutLines({ leftOut }: Proposal): string[] {

@@ -26,16 +26,21 @@ export async function listen(portText: string, host: string): Promise<Listener> 
   if (!/^\d+$/.test(portText) || port > 65_535) throw new ConfigError('--port must be a number from 0 to 65535')
 
   let start: (app: H3) => void
-  const handler = new Promise<H3>(resolve => start = resolve).then(toNodeHandler)
+  const handler = new Promise<H3>(resolve => (start = resolve)).then(toNodeHandler)
   const running = new Set<ServerResponse>()
-  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 }, (request, response) => {
-    running.add(response.once('close', () => running.delete(response)))
-    void handler.then(handle => handle(request, response))
-  })
+  const server = createServer(
+    { requestTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 },
+    (request, response) => {
+      running.add(response.once('close', () => running.delete(response)))
+      void handler.then(handle => handle(request, response))
+    },
+  )
   await once(server.listen(port, host.replace(/^\[|\]$/g, '')), 'listening').catch((error: NodeJS.ErrnoException) => {
-    throw new ConfigError(error.code === 'EADDRINUSE'
-      ? `Port ${port} is already in use on ${host}. Stop what is using it, or choose another with --port.`
-      : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`)
+    throw new ConfigError(
+      error.code === 'EADDRINUSE'
+        ? `Port ${port} is already in use on ${host}. Stop what is using it, or choose another with --port.`
+        : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`,
+    )
   })
 
   const { address, family, port: taken } = server.address() as AddressInfo

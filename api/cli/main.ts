@@ -12,7 +12,9 @@ import { serve } from './serve.ts'
 // The reader has gone, as `head` does.
 process.stdout.on('error', () => process.exit(1))
 
-await runMain(defineCommand({
-  meta: { name, version, description },
-  subCommands: { serve, demo, query, doctor, init, index: indexCommand, mcp },
-}))
+await runMain(
+  defineCommand({
+    meta: { name, version, description },
+    subCommands: { serve, demo, query, doctor, init, index: indexCommand, mcp },
+  }),
+)

@@ -4,42 +4,55 @@ import { Engine } from '../search/engine.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { inert, inertJson, styled, terminalLogger } from './terminal.ts'
 
-export const query = command('query', 'Search once and print the results', {
-  text: { type: 'positional', description: 'What to search for' },
-  json: { type: 'boolean', description: 'Print the answer as GET /api/search gives it' },
-  limit: { type: 'string', valueHint: 'N', description: 'Results per category (default: 5)' },
-  match: { type: 'string', valueHint: 'MODE', description: 'literal (the default), smart or ranked' },
-  categories: { type: 'string', valueHint: 'A,B', description: 'Search only these categories' },
-  butlers: { type: 'string', valueHint: 'A,B', description: 'Search only these butlers' },
-  ...configArgs,
-}, async (args) => {
-  const engine = new Engine(loadConfig(configOptions(args)), terminalLogger)
-  try {
-    const { limit, match, categories, butlers } = args
-    const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
-    console.log(args.json ? inertJson(response) : format(response))
-    if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1
-  } finally {
-    await engine.close()
-  }
-})
+export const query = command(
+  'query',
+  'Search once and print the results',
+  {
+    text: { type: 'positional', description: 'What to search for' },
+    json: { type: 'boolean', description: 'Print the answer as GET /api/search gives it' },
+    limit: { type: 'string', valueHint: 'N', description: 'Results per category (default: 5)' },
+    match: { type: 'string', valueHint: 'MODE', description: 'literal (the default), smart or ranked' },
+    categories: { type: 'string', valueHint: 'A,B', description: 'Search only these categories' },
+    butlers: { type: 'string', valueHint: 'A,B', description: 'Search only these butlers' },
+    ...configArgs,
+  },
+  async args => {
+    const engine = new Engine(loadConfig(configOptions(args)), terminalLogger)
+    try {
+      const { limit, match, categories, butlers } = args
+      const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
+      console.log(args.json ? inertJson(response) : format(response))
+      if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1
+    } finally {
+      await engine.close()
+    }
+  },
+)
 
 function format({ results, total, more, degraded, corrected }: SearchResponse): string {
-  const groups = Object.entries(results).filter(([, found]) => found.length > 0).map(([category, found]) => [
-    styled('bold', inert(category)),
-    ...found.map(formatResult),
-    ...more.includes(category) ? [styled('dim', '  and more; raise --limit to see them')] : [],
-  ].join('\n'))
+  const groups = Object.entries(results)
+    .filter(([, found]) => found.length > 0)
+    .map(([category, found]) =>
+      [
+        styled('bold', inert(category)),
+        ...found.map(formatResult),
+        ...(more.includes(category) ? [styled('dim', '  and more; raise --limit to see them')] : []),
+      ].join('\n'),
+    )
   if (total === 0) groups.push(degraded.length > 0 ? 'No results from the sources that answered' : 'No results found')
-  const missing = degraded.map(({ butler, category, reason }) => inert(`No answer from ${butler} / ${category}: ${reason}`))
-  return [...corrected ? [`Showing results for ${inert(corrected)}`] : [], ...groups, missing.join('\n')].join('\n\n').trimEnd()
+  const missing = degraded.map(({ butler, category, reason }) =>
+    inert(`No answer from ${butler} / ${category}: ${reason}`),
+  )
+  return [...(corrected ? [`Showing results for ${inert(corrected)}`] : []), ...groups, missing.join('\n')]
+    .join('\n\n')
+    .trimEnd()
 }
 
 function formatResult({ title, excerpt, highlights, butler, url }: SearchResult): string {
   return [
     `  ${marked(title, highlights.title)} ${styled('dim', inert(`[${butler}]`))}`,
-    ...excerpt === title ? [] : [`    ${marked(excerpt, highlights.excerpt)}`],
-    ...url ? [`    ${styled('dim', inert(url))}`] : [],
+    ...(excerpt === title ? [] : [`    ${marked(excerpt, highlights.excerpt)}`]),
+    ...(url ? [`    ${styled('dim', inert(url))}`] : []),
   ].join('\n')
 }
 
@@ -47,6 +60,6 @@ function marked(text: string, highlights: Highlight[]): string {
   const cuts = [0, ...highlights.flat()]
   return cuts
     .map((start, index) => inert(text.slice(start, cuts[index + 1])))
-    .map((piece, index) => index % 2 === 1 ? styled(['bold', 'yellow'], piece) : piece)
+    .map((piece, index) => (index % 2 === 1 ? styled(['bold', 'yellow'], piece) : piece))
     .join('')
 }

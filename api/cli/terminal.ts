@@ -1,7 +1,8 @@
 import { styleText } from 'node:util'
 import { escapeControls, type Logger } from '../log.ts'
 
-const log = (details: object, message: string): void => console.error(inert([message, ...Object.values(details)].join(': ')))
+const log = (details: object, message: string): void =>
+  console.error(inert([message, ...Object.values(details)].join(': ')))
 
 /** Plain lines, for a command that a person runs once. */
 export const terminalLogger: Logger = { warn: log, error: log }

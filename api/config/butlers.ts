@@ -44,12 +44,15 @@ export function findButlers(config: Config): { butlers: Butler[]; problems: stri
 
 function butlerSchema(env: Environment): v.GenericSchema<unknown, ButlerFile> {
   const text = expandedString(env)
-  return v.object({
-    butler: v.object({
-      name: text,
-      db: v.optional(v.object({ name: v.optional(text), schema: v.optional(text) }, tableMessage)),
-    }, tableMessage),
-  }, tableMessage)
+  return v.object(
+    {
+      butler: v.object(
+        { name: text, db: v.optional(v.object({ name: v.optional(text), schema: v.optional(text) }, tableMessage)) },
+        tableMessage,
+      ),
+    },
+    tableMessage,
+  )
 }
 
 function locate({ butler: { name, db } }: ButlerFile, folder: string, config: Config): Butler {

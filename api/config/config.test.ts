@@ -4,7 +4,7 @@ import { butlerFiles, createFolder } from '../testing/files.ts'
 import { findButlers } from './butlers.ts'
 import { loadConfig } from './load.ts'
 
-describe('where a butler\'s tables are', () => {
+describe("where a butler's tables are", () => {
   const URL_WITH = { DATABASE_URL: 'postgres://host/from_url', POSTGRES_DB: 'from_env' }
   const URL_WITHOUT = { DATABASE_URL: 'postgres://host', POSTGRES_DB: 'from_env' }
 
@@ -16,7 +16,9 @@ describe('where a butler\'s tables are', () => {
     ['name = "other"\nschema = "h"', URL_WITH, 'from_url', 'h'],
     ['name = "butler_health"', URL_WITH, 'butler_health', 'public'],
   ])('%j with %j: %s, %s', (db, env, database, schema) => {
-    const configDir = createFolder({ 'x/butler.toml': `[butler]\nname = "health"\nport = "\${UNSET}"\n[butler.db]\n${db}` })
+    const configDir = createFolder({
+      'x/butler.toml': `[butler]\nname = "health"\nport = "\${UNSET}"\n[butler.db]\n${db}`,
+    })
     expect(findButlers(loadConfig({ configDir, env })).butlers).toMatchObject([{ connection: { database }, schema }])
   })
 })

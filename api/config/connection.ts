@@ -8,8 +8,9 @@ export interface Connection {
   database?: string
 }
 
-export const URL_EXPECTED = 'must be a URL such as postgres://user:password@host:5432/database, '
-  + 'with any / ? # in the password percent-encoded'
+export const URL_EXPECTED =
+  'must be a URL such as postgres://user:password@host:5432/database, ' +
+  'with any / ? # in the password percent-encoded'
 
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full']
 

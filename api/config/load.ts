@@ -43,11 +43,13 @@ export function loadConfig(options: ConfigOptions): Config {
 }
 
 function defaults(): ConfigOptions {
-  const [configDir, config] = ['butler-configs', 'butler-search.toml'].map(path => existsSync(path) ? path : undefined)
+  const [configDir, config] = ['butler-configs', 'butler-search.toml'].map(path =>
+    existsSync(path) ? path : undefined,
+  )
   if (configDir === undefined && config === undefined) {
     throw new ConfigError(
-      'Nothing to search: there is no ./butler-configs and no ./butler-search.toml. '
-      + 'Pass --config-dir DIR or --config FILE, or run "butler-search init > butler-search.toml".',
+      'Nothing to search: there is no ./butler-configs and no ./butler-search.toml. ' +
+        'Pass --config-dir DIR or --config FILE, or run "butler-search init > butler-search.toml".',
     )
   }
   return { configDir, config }

@@ -17,18 +17,19 @@ test.each([
     files: { 'health/butler.toml': save('[butler]\nname = "health"\n'), 'health/skills/tea/SKILL.md': save(SKILL) },
     settings: save('[categories.skills]\nlink = "/{id}"\n'),
   })
-  expect(await api.results('skills', 'tea'))
-    .toMatchObject([{ butler: 'health', url: '/tea', excerpt: 'Brew the tea\nfor three minutes.' }])
+  expect(await api.results('skills', 'tea')).toMatchObject([
+    { butler: 'health', url: '/tea', excerpt: 'Brew the tea\nfor three minutes.' },
+  ])
   expect(api.logged).toEqual([])
 })
 
-test.each([['no front matter', 'Brew the tea', 'Brew the tea'], ['nothing in it', '', 'tea']])(
-  'a SKILL.md with %s is a skill',
-  async (_, text, excerpt) => {
-    const api = startApi({ files: { ...butlerFiles(['health']), 'health/skills/tea/SKILL.md': text }, settings: '' })
-    expect(await api.results('skills', 'tea')).toMatchObject([{ excerpt }])
-  },
-)
+test.each([
+  ['no front matter', 'Brew the tea', 'Brew the tea'],
+  ['nothing in it', '', 'tea'],
+])('a SKILL.md with %s is a skill', async (_, text, excerpt) => {
+  const api = startApi({ files: { ...butlerFiles(['health']), 'health/skills/tea/SKILL.md': text }, settings: '' })
+  expect(await api.results('skills', 'tea')).toMatchObject([{ excerpt }])
+})
 
 test.each([
   ['[butler', /butler.toml:1:\d+: Invalid TOML/],
@@ -58,6 +59,12 @@ test('a broken skill costs that skill alone, and is logged once', async () => {
   symlinkSync('nowhere', join(skills, 'dangling'))
   symlinkSync('loop', join(skills, 'loop'))
   for (const _ of [1, 2]) expect(await api.titles('skills', 'tea')).toEqual(['tea'])
-  expect(api.logged.map(({ problem }) => /agents|dangling|folder|huge|latin|loop/.exec(problem)[0]).sort())
-    .toEqual(['agents', 'dangling', 'folder', 'huge', 'latin', 'loop'])
+  expect(api.logged.map(({ problem }) => /agents|dangling|folder|huge|latin|loop/.exec(problem)[0]).sort()).toEqual([
+    'agents',
+    'dangling',
+    'folder',
+    'huge',
+    'latin',
+    'loop',
+  ])
 })

@@ -33,7 +33,7 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
   const origin = v.pipe(
     text,
     v.check(isOrigin, 'must be an origin with no path, such as "https://dash.example", or "*"'),
-    v.transform(value => value === '*' ? value : new URL(value).origin),
+    v.transform(value => (value === '*' ? value : new URL(value).origin)),
   )
   const host = v.pipe(
     text,
@@ -47,21 +47,30 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
     allow_origins: list(origin),
     allow_hosts: list(host),
     secret_names: list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')), SECRET_NAMES),
-    language: v.optional(v.pipe(text, v.regex(/^[\w.]+$/, 'must name a text search configuration, such as "german"')), 'english'),
+    language: v.optional(
+      v.pipe(text, v.regex(/^[\w.]+$/, 'must name a text search configuration, such as "german"')),
+      'english',
+    ),
     include_confidential: v.optional(v.boolean('must be true or false'), false),
     butlers: v.optional(v.record(v.string(), strictTable({ url }), 'must be a table'), {}),
-    categories: v.optional(v.record(v.string(), strictTable({
-      link: v.optional(text),
-      label: v.optional(text),
-      icon: v.optional(text),
-    }), 'must be a table'), {}),
+    categories: v.optional(
+      v.record(
+        v.string(),
+        strictTable({ link: v.optional(text), label: v.optional(text), icon: v.optional(text) }),
+        'must be a table',
+      ),
+      {},
+    ),
     sources: v.optional(v.array(sourceSchema(text, url), 'must be written [[sources]], once for each'), []),
   })
 }
 
 function wholeNumber(what: string, most: number): v.GenericSchema<number> {
   const expected = `must be ${what} from 1 to ${most}`
-  return v.pipe(v.number(expected), v.check(value => Number.isInteger(value) && value >= 1 && value <= most, expected))
+  return v.pipe(
+    v.number(expected),
+    v.check(value => Number.isInteger(value) && value >= 1 && value <= most, expected),
+  )
 }
 
 export function isOrigin(value: string): boolean {

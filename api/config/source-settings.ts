@@ -30,7 +30,7 @@ export interface SourceSettings extends TableSettings {
 }
 
 const PRESET_NAMES = ['saiki', 'memogarden'] as const
-export type PresetName = typeof PRESET_NAMES[number]
+export type PresetName = (typeof PRESET_NAMES)[number]
 
 /** A `[[sources]]` entry for a store whose tables are known. */
 export interface PresetSettings extends Pick<SourceSettings, 'butler' | 'url' | 'link'> {
@@ -47,8 +47,8 @@ export function sourceSchema(
 ): v.GenericSchema<unknown, SourceSettings | PresetSettings> {
   const columns = v.pipe(
     v.unknown(),
-    v.transform(value => typeof value === 'string' ? [value] : value),
-    v.array(text, 'must be a column\'s name or a list of them'),
+    v.transform(value => (typeof value === 'string' ? [value] : value)),
+    v.array(text, "must be a column's name or a list of them"),
   )
   const someColumns = v.pipe(columns, v.nonEmpty('must name a column'))
   const table = { table: text, schema: v.optional(text), time: v.optional(text), where: v.optional(text) }
@@ -73,11 +73,14 @@ export function sourceSchema(
     title: someColumns,
     fields: v.optional(columns, []),
     meta: v.optional(columns, []),
-    children: v.optional(v.array(
-      strictTable({ ...table, parent: text, fields: someColumns }),
-      'must be written [[sources.children]], once for each',
-    ), []),
+    children: v.optional(
+      v.array(
+        strictTable({ ...table, parent: text, fields: someColumns }),
+        'must be written [[sources.children]], once for each',
+      ),
+      [],
+    ),
     kind: v.optional(v.picklist(['entity', 'fact'], 'must be "entity" or "fact"'), 'entity'),
   })
-  return v.lazy(entry => Object.hasOwn(entry ?? {}, 'preset') ? preset : described)
+  return v.lazy(entry => (Object.hasOwn(entry ?? {}, 'preset') ? preset : described))
 }

@@ -16,24 +16,31 @@ export function readTomlFile<Schema extends v.GenericSchema>(path: string, schem
 
 /** A non-empty string with each `${VAR}` filled in. */
 export function expandedString(env: Environment): v.GenericSchema<string> {
-  const unset = (text: string): string[] => [...text.matchAll(VARIABLE)]
-    .map(([, name = '']) => name)
-    .filter(name => env[name] === undefined)
-  return v.config(v.pipe(
-    v.string('must be a string in quotes'),
-    v.check(text => unset(text).length === 0, ({ input }) => `uses ${unset(input).join(', ')}, which is not set`),
-    v.transform(text => text.replace(VARIABLE, (_, name: string) => env[name] ?? '').trim()),
-    v.nonEmpty('must not be empty'),
-  ), { abortPipeEarly: true })
+  const unset = (text: string): string[] =>
+    [...text.matchAll(VARIABLE)].map(([, name = '']) => name).filter(name => env[name] === undefined)
+  return v.config(
+    v.pipe(
+      v.string('must be a string in quotes'),
+      v.check(
+        text => unset(text).length === 0,
+        ({ input }) => `uses ${unset(input).join(', ')}, which is not set`,
+      ),
+      v.transform(text => text.replace(VARIABLE, (_, name: string) => env[name] ?? '').trim()),
+      v.nonEmpty('must not be empty'),
+    ),
+    { abortPipeEarly: true },
+  )
 }
 
 /** A TOML table that takes only the given keys. */
 export function strictTable<const Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
-  return v.strictObject(entries, issue => issue.expected === 'never'
-    ? `is not a known key; expected one of ${Object.keys(entries).join(', ')}`
-    : tableMessage(issue))
+  return v.strictObject(entries, issue =>
+    issue.expected === 'never'
+      ? `is not a known key; expected one of ${Object.keys(entries).join(', ')}`
+      : tableMessage(issue),
+  )
 }
 
 export function tableMessage(issue: v.BaseIssue<unknown>): string {
@@ -50,6 +57,6 @@ function parseToml(path: string): unknown {
 }
 
 function keyOf(issue: v.BaseIssue<unknown>): string {
-  const steps = (issue.path ?? []).map(({ key }) => typeof key === 'number' ? `[${key}]` : `.${String(key)}`)
+  const steps = (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
   return steps.join('').slice(1)
 }

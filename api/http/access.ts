@@ -4,7 +4,9 @@ import { Refusal } from '../errors.ts'
 import { type Access, checkAccess } from '../search/access.ts'
 
 /** `true` lets the caller search everything, an object narrows it, and anything else refuses it. */
-export type Authorize = (request: Request) => Access | boolean | null | undefined | Promise<Access | boolean | null | undefined>
+export type Authorize = (
+  request: Request,
+) => Access | boolean | null | undefined | Promise<Access | boolean | null | undefined>
 
 export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host)
@@ -19,16 +21,18 @@ export function checkHost(event: H3Event, allowHosts: string[]): void {
 
 /** CORS headers for the listed origins and no others. It answers preflights itself, so they need no key. */
 export function allowOrigins(origins: string[]): Middleware {
-  return (event) => {
+  return event => {
     const listed = origins.includes(event.req.headers.get('origin') ?? '')
     if (!listed && !origins.includes('*')) return void event.res.headers.append('vary', 'origin')
-    return handleCors(event, {
-      origin: listed ? origins : '*',
-      credentials: listed,
-      methods: ['GET', 'POST'],
-      exposeHeaders: ['retry-after'],
-      maxAge: '600',
-    }) || undefined
+    return (
+      handleCors(event, {
+        origin: listed ? origins : '*',
+        credentials: listed,
+        methods: ['GET', 'POST'],
+        exposeHeaders: ['retry-after'],
+        maxAge: '600',
+      }) || undefined
+    )
   }
 }
 

@@ -26,23 +26,28 @@ describe('bad parameters', () => {
     ['q=a&categories=contacts,nope', /^categories .*"nope".*sessions, contacts/],
     ['q=a&categories=constructor', /^categories .*"constructor"/],
     ['q=a&butlers=nope', /^butlers .*"nope".*general, health/],
-    ...['yesterday', '2026-02-30', '2026-01-01T25:00', '01/02/2026', '0000-01-01', '2026-01-01T00:00%2B99:00']
-      .map(time => [`q=a&after=${time}`, /^after .*ISO/]),
+    ...['yesterday', '2026-02-30', '2026-01-01T25:00', '01/02/2026', '0000-01-01', '2026-01-01T00:00%2B99:00'].map(
+      time => [`q=a&after=${time}`, /^after .*ISO/],
+    ),
     ['q=a&before=1', /^before .*ISO/],
     ['q=a&match=fuzzy', /^match .*literal/],
   ])('%.40s is a 422 that names the cause, before any database is asked', async (query, message) => {
     const down = startButlers({ url: `postgres://127.0.0.1:${await freePort()}/none` })
-    expect(await down.get(`/api/search?${query}`))
-      .toEqual({ status: 422, body: { error: { code: 'VALIDATION_ERROR', message: expect.stringMatching(message) } } })
+    expect(await down.get(`/api/search?${query}`)).toEqual({
+      status: 422,
+      body: { error: { code: 'VALIDATION_ERROR', message: expect.stringMatching(message) } },
+    })
     expect(down.logged).toEqual([])
   })
 
-  test.each([`q=${'😀'.repeat(512)}`, 'q=%FF%', 'q=a&limit=100&offset=1000', 'q=a&after=2026-01-01T10:00+02:00&before=&_=1'])(
-    '%.40s is taken',
-    async (query) => {
-      expect(await api.get(`/api/search?${query}`)).toMatchObject({ status: 200, body: { degraded: [] } })
-    },
-  )
+  test.each([
+    `q=${'😀'.repeat(512)}`,
+    'q=%FF%',
+    'q=a&limit=100&offset=1000',
+    'q=a&after=2026-01-01T10:00+02:00&before=&_=1',
+  ])('%.40s is taken', async query => {
+    expect(await api.get(`/api/search?${query}`)).toMatchObject({ status: 200, body: { degraded: [] } })
+  })
 
   test('the library rejects with the same code', async () => {
     await expect(api.search.search({ q: 'a', limit: 0 })).rejects.toMatchObject({ code: 'VALIDATION_ERROR' })
@@ -98,7 +103,7 @@ describe('mounting', () => {
     expect((await response.json()).total).toBe(1)
   })
 
-  test('in h3, where the key guards our routes and not the host\'s', async () => {
+  test("in h3, where the key guards our routes and not the host's", async () => {
     const host = new H3().mount('/', startButlers(db, { app: { apiKey: 'key' } }).app).get('/own', () => 'own')
     expect((await host.request('/own')).status).toBe(200)
     expect((await host.request('/api/search?q=hello')).status).toBe(401)
@@ -113,28 +118,34 @@ describe('origins', () => {
     return Object.fromEntries([...headers].filter(([name]) => name.startsWith('access-control-')))
   }
 
-  test.each(['/api/search?q=a', '/api/search?q=', '/api/search/sources'])('a listed one may read %s', async (path) => {
+  test.each(['/api/search?q=a', '/api/search?q=', '/api/search/sources'])('a listed one may read %s', async path => {
     expect(await corsHeaders(['https://Dash.example/'], 'https://dash.example', path)).toMatchObject({
       'access-control-allow-origin': 'https://dash.example',
       'access-control-allow-credentials': 'true',
     })
   })
 
-  test.each(['https://other.example', 'https://dash.example.other.example', 'null'])('%s gets nothing', async (origin) => {
-    const preflight = { method: 'OPTIONS', headers: { 'access-control-request-method': 'GET' } }
-    expect(await corsHeaders(['https://dash.example'], origin)).toEqual({})
-    expect(await corsHeaders(['https://dash.example'], origin, '/api/search', preflight)).toEqual({})
-    expect(await corsHeaders([], origin)).toEqual({})
-  })
+  test.each(['https://other.example', 'https://dash.example.other.example', 'null'])(
+    '%s gets nothing',
+    async origin => {
+      const preflight = { method: 'OPTIONS', headers: { 'access-control-request-method': 'GET' } }
+      expect(await corsHeaders(['https://dash.example'], origin)).toEqual({})
+      expect(await corsHeaders(['https://dash.example'], origin, '/api/search', preflight)).toEqual({})
+      expect(await corsHeaders([], origin)).toEqual({})
+    },
+  )
 
   test('* allows all, without credentials', async () => {
     const headers = await corsHeaders(['*'], 'https://any.example')
-    expect([headers['access-control-allow-origin'], headers['access-control-allow-credentials']]).toEqual(['*', undefined])
+    expect([headers['access-control-allow-origin'], headers['access-control-allow-credentials']]).toEqual([
+      '*',
+      undefined,
+    ])
   })
 })
 
 describe('the API key', () => {
-  test.each(['BUTLER_SEARCH_API_KEY', 'DASHBOARD_API_KEY'])('%s guards all but /health and the script', async (name) => {
+  test.each(['BUTLER_SEARCH_API_KEY', 'DASHBOARD_API_KEY'])('%s guards all but /health and the script', async name => {
     const keyed = startButlers(db, { env: { [name]: 'sample-key' } })
     const status = async (path, headers) => (await keyed.request(path, { headers })).status
     expect(await keyed.get('/api/search?q=a')).toMatchObject({ status: 401, body: { error: { code: 'UNAUTHORIZED' } } })

@@ -46,18 +46,29 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
     const body = await route.answer(event, { signal: event.req.signal, access, tally })
     // Whether the cache had it would tell one user what another has searched for.
     const cache = authorize || tally.tables === 0 ? '' : `, cache;desc="${tally.cached} of ${tally.tables} tables"`
-    if (route.query ?? route.body) headers.set('server-timing', `search;dur=${(performance.now() - started).toFixed(1)}${cache}`)
+    if (route.query ?? route.body)
+      headers.set('server-timing', `search;dur=${(performance.now() - started).toFixed(1)}${cache}`)
     return body
   }
 
   const app = new H3({ silent: true, onError: (error, event) => answerUnrouted(error, event, logger) })
   // On each route, not on the app: mounted in another h3 app, the app's middleware would run for the host's routes.
   const middleware = [allowOrigins(options.allowOrigins ?? config.settings.allow_origins)]
-  const routes = [...searchRoutes(search), ...conversationRoutes(search), verbRoute(search), ...operationRoutes(search), scriptRoute()]
+  const routes = [
+    ...searchRoutes(search),
+    ...conversationRoutes(search),
+    verbRoute(search),
+    ...operationRoutes(search),
+    scriptRoute(),
+  ]
   for (const route of [...routes, openApiRoute(routes)]) {
     app.options(route.path, () => null, { middleware })
-    app.on(route.body ? 'POST' : 'GET', route.path, event =>
-      answer(route, event).catch((error: unknown) => answerError(event, error, logger, route)), { middleware })
+    app.on(
+      route.body ? 'POST' : 'GET',
+      route.path,
+      event => answer(route, event).catch((error: unknown) => answerError(event, error, logger, route)),
+      { middleware },
+    )
   }
   return app
 }

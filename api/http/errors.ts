@@ -16,12 +16,17 @@ const STATUSES: Record<ErrorCode, number> = {
   UNAVAILABLE: 503,
 }
 
-export const errorAnswer = v.object({ error: v.object({ code: v.picklist(Object.keys(STATUSES)), message: v.string() }) })
+export const errorAnswer = v.object({
+  error: v.object({ code: v.picklist(Object.keys(STATUSES)), message: v.string() }),
+})
 
 export function answerError(event: H3Event, error: unknown, logger: Logger, route?: Route): object {
   // A caller that hung up is no fault.
   if (!(error instanceof Refusal) && !event.req.signal.aborted) logger.error({ err: error }, 'A request failed')
-  const refusal = error instanceof Refusal ? error : new Refusal('INTERNAL_ERROR', 'The request failed; the server\'s log has the cause')
+  const refusal =
+    error instanceof Refusal
+      ? error
+      : new Refusal('INTERNAL_ERROR', "The request failed; the server's log has the cause")
   const { code, message } = refusal
   const { status = STATUSES[code], body = { error: { code, message } } } = route?.refusal?.(refusal) ?? {}
   event.res.status = status

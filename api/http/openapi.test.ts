@@ -17,12 +17,18 @@ beforeAll(async () => {
 
 /** The document lets an answer gain members; here one that it does not list is a fault. */
 function closed(schema) {
-  return JSON.parse(JSON.stringify(schema), (_, value) => value?.properties && value.type ? { additionalProperties: false, ...value } : value)
+  return JSON.parse(JSON.stringify(schema), (_, value) =>
+    value?.properties && value.type ? { additionalProperties: false, ...value } : value,
+  )
 }
 
 test('it lists every route of the app', () => {
-  const served = api.app['~routes'].filter(({ method }) => method !== 'OPTIONS').map(({ method, route }) => `${method} ${route}`)
-  expect(Object.entries(document.paths).map(([path, methods]) => `${Object.keys(methods)[0].toUpperCase()} ${path}`)).toEqual(served)
+  const served = api.app['~routes']
+    .filter(({ method }) => method !== 'OPTIONS')
+    .map(({ method, route }) => `${method} ${route}`)
+  expect(
+    Object.entries(document.paths).map(([path, methods]) => `${Object.keys(methods)[0].toUpperCase()} ${path}`),
+  ).toEqual(served)
 })
 
 test('parameters have the limits that are enforced', () => {

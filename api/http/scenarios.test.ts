@@ -27,7 +27,11 @@ beforeAll(async () => {
   alice = await db.insert('relationship.contacts', { first_name: 'Alice', last_name: 'Smith', company: 'Morning Co' })
   const bob = await db.insert('relationship.contacts', { first_name: 'Bob', last_name: 'Jones' })
   await db.insert('relationship.notes', { contact_id: bob.id, body: 'trip to Paris last summer' })
-  await db.insert('general.entities', { title: 'Lentil soup', data: { for: 'Alice, morning' }, tags: ['recipe', 'cooking'] })
+  await db.insert('general.entities', {
+    title: 'Lentil soup',
+    data: { for: 'Alice, morning' },
+    tags: ['recipe', 'cooking'],
+  })
   vitamin = await db.insert('health.research', {
     title: 'Vitamin D supplementation guidelines',
     content: 'A morning test, says Alice',
@@ -60,24 +64,27 @@ describe('Cross-butler search API', () => {
   })
 
   test('Search returns matching contact by name', async () => {
-    expect((await search('q=alice')).results.contacts).toEqual([{
-      id: alice.id,
-      title: 'Alice Smith',
-      subtitle: 'relationship / contacts',
-      butler: 'relationship',
-      category: 'contacts',
-      url: `/butlers/relationship/contacts/${alice.id}`,
-      snippet: '**Alice** Smith',
-      excerpt: 'Alice Smith',
-      highlights: { title: [[0, 5]], excerpt: [[0, 5]] },
-      time: alice.updated_at.toISOString(),
-      matchedBy: 'literal',
-    }])
+    expect((await search('q=alice')).results.contacts).toEqual([
+      {
+        id: alice.id,
+        title: 'Alice Smith',
+        subtitle: 'relationship / contacts',
+        butler: 'relationship',
+        category: 'contacts',
+        url: `/butlers/relationship/contacts/${alice.id}`,
+        snippet: '**Alice** Smith',
+        excerpt: 'Alice Smith',
+        highlights: { title: [[0, 5]], excerpt: [[0, 5]] },
+        time: alice.updated_at.toISOString(),
+        matchedBy: 'literal',
+      },
+    ])
   })
 
   test('Search returns matching contact by associated note', async () => {
-    expect((await search('q=trip+to+paris')).results.contacts)
-      .toMatchObject([{ title: 'Bob Jones', snippet: '**trip to Paris** last summer' }])
+    expect((await search('q=trip+to+paris')).results.contacts).toMatchObject([
+      { title: 'Bob Jones', snippet: '**trip to Paris** last summer' },
+    ])
   })
 
   test('Search returns matching entity by tag', async () => {
@@ -87,43 +94,67 @@ describe('Cross-butler search API', () => {
   })
 
   test('Search returns matching skill by SKILL.md content', async () => {
-    expect((await search('q=briefing')).results.skills).toMatchObject([{
-      id: 'morning-briefing',
-      title: 'morning-briefing',
-      butler: 'health',
-      subtitle: 'health / skills',
-      snippet: 'Generate a morning health **briefing**.',
-      url: '/butlers/health?tab=skills',
-      time: null,
-    }])
+    expect((await search('q=briefing')).results.skills).toMatchObject([
+      {
+        id: 'morning-briefing',
+        title: 'morning-briefing',
+        butler: 'health',
+        subtitle: 'health / skills',
+        snippet: 'Generate a morning health **briefing**.',
+        url: '/butlers/health?tab=skills',
+        time: null,
+      },
+    ])
   })
 
   test('Search returns matching research by title', async () => {
     expect((await search('q=vitamin+D')).results.research).toMatchObject([
-      { title: 'Vitamin D supplementation guidelines', butler: 'health', url: `/butlers/health/research/${vitamin.id}` },
+      {
+        title: 'Vitamin D supplementation guidelines',
+        butler: 'health',
+        url: `/butlers/health/research/${vitamin.id}`,
+      },
     ])
   })
 
   test('Search returns matching state by key', async () => {
     expect((await search('q=telegram')).results.state).toMatchObject([
-      { id: 'telegram_bot_status', title: 'telegram_bot_status', butler: 'switchboard', url: '/butlers/switchboard?tab=state' },
+      {
+        id: 'telegram_bot_status',
+        title: 'telegram_bot_status',
+        butler: 'switchboard',
+        url: '/butlers/switchboard?tab=state',
+      },
     ])
   })
 
   test('Search returns matching state by value content', async () => {
-    expect((await search('q=pending')).results.state)
-      .toMatchObject([{ title: 'task_queue', snippet: '{"items": [{"status": "**pending**"}]}' }])
+    expect((await search('q=pending')).results.state).toMatchObject([
+      { title: 'task_queue', snippet: '{"items": [{"status": "**pending**"}]}' },
+    ])
   })
 
   test('Filter search to specific categories', async () => {
     expect(Object.values(sizes(await search('q=alice')))).not.toContain(0)
-    expect(sizes(await search('q=alice&categories=contacts,sessions')))
-      .toEqual({ sessions: 5, contacts: 1, entities: 0, state: 0, skills: 0, research: 0 })
+    expect(sizes(await search('q=alice&categories=contacts,sessions'))).toEqual({
+      sessions: 5,
+      contacts: 1,
+      entities: 0,
+      state: 0,
+      skills: 0,
+      research: 0,
+    })
   })
 
   test('Custom per-category limit', async () => {
-    expect(sizes(await search('q=morning&limit=3')))
-      .toEqual({ sessions: 3, contacts: 1, entities: 1, state: 3, skills: 1, research: 1 })
+    expect(sizes(await search('q=morning&limit=3'))).toEqual({
+      sessions: 3,
+      contacts: 1,
+      entities: 1,
+      state: 3,
+      skills: 1,
+      research: 1,
+    })
   })
 
   test('Empty query returns validation error', async () => {
@@ -148,14 +179,17 @@ describe('Cross-butler search API', () => {
     for (const found of [results.sessions, results.state]) {
       expect(new Set(found.map(result => result.butler))).toEqual(new Set(['general', 'relationship', 'switchboard']))
     }
-    expect(degraded)
-      .toEqual(['sessions', 'state', 'research'].map(category => ({ butler: 'health', category, reason: 'unreachable' })))
+    expect(degraded).toEqual(
+      ['sessions', 'state', 'research'].map(category => ({ butler: 'health', category, reason: 'unreachable' })),
+    )
     expect(partial.logged).toMatchObject(degraded)
     expect(JSON.stringify(partial.logged)).not.toContain('sample-password')
   })
 
   test('Special characters in query are escaped for ILIKE', async () => {
-    expect((await search('q=%25discount')).results.sessions).toMatchObject([{ snippet: 'Use the 10**%discount** code' }])
+    expect((await search('q=%25discount')).results.sessions).toMatchObject([
+      { snippet: 'Use the 10**%discount** code' },
+    ])
     expect((await search('q=a_b')).results.sessions).toMatchObject([{ title: 'The a_b flag' }])
   })
 })

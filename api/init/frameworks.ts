@@ -19,9 +19,10 @@ export async function recogniseFramework(database: Database, tables: SurveyedTab
       origins: localOrigins(8000),
       admin(table) {
         // An app's label may hold underscores, and a model's name hardly ever does.
-        const { app, model } = models.find(({ app, model }) => `${app}_${model}` === table)
-          ?? (models.length === 0 ? /^(?<app>\w+)_(?<model>[a-z\d]+)$/.exec(table)?.groups : undefined)
-          ?? {}
+        const { app, model } =
+          models.find(({ app, model }) => `${app}_${model}` === table) ??
+          (models.length === 0 ? /^(?<app>\w+)_(?<model>[a-z\d]+)$/.exec(table)?.groups : undefined) ??
+          {}
         return app && model ? { link: `/admin/${app}/${model}/{id}/change/`, model } : undefined
       },
     }

@@ -1,19 +1,23 @@
 // What `init` does not offer for searching. It errs towards leaving out: a column is easily added back.
 import type { SurveyedTable } from '../postgres/survey.ts'
 
-const CREDENTIAL = new RegExp([
-  'passw|passphrase|passcode|secret|token|credential|encrypted|ciphertext',
-  '(api|private|access|auth|license|licence|signing|encryption|session|ssh|activation|reset)_?key',
-  '(recovery|backup|reset|verification|confirmation|auth|security|access)_?code',
-  'session_?(id|data)|card_?number',
-  '(^|_)(pwd?|pass|pin|salt|hash|hashed|digest|t?otp|mfa|2fa|jwt|cookies?|nonce|dsn|ssn|cvv|cvc|authorization)(_|$)',
-].join('|'))
+const CREDENTIAL = new RegExp(
+  [
+    'passw|passphrase|passcode|secret|token|credential|encrypted|ciphertext',
+    '(api|private|access|auth|license|licence|signing|encryption|session|ssh|activation|reset)_?key',
+    '(recovery|backup|reset|verification|confirmation|auth|security|access)_?code',
+    'session_?(id|data)|card_?number',
+    '(^|_)(pwd?|pass|pin|salt|hash|hashed|digest|t?otp|mfa|2fa|jwt|cookies?|nonce|dsn|ssn|cvv|cvc|authorization)(_|$)',
+  ].join('|'),
+)
 
 const CREDENTIAL_TABLE = /secret|token|credential|password|(api|access|ssh)_?key|oauth|(^|_)t?otp|^entity_info$/
 
-const BOOKKEEPING = new RegExp('^(django_|auth_permission$|socialaccount_|account_emailconfirmation$'
-  + '|schema_migrations$|ar_internal_metadata$|active_storage_|action_mailbox_|solid_|good_job|delayed_jobs$'
-  + '|alembic_version$|knex_migrations|_prisma_migrations$|flyway_|sequelize_meta$)')
+const BOOKKEEPING = new RegExp(
+  '^(django_|auth_permission$|socialaccount_|account_emailconfirmation$' +
+    '|schema_migrations$|ar_internal_metadata$|active_storage_|action_mailbox_|solid_|good_job|delayed_jobs$' +
+    '|alembic_version$|knex_migrations|_prisma_migrations$|flyway_|sequelize_meta$)',
+)
 
 export function looksLikeCredential(column: string): boolean {
   return CREDENTIAL.test(snakeCase(column))
@@ -22,10 +26,11 @@ export function looksLikeCredential(column: string): boolean {
 /** Why a table is not offered, if it is not. */
 export function reasonToLeaveOut(table: SurveyedTable, all: SurveyedTable[]): string | undefined {
   const name = snakeCase(table.name)
-  if (BOOKKEEPING.test(name)) return 'a framework\'s own table'
-  if (belongsToButlers(table, all)) return 'Butlers\' own, which --config-dir searches with its rules of privacy'
-  const isLoginSessions = /(^|_)sessions?$/.test(name)
-    && table.columns.some(({ name }) => /^(sid|sess|data|payload)$/.test(name) || looksLikeCredential(name))
+  if (BOOKKEEPING.test(name)) return "a framework's own table"
+  if (belongsToButlers(table, all)) return "Butlers' own, which --config-dir searches with its rules of privacy"
+  const isLoginSessions =
+    /(^|_)sessions?$/.test(name) &&
+    table.columns.some(({ name }) => /^(sid|sess|data|payload)$/.test(name) || looksLikeCredential(name))
   if (CREDENTIAL_TABLE.test(name) || isLoginSessions || looksLikeCredential(table.key ?? '')) {
     return 'looks like credentials'
   }
@@ -39,8 +44,12 @@ export function snakeCase(name: string): string {
 }
 
 function belongsToButlers({ schema }: SurveyedTable, all: SurveyedTable[]): boolean {
-  const has = (name: string, column: string): boolean => all.some(table =>
-    table.schema === schema && table.name === name && table.columns.some(({ name }) => name === column))
-  return (has('sessions', 'prompt') && has('state', 'value'))
-    || (schema === 'public' && all.some(table => table.name === 'contact_entity_map'))
+  const has = (name: string, column: string): boolean =>
+    all.some(
+      table => table.schema === schema && table.name === name && table.columns.some(({ name }) => name === column),
+    )
+  return (
+    (has('sessions', 'prompt') && has('state', 'value')) ||
+    (schema === 'public' && all.some(table => table.name === 'contact_entity_map'))
+  )
 }

@@ -39,9 +39,9 @@ export function propose(tables: SurveyedTable[], framework: Framework | undefine
       withheld,
       settings: {
         category,
-        ...table.schema.includes('.')
+        ...(table.schema.includes('.')
           ? { schema: table.schema, table: table.name }
-          : { table: `${table.schema}.${table.name}` },
+          : { table: `${table.schema}.${table.name}` }),
         id: table.key,
         title: title.length === 1 ? title[0] : title,
         fields: searched.map(({ name }) => name).filter(name => !title.includes(name)),
@@ -58,10 +58,11 @@ function titleOf(columns: string[]): string[] | undefined {
   const [first, last] = [pick(columns, ['first_name']), pick(columns, ['last_name'])]
   // Django's users have both, but often leave them blank.
   if (first && last && !pick(columns, ['username'])) return [first, last]
-  const title = pick(columns, TITLES)
-    ?? columns.find(name => /_(name|title)$/.test(snakeCase(name)))
-    ?? pick(columns, LESSER_TITLES)
-    ?? columns.find(name => !/(^|_)(type|status|state|kind|id)$/.test(snakeCase(name)))
+  const title =
+    pick(columns, TITLES) ??
+    columns.find(name => /_(name|title)$/.test(snakeCase(name))) ??
+    pick(columns, LESSER_TITLES) ??
+    columns.find(name => !/(^|_)(type|status|state|kind|id)$/.test(snakeCase(name)))
   return title === undefined ? undefined : [title]
 }
 

@@ -8,14 +8,15 @@ import { TOOLS } from './tools.ts'
 
 /** Serves the tools on standard input and output until the input ends. */
 export async function serveMcp(engine: Engine): Promise<void> {
-  const [{ Server }, { StdioServerTransport }, { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError }] = await Promise.all([
-    import('@modelcontextprotocol/sdk/server/index.js'),
-    import('@modelcontextprotocol/sdk/server/stdio.js'),
-    import('@modelcontextprotocol/sdk/types.js'),
-  ]).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error
-    throw new ConfigError('The mcp command needs an optional dependency: npm install @modelcontextprotocol/sdk')
-  })
+  const [{ Server }, { StdioServerTransport }, { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError }] =
+    await Promise.all([
+      import('@modelcontextprotocol/sdk/server/index.js'),
+      import('@modelcontextprotocol/sdk/server/stdio.js'),
+      import('@modelcontextprotocol/sdk/types.js'),
+    ]).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error
+      throw new ConfigError('The mcp command needs an optional dependency: npm install @modelcontextprotocol/sdk')
+    })
   const server = new Server({ name, version }, { capabilities: { tools: {} } })
   const running = new Set<Promise<unknown>>()
 
@@ -31,7 +32,11 @@ export async function serveMcp(engine: Engine): Promise<void> {
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const tool = TOOLS.find(({ name }) => name === params.name)
-    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no such tool; there are ${TOOLS.map(({ name }) => name).join(' and ')}`)
+    if (!tool)
+      throw new McpError(
+        ErrorCode.InvalidParams,
+        `There is no such tool; there are ${TOOLS.map(({ name }) => name).join(' and ')}`,
+      )
     const called = tool.call(engine, params.arguments ?? {}, signal)
     running.add(called)
     try {

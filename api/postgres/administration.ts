@@ -30,7 +30,7 @@ export function grantStatements(database: string, tables: TableName[], role: str
   const to = `TO ${identifier(role)};`
   return [
     `GRANT CONNECT ON DATABASE ${identifier(database)} ${to}`,
-    ...schemas.flatMap((schema) => {
+    ...schemas.flatMap(schema => {
       const names = new Set(tables.filter(table => table.schema === schema).map(qualified))
       return [`GRANT USAGE ON SCHEMA ${identifier(schema)} ${to}`, `GRANT SELECT ON ${[...names].join(', ')} ${to}`]
     }),

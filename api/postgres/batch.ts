@@ -32,8 +32,11 @@ export class Batch implements pg.Submittable {
   #fields: { name: string; parse(text: string): unknown }[] = []
   #rows: pg.QueryResultRow[] = []
 
-  constructor(private readonly statements: Statement[], private readonly prepared: Prepared | undefined) {
-    this.done = new Promise((resolve, reject) => this.#settle = error => error ? reject(error) : resolve())
+  constructor(
+    private readonly statements: Statement[],
+    private readonly prepared: Prepared | undefined,
+  ) {
+    this.done = new Promise((resolve, reject) => (this.#settle = error => (error ? reject(error) : resolve())))
   }
 
   submit(connection: pg.Connection): void {
@@ -56,12 +59,16 @@ export class Batch implements pg.Submittable {
   }
 
   handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
-    this.#fields = fields.map(({ name, dataTypeID }) => ({ name, parse: PARSERS.get(dataTypeID) ?? pg.types.getTypeParser(dataTypeID) }))
+    this.#fields = fields.map(({ name, dataTypeID }) => ({
+      name,
+      parse: PARSERS.get(dataTypeID) ?? pg.types.getTypeParser(dataTypeID),
+    }))
   }
 
   handleDataRow({ fields: texts }: { fields: (string | null)[] }): void {
     const row: pg.QueryResultRow = {}
-    for (const [place, { name, parse }] of this.#fields.entries()) row[name] = texts[place] == null ? null : parse(texts[place])
+    for (const [place, { name, parse }] of this.#fields.entries())
+      row[name] = texts[place] == null ? null : parse(texts[place])
     this.#rows.push(row)
   }
 

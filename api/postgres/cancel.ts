@@ -21,7 +21,7 @@ export async function cancelStatement(client: pg.PoolClient, finished: Promise<u
 
   for (const wait of WAITS_MS) {
     if (await finishesWithin(wait)) return true
-    if (!await sendCancelRequest(client as KeyedClient)) return false
+    if (!(await sendCancelRequest(client as KeyedClient))) return false
   }
   return finishesWithin(LAST_WAIT_MS)
 }
@@ -38,5 +38,8 @@ async function sendCancelRequest({ host, port, processID, secretKey, connection 
   socket.setTimeout(LAST_WAIT_MS, () => socket.destroy(new Error('The cancel request was not taken')))
   socket.resume().write(request)
   // The server hangs up once it has signalled the statement.
-  return once(socket, 'close').then(() => true, () => false)
+  return once(socket, 'close').then(
+    () => true,
+    () => false,
+  )
 }

@@ -4,7 +4,8 @@ import type { Database } from './database.ts'
 import type { TableName } from './description.ts'
 import { SCHEMA, WORD_LISTS } from './indexes/functions.ts'
 
-export type ColumnType = 'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'uuid' | 'timestamptz' | 'timestamp' | 'date' | 'other'
+export type ColumnType =
+  'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'uuid' | 'timestamptz' | 'timestamp' | 'date' | 'other'
 
 export const TIME_TYPES: ColumnType[] = ['timestamptz', 'timestamp', 'date']
 
@@ -93,7 +94,10 @@ export class Catalog {
     const column = columns.find(column => column.name === name)
     if (column) return column
     const expected = columns.map(column => column.name).join(', ')
-    throw new SourceError('missing', `${table.schema}.${table.name} has no column "${name}"; expected one of ${expected}`)
+    throw new SourceError(
+      'missing',
+      `${table.schema}.${table.name} has no column "${name}"; expected one of ${expected}`,
+    )
   }
 }
 

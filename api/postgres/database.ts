@@ -54,7 +54,10 @@ export class Database {
   /** Who connects, and to what; never the password. */
   readonly address: { user: string; host: string; port: number; name: string }
 
-  constructor(connection: Connection, private readonly timeoutMs: number) {
+  constructor(
+    connection: Connection,
+    private readonly timeoutMs: number,
+  ) {
     const config = clientConfig(connection)
     // A client that never connects fills in the driver's defaults.
     const { user = '', host, port, database: name = '' } = new pg.Client(config)
@@ -70,7 +73,7 @@ export class Database {
     })
     // Unheard, a broken connection ends the process. The pool drops it, and a statement on it fails by itself.
     this.#pool.on('error', () => {})
-    this.#pool.on('connect', (client) => {
+    this.#pool.on('connect', client => {
       this.#connected++
       client.on('error', () => {}).once('end', () => this.#connected--)
     })
@@ -88,7 +91,11 @@ export class Database {
 
   readVersioned<Row extends pg.QueryResultRow>(statement: Statement, call: Call): Promise<Versioned<Row>> {
     const read = async (settings?: Record<string, string>): Promise<Versioned<Row>> => {
-      const { version, results: [rows], failure } = await this.transaction<Row>([statement], call, settings)
+      const {
+        version,
+        results: [rows],
+        failure,
+      } = await this.transaction<Row>([statement], call, settings)
       if (!rows) throw failure
       return { version, rows }
     }
@@ -128,9 +135,9 @@ export class Database {
       work_mem: '32MB',
       // A server that prints fewer digits would round the times that pages are cut by.
       extra_float_digits: 1,
-      ...statements.some(statement => statement.mustUseIndexes) && INDEXED,
+      ...(statements.some(statement => statement.mustUseIndexes) && INDEXED),
       ...settings,
-      ...identity?.role && { role: identity.role },
+      ...(identity?.role && { role: identity.role }),
     }
     const opening = { name: 'opening', text: OPENING, values: [JSON.stringify(all)] }
     const late = (): SourceError => new SourceError('timeout', `no answer within ${timeoutMs} ms`)
@@ -183,11 +190,17 @@ export class Database {
     if (signal.aborted) return client.release()
     const started = performance.now()
     // After a failure the batch's own ROLLBACK is skipped.
-    const finished = client.query(batch).done.catch(() => client.query('ROLLBACK')).then(() => true, () => false)
+    const finished = client
+      .query(batch)
+      .done.catch(() => client.query('ROLLBACK'))
+      .then(
+        () => true,
+        () => false,
+      )
     let cancelled: Promise<boolean> | undefined
     const cancel = (): void => {
       cancelled = cancelStatement(client, finished)
-      void cancelled.then((stopped) => {
+      void cancelled.then(stopped => {
         if (stopped) return
         // A server that answers nothing would otherwise hold the connection for ever.
         client.connection.stream.destroy()
@@ -198,7 +211,7 @@ export class Database {
     const isIdle = await finished
     if (isIdle) this.#outage.answered()
     signal.removeEventListener('abort', cancel)
-    client.release(!isIdle || (cancelled !== undefined && !await cancelled))
+    client.release(!isIdle || (cancelled !== undefined && !(await cancelled)))
     return batch.done
   }
 }

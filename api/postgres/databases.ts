@@ -52,7 +52,14 @@ export class Databases {
   }
 
   ping(): Promise<boolean[]> {
-    return Promise.all([...this.#open.values()].map(({ database }) => database.version(database.ownCall()).then(() => true, () => false)))
+    return Promise.all(
+      [...this.#open.values()].map(({ database }) =>
+        database.version(database.ownCall()).then(
+          () => true,
+          () => false,
+        ),
+      ),
+    )
   }
 
   async close(): Promise<void> {

@@ -46,14 +46,14 @@ export type Conversation =
   | { row: 'exchange'; ended?: string }
   /** A row is one message, and its title is the text. */
   | {
-    row: 'message'
-    /** The column that holds the conversation's id, after `prefix`. */
-    session: string
-    prefix?: string
-    role: Text
-    /** What another table knows of a conversation, as SQL. Where that is null, it is worked out from the messages. */
-    summary: { table: TableName; where: string; createdAt: string; lastActivity?: string; messageCount?: string }
-  }
+      row: 'message'
+      /** The column that holds the conversation's id, after `prefix`. */
+      session: string
+      prefix?: string
+      role: Text
+      /** What another table knows of a conversation, as SQL. Where that is null, it is worked out from the messages. */
+      summary: { table: TableName; where: string; createdAt: string; lastActivity?: string; messageCount?: string }
+    }
 
 export interface TableDescription {
   table: TableName
@@ -91,21 +91,25 @@ export function leavesOf(text: Text): Exclude<Text, { parts: Text[] }>[] {
 }
 
 function columnsOfText(text: Text): string[] {
-  return leavesOf(text).flatMap(leaf => leaf.kind === 'column' && leaf.secretBy ? [leaf.column, leaf.secretBy] : leaf.column)
+  return leavesOf(text).flatMap(leaf =>
+    leaf.kind === 'column' && leaf.secretBy ? [leaf.column, leaf.secretBy] : leaf.column,
+  )
 }
 
 /** The columns of its own table that a description reads, not counting its `where`. */
 export function columnsOf(description: TableDescription | ChildDescription): string[] {
-  const named = 'parent' in description
-    ? [description.parent, ...description.fields.flatMap(columnsOfText)]
-    : [description.id, ...textsOf(description).flatMap(columnsOfText), ...otherColumnsOf(description)]
+  const named =
+    'parent' in description
+      ? [description.parent, ...description.fields.flatMap(columnsOfText)]
+      : [description.id, ...textsOf(description).flatMap(columnsOfText), ...otherColumnsOf(description)]
   return [...new Set(description.time ? [...named, description.time] : named)]
 }
 
 function otherColumnsOf({ returning = [], butler, record, conversation }: TableDescription): string[] {
-  const ofConversation = conversation?.row === 'message'
-    ? [conversation.session, ...columnsOfText(conversation.role)]
-    : [conversation?.ended]
+  const ofConversation =
+    conversation?.row === 'message'
+      ? [conversation.session, ...columnsOfText(conversation.role)]
+      : [conversation?.ended]
   return [...returning, butler?.column, record, ...ofConversation].filter(name => name !== undefined)
 }
 
@@ -114,13 +118,15 @@ export function tablesOf(description: TableDescription): TableName[] {
   return [
     description.table,
     ...(description.children ?? []).map(child => child.table),
-    ...textsOf(description).flatMap(leavesOf).flatMap(text => text.kind === 'lookup' ? text.table : []),
-    ...description.alsoReads ?? [],
+    ...textsOf(description)
+      .flatMap(leavesOf)
+      .flatMap(text => (text.kind === 'lookup' ? text.table : [])),
+    ...(description.alsoReads ?? []),
   ]
 }
 
 export function bodyOf(description: TableDescription): Text[] {
-  return [...description.fields, ...description.meta ?? []]
+  return [...description.fields, ...(description.meta ?? [])]
 }
 
 function textsOf(description: TableDescription): Text[] {

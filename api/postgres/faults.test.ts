@@ -61,8 +61,10 @@ describe.runIf(realServer)('on a real server', () => {
         'b/butler.toml': `[butler]\nname = "health"\n[butler.db]\nname = "${own.name}"`,
       },
     })
-    expect(await api.find('needle'))
-      .toMatchObject({ results: { sessions: [{ butler: 'general' }], research: [{ butler: 'health' }] }, degraded: [] })
+    expect(await api.find('needle')).toMatchObject({
+      results: { sessions: [{ butler: 'general' }], research: [{ butler: 'health' }] },
+      degraded: [],
+    })
   })
 
   test('the POSTGRES_ variables stand in for DATABASE_URL', async () => {
@@ -93,8 +95,10 @@ describe.runIf(realServer)('on a real server', () => {
     await db.insert('health.sessions', { prompt: 'x' })
     const api = startButlers(db)
     await lock(db, 'health.research')
-    expect(await api.find('x'))
-      .toMatchObject({ total: 1, degraded: [{ butler: 'health', category: 'research', reason: 'timeout' }] })
+    expect(await api.find('x')).toMatchObject({
+      total: 1,
+      degraded: [{ butler: 'health', category: 'research', reason: 'timeout' }],
+    })
     await expect.poll(() => waitingStatements(db)).toBe(0)
   })
 
@@ -131,23 +135,26 @@ describe.runIf(realServer)('on a real server', () => {
     const db = await createButlersDatabase()
     const { role, url } = await db.createRole()
     await db.sql(`GRANT USAGE ON SCHEMA health TO ${role}; GRANT SELECT ON health.sessions, health.state TO ${role}`)
-    expect((await startButlers({ url }).find('x', { butlers: 'health' })).degraded)
-      .toEqual([{ butler: 'health', category: 'research', reason: 'denied' }])
+    expect((await startButlers({ url }).find('x', { butlers: 'health' })).degraded).toEqual([
+      { butler: 'health', category: 'research', reason: 'denied' },
+    ])
   })
 
-  test.each([[{ pathname: 'no_such_database' }, 'missing'], [{ username: 'no_such_role' }, 'denied']])(
-    'a URL with %j is `%s`',
-    async (parts, reason) => {
-      const url = withUrl((await createDatabase()).url, parts)
-      expect((await startButlers({ url }).find('x', { categories: 'research' })).degraded).toMatchObject([{ reason }])
-    },
-  )
+  test.each([
+    [{ pathname: 'no_such_database' }, 'missing'],
+    [{ username: 'no_such_role' }, 'denied'],
+  ])('a URL with %j is `%s`', async (parts, reason) => {
+    const url = withUrl((await createDatabase()).url, parts)
+    expect((await startButlers({ url }).find('x', { categories: 'research' })).degraded).toMatchObject([{ reason }])
+  })
 })
 
 test.runIf(serverPrograms)('the database restarts under idle connections, and the next search works', async () => {
   const server = await startLocalServer()
   cleanUp(server.remove)
-  await (await connect(server.url)).query(`${butlerTables('general')} INSERT INTO general.sessions (prompt) VALUES ('x')`)
+  await (
+    await connect(server.url)
+  ).query(`${butlerTables('general')} INSERT INTO general.sessions (prompt) VALUES ('x')`)
   const api = startApi({ url: server.url, files: butlerFiles(['general']) })
   expect(await api.titles('sessions', 'x')).toEqual(['x'])
   await server.stop()

@@ -10,7 +10,10 @@ export function foldSql(text: string): string {
   const bare = `regexp_replace(normalize(left(${text}, ${LONGEST_WORD}), NFKD), ${literal(MARKS)}, '', 'g')`
   const translated = `translate(normalize(lower(${bare}), NFC),
     ${literal(singles.map(([from]) => from).join(''))}, ${literal(singles.map(([, to]) => to).join(''))})`
-  return PLAIN.filter(([, to]) => to.length > 1).reduce((sql, [from, to]) => `replace(${sql}, '${from}', '${to}')`, translated)
+  return PLAIN.filter(([, to]) => to.length > 1).reduce(
+    (sql, [from, to]) => `replace(${sql}, '${from}', '${to}')`,
+    translated,
+  )
 }
 
 /** A pattern for what a text must have for folding to bring out one of these folded words. Most texts have none. */

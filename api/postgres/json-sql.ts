@@ -43,7 +43,10 @@ export class Secrets {
   readonly #source: string
 
   /** `stored` names a function that does what `withoutSecrets` does, and is far quicker to start a statement with. */
-  constructor(readonly names: string[], private readonly stored?: string) {
+  constructor(
+    readonly names: string[],
+    private readonly stored?: string,
+  ) {
     const gap = '[^[:alnum:]]*'
     const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
     const pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
@@ -56,7 +59,7 @@ export class Secrets {
   /** A record that is returned whole, with its secret values replaced. */
   parse(json: string): unknown {
     const secret = new RegExp(this.#source.replaceAll('[:alnum:]', String.raw`\p{L}\p{N}`), 'iu')
-    return JSON.parse(json, (name, value: unknown) => secret.test(name) ? SHOWN_FOR_SECRET : value)
+    return JSON.parse(json, (name, value: unknown) => (secret.test(name) ? SHOWN_FOR_SECRET : value))
   }
 
   isSecret(name: string): string {

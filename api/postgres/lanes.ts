@@ -23,7 +23,10 @@ export class Lanes {
   readonly #waiting = new Map<Call, Waiting[]>()
   readonly #impatient: Record<string, string>
 
-  constructor(private readonly database: Database, timeoutMs: number) {
+  constructor(
+    private readonly database: Database,
+    timeoutMs: number,
+  ) {
     const patience = Math.min(Math.ceil(timeoutMs / 8), MOST_PATIENCE_MS)
     this.#impatient = { ...LOCK_PATIENCE, statement_timeout: String(patience) }
   }

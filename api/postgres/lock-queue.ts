@@ -18,7 +18,15 @@ export class LockQueue {
       }
     }
     const value = read()
-    this.#first.set(table, value.then(() => true, () => false).finally(() => this.#first.delete(table)))
+    this.#first.set(
+      table,
+      value
+        .then(
+          () => true,
+          () => false,
+        )
+        .finally(() => this.#first.delete(table)),
+    )
     return value
   }
 }

@@ -31,14 +31,18 @@ export class Outage {
   async unlessSilent<Value>(work: () => Promise<Value>): Promise<Value> {
     if (this.#isSilent) {
       await (this.#probing ??= Promise.race([
-        this.probe().catch(() => {}).finally(() => this.#probing = undefined),
+        this.probe()
+          .catch(() => {})
+          .finally(() => (this.#probing = undefined)),
         sleep(PROBE_PATIENCE_MS),
       ]))
       if (this.#isSilent) throw silence()
     }
     return new Promise((resolve, reject) => {
       this.#waiting.add(reject)
-      void work().then(resolve, reject).finally(() => this.#waiting.delete(reject))
+      void work()
+        .then(resolve, reject)
+        .finally(() => this.#waiting.delete(reject))
     })
   }
 }

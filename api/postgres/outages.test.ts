@@ -25,10 +25,16 @@ const HEALTH = `${butlerTables('health')} INSERT INTO health.sessions (prompt) V
 async function startRelay(url) {
   const { hostname, port } = new URL(url)
   const relay = { silent: false }
-  const server = createServer((client) => {
+  const server = createServer(client => {
     const upstream = connectSocket(port, hostname)
-    for (const [from, to] of [[client, upstream], [upstream, client]]) {
-      from.on('data', bytes => relay.silent || to.write(bytes)).on('error', () => {}).on('close', () => to.destroy())
+    for (const [from, to] of [
+      [client, upstream],
+      [upstream, client],
+    ]) {
+      from
+        .on('data', bytes => relay.silent || to.write(bytes))
+        .on('error', () => {})
+        .on('close', () => to.destroy())
     }
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')
@@ -52,7 +58,10 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
     const during = ask()
     await expect.poll(() => waitingStatements({ sql: async text => (await server.client.query(text)).rows })).toBe(1)
     await server.stop()
-    expect([await during, await ask()]).toEqual([[1, 'health unreachable'], [1, 'health unreachable']])
+    expect([await during, await ask()]).toEqual([
+      [1, 'health unreachable'],
+      [1, 'health unreachable'],
+    ])
     await server.start()
     expect(await ask()).toEqual([2])
   })
@@ -64,29 +73,37 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
     expect(await ask()).toEqual([1, 'health unreachable'])
     await others[0].end()
     await expect.poll(ask).toEqual([2])
-    expect(await Promise.all(['n', 'ne', 'nee', 'need', 'needl'].map(q => ask(q)))).toEqual(Array.from({ length: 5 }, () => [2]))
+    expect(await Promise.all(['n', 'ne', 'nee', 'need', 'needl'].map(q => ask(q)))).toEqual(
+      Array.from({ length: 5 }, () => [2]),
+    )
   })
 
-  test.each(['new', 'open'])('a server that never answers on %s connections is soon not waited for', async (connections) => {
-    const relay = await startRelay((await startHealth()).url)
-    const ask = await startSplit(relay.url)
-    if (connections === 'open') await ask()
-    relay.silent = true
-    expect(await ask()).toEqual([1, expect.stringMatching(/^health (timeout|unreachable)$/)])
-    // A search that waited out its deadline would say `timeout`.
-    for (const _ of [1, 2, 3]) expect(await ask()).toEqual([1, 'health unreachable'])
-    relay.silent = false
-    await expect.poll(ask, { timeout: 20_000 }).toEqual([2])
-  })
+  test.each(['new', 'open'])(
+    'a server that never answers on %s connections is soon not waited for',
+    async connections => {
+      const relay = await startRelay((await startHealth()).url)
+      const ask = await startSplit(relay.url)
+      if (connections === 'open') await ask()
+      relay.silent = true
+      expect(await ask()).toEqual([1, expect.stringMatching(/^health (timeout|unreachable)$/)])
+      // A search that waited out its deadline would say `timeout`.
+      for (const _ of [1, 2, 3]) expect(await ask()).toEqual([1, 'health unreachable'])
+      relay.silent = false
+      await expect.poll(ask, { timeout: 20_000 }).toEqual([2])
+    },
+  )
 
   test('a locked table takes one connection however many search, and smart still takes its next step', async () => {
     const db = await createButlersDatabase()
     await db.insert('general.sessions', { prompt: 'needle one' })
     const api = startButlers(db, { settings: 'timeout_ms = 5000' })
     const unlock = await lock(db, 'health.research')
-    const answers = Promise.all(Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })))
+    const answers = Promise.all(
+      Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })),
+    )
     await expect.poll(() => waitingStatements(db)).toBe(1)
-    for (const answer of await answers) expect(answer).toMatchObject({ total: 1, degraded: [{ category: 'research', reason: 'timeout' }] })
+    for (const answer of await answers)
+      expect(answer).toMatchObject({ total: 1, degraded: [{ category: 'research', reason: 'timeout' }] })
     await expect.poll(() => waitingStatements(db)).toBe(0)
     await unlock()
     expect((await api.find('x')).degraded).toEqual([])

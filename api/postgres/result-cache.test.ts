@@ -8,7 +8,7 @@ import { writeFiles } from '../testing/files.ts'
 
 const timing = async (api, q) => (await api.request(`/api/search?q=${q}`)).headers.get('server-timing')
 
-describe.each(['plain', 'indexed'])('%s', (how) => {
+describe.each(['plain', 'indexed'])('%s', how => {
   async function start(options) {
     const db = await createButlersDatabase()
     const api = startButlers(db, options)
@@ -51,19 +51,24 @@ describe.each(['plain', 'indexed'])('%s', (how) => {
       INSERT INTO health.state (key, value) VALUES ('big', jsonb_build_object('a', ${huge}))`)
     const { hostname, port } = new URL(db.url)
     let bytes = 0
-    const counter = createServer((client) => {
-      const server = connectSocket(port, hostname).on('data', data => bytes += data.length)
-      client.on('error', () => {}).pipe(server.on('error', () => {})).pipe(client)
+    const counter = createServer(client => {
+      const server = connectSocket(port, hostname).on('data', data => (bytes += data.length))
+      client
+        .on('error', () => {})
+        .pipe(server.on('error', () => {}))
+        .pipe(client)
     }).listen(0, '127.0.0.1')
     cleanUp(() => counter.close())
     await once(counter, 'listening')
     const url = withUrl(db.url, { hostname: '127.0.0.1', port: counter.address().port })
-    expect((await startButlers({ url }, { settings: 'timeout_ms = 50000' }).find('needle', { butlers: 'health' })).total).toBe(2)
+    expect(
+      (await startButlers({ url }, { settings: 'timeout_ms = 50000' }).find('needle', { butlers: 'health' })).total,
+    ).toBe(2)
     expect(bytes).toBeLessThan(50_000)
   })
 })
 
-test('a filter of the user\'s own is not cached, since it may depend on the time', async () => {
+test("a filter of the user's own is not cached, since it may depend on the time", async () => {
   const db = await createDatabase()
   await db.sql('CREATE TABLE offers (id text, ends timestamptz)')
   const settings = '[[sources]]\ncategory = "offers"\ntable = "offers"\nid = "id"\ntitle = "id"\nwhere = "ends > now()"'

@@ -9,7 +9,10 @@ const OVERHEAD_BYTES = 300
 
 /** Rows that were found before, for as long as their database has committed nothing. */
 export class ResultCache {
-  readonly #entries = new LRUCache<string, Versioned<FoundRow> & { at: number }>({ maxSize: CACHE_BYTES, sizeCalculation: sizeOf })
+  readonly #entries = new LRUCache<string, Versioned<FoundRow> & { at: number }>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: sizeOf,
+  })
   /** A search, known by its call, asks each database for its version once. */
   readonly #versions = new WeakMap<Call, Map<Database, Promise<string>>>()
 
@@ -21,7 +24,7 @@ export class ResultCache {
     const versions = this.#versions.get(call) ?? new Map<Database, Promise<string>>()
     const version = versions.get(database) ?? database.version(call)
     this.#versions.set(call, versions.set(database, version))
-    return entry.version === await version ? entry.rows : undefined
+    return entry.version === (await version) ? entry.rows : undefined
   }
 
   set(key: string, entry: Versioned<FoundRow>, at: number): void {
@@ -30,6 +33,10 @@ export class ResultCache {
 }
 
 function sizeOf({ rows, version }: Versioned<FoundRow>, key: string): number {
-  const texts = [key, version, ...rows.flatMap(row => [row.id, row.title, row.passage, row.record, ...row.returned, ...row.words ?? []])]
+  const texts = [
+    key,
+    version,
+    ...rows.flatMap(row => [row.id, row.title, row.passage, row.record, ...row.returned, ...(row.words ?? [])]),
+  ]
   return texts.reduce((sum, text) => sum + 2 * (text?.length ?? 0), OVERHEAD_BYTES * (rows.length + 1))
 }

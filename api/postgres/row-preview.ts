@@ -54,14 +54,16 @@ function statement(table: TableSql): string {
   const { description, row, id, parameters } = table
   const read = (from: RowSql, text: Text): string => from.text(text).lines ?? from.text(text).shown
   const title = row.text(description.title).shown
-  const ofChildren = table.children.map(({ description: child, row }) => `(
+  const ofChildren = table.children.map(
+    ({ description: child, row }) => `(
     SELECT string_agg(concat_ws(chr(10), ${child.fields.map(text => read(row, text)).join(', ')}), repeat(chr(10), 2)
       ORDER BY ${[...row.newestFirst(), row.value(child.parent)].join(', ')})
-    FROM ${row.from()} WHERE ${row.value(child.parent)} = ${id})`)
+    FROM ${row.from()} WHERE ${row.value(child.parent)} = ${id})`,
+  )
   const parts: [name: string, role: Part['role'], content: string][] = [
-    ...description.titleIsProse ? [description.title] : [],
+    ...(description.titleIsProse ? [description.title] : []),
     ...description.fields,
-    ...description.meta ?? [],
+    ...(description.meta ?? []),
   ].map(text => [
     nameOf(text),
     text === description.title ? 'title' : description.fields.includes(text) ? 'body' : 'meta',
@@ -92,5 +94,7 @@ function statement(table: TableSql): string {
 }
 
 function nameOf(text: Text): string {
-  return leavesOf(text).map(leaf => ('path' in leaf && leaf.path?.at(-1)) || leaf.column).join(' ')
+  return leavesOf(text)
+    .map(leaf => ('path' in leaf && leaf.path?.at(-1)) || leaf.column)
+    .join(' ')
 }

@@ -1,6 +1,13 @@
 import { SourceError } from '../errors.ts'
 import { type Catalog, type Column, TIME_TYPES } from './catalog.ts'
-import { type ChildDescription, columnsOf, leavesOf, type Lookup, type TableDescription, type Text } from './description.ts'
+import {
+  type ChildDescription,
+  columnsOf,
+  leavesOf,
+  type Lookup,
+  type TableDescription,
+  type Text,
+} from './description.ts'
 import { BETWEEN_TEXTS, jsonAsJsonb, type Secrets, textParts, unescaped } from './json-sql.ts'
 import { allOf, identifier, literal, type Parameters, qualified } from './sql.ts'
 
@@ -87,10 +94,17 @@ export class RowSql {
 
   /** About how many bytes of text the row has, without unpacking any. */
   size(texts: Text[]): string {
-    const names = new Set(texts.flatMap(leavesOf).filter(leaf => leaf.kind !== 'lookup').map(leaf => leaf.column))
-    const sizes = [...names].map(name => this.#column(name).type === 'text'
-      ? `octet_length(${this.value(name)}::text)`
-      : `pg_column_size(${this.value(name)})`)
+    const names = new Set(
+      texts
+        .flatMap(leavesOf)
+        .filter(leaf => leaf.kind !== 'lookup')
+        .map(leaf => leaf.column),
+    )
+    const sizes = [...names].map(name =>
+      this.#column(name).type === 'text'
+        ? `octet_length(${this.value(name)}::text)`
+        : `pg_column_size(${this.value(name)})`,
+    )
     return `(${['1::float8', ...sizes.map(size => `coalesce(${size}, 0)`)].join(' + ')})`
   }
 
@@ -106,14 +120,17 @@ export class RowSql {
     if (!time) return []
     const { type, notNull } = this.#column(time)
     if (!TIME_TYPES.includes(type)) {
-      throw new SourceError('error', `the column "${time}" is no time; expected a timestamp, timestamptz or date column`)
+      throw new SourceError(
+        'error',
+        `the column "${time}" is no time; expected a timestamp, timestamptz or date column`,
+      )
     }
     return [`${this.value(time)} DESC${notNull ? '' : ' NULLS LAST'}`]
   }
 
   /** What the order within a rank goes by, without its directions. */
   orderedBy(id: string): string[] {
-    return [...this.description.time ? [this.value(this.description.time)] : [], this.sortableId(id)]
+    return [...(this.description.time ? [this.value(this.description.time)] : []), this.sortableId(id)]
   }
 
   /** The row's time in seconds since 1970. */
@@ -125,18 +142,24 @@ export class RowSql {
   /** Conditions for `after <= time < before`. A column with no time zone is taken as UTC. */
   within(period: { after?: boolean; before?: boolean }, parameters: Parameters): string[] {
     const { time } = this.description
-    return ([['after', '>='], ['before', '<']] as const).filter(([end]) => period[end]).map(([end, operator]) => {
-      if (!time) return 'false'
-      const zone = this.#column(time).type === 'timestamptz' ? '' : ` AT TIME ZONE 'UTC'`
-      return `${this.value(time)} ${operator} (${parameters.bind(end, 'timestamptz')}${zone})`
-    })
+    return (
+      [
+        ['after', '>='],
+        ['before', '<'],
+      ] as const
+    )
+      .filter(([end]) => period[end])
+      .map(([end, operator]) => {
+        if (!time) return 'false'
+        const zone = this.#column(time).type === 'timestamptz' ? '' : ` AT TIME ZONE 'UTC'`
+        return `${this.value(time)} ${operator} (${parameters.bind(end, 'timestamptz')}${zone})`
+      })
   }
 
   #columnText(name: string, secretBy: string | undefined): TextSql {
     const { type } = this.#column(name)
-    const unlessSecret = (value: string): string => secretBy
-      ? `(CASE WHEN NOT ${this.secrets.isSecret(this.#plain(secretBy))} THEN ${value} END)`
-      : value
+    const unlessSecret = (value: string): string =>
+      secretBy ? `(CASE WHEN NOT ${this.secrets.isSecret(this.#plain(secretBy))} THEN ${value} END)` : value
     if (type === 'array') return this.#elements(unlessSecret(this.#json(name)))
     if (type !== 'json' && type !== 'jsonb') return { shown: unlessSecret(this.#plain(name)) }
     return this.#document(unlessSecret(this.#json(name)))

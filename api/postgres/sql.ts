@@ -36,7 +36,10 @@ export function allOf(conditions: string[]): string {
 
 /** Numbers a statement's parameters. Their values come later, by name, so that the text can be used again. */
 export class Parameters {
-  constructor(readonly names: string[] = [], private readonly prefix = '') {}
+  constructor(
+    readonly names: string[] = [],
+    private readonly prefix = '',
+  ) {}
 
   /** With no type, it takes that of what it is compared with. */
   bind(name: string, type?: string): string {

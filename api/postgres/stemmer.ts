@@ -11,6 +11,6 @@ export function createStemmer(database: Database, language: string): Stemmer {
   return async (words, call) => {
     const values = [[...new Set(words)], language]
     const rows = await database.read<{ word: string; stem: string | null }>({ text: STEMS, values }, call)
-    return new Map(rows.flatMap(({ word, stem }) => stem === null ? [] : [[word, stem]]))
+    return new Map(rows.flatMap(({ word, stem }) => (stem === null ? [] : [[word, stem]])))
   }
 }

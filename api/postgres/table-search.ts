@@ -40,7 +40,11 @@ export class TableSearch {
   readonly #windows: Windows | undefined
   #wordList: WordListSql | undefined
 
-  constructor(readonly description: TableDescription, private readonly catalog: Catalog, readonly open: OpenDatabase) {
+  constructor(
+    readonly description: TableDescription,
+    private readonly catalog: Catalog,
+    readonly open: OpenDatabase,
+  ) {
     const { table, time, volatile } = description
     catalog.column(table, description.id)
     const tables = tablesOf(description).map(name => catalog.find(name))
@@ -64,7 +68,11 @@ export class TableSearch {
     const compiled = this.#compile(plan, options, except)
 
     const position = from && { 'from rank': from.rank, 'from age': String(-from.time), 'from id': from.sortId }
-    const values = Object.assign({ count, after, before, butlers, ...position }, plan.values, ...except.map(({ values }) => values))
+    const values = Object.assign(
+      { count, after, before, butlers, ...position },
+      plan.values,
+      ...except.map(({ values }) => values),
+    )
     const key = `${this.open.key} ${callerKey(call)} ${compiled.name} ${JSON.stringify(values)}`
     const cached = this.#cacheable ? await cache.get(key, database, call, query.staleMs) : undefined
     query.onTable?.(cached !== undefined)
@@ -91,7 +99,8 @@ export class TableSearch {
   }
 
   async #plan(match: Match, call: Call): Promise<Plan> {
-    const remembered = (key: object, make: () => Plan): Plan => plans.get(key) ?? plans.set(key, make()).get(key) as Plan
+    const remembered = (key: object, make: () => Plan): Plan =>
+      plans.get(key) ?? (plans.set(key, make()).get(key) as Plan)
     if (match.by === 'ranked') return rankedPlan(match)
     if (match.by === 'words') return remembered(match, () => wordsPlan(match))
     const needle = await this.open.needles.of(match, call)
@@ -118,14 +127,14 @@ export class TableSearch {
     call: Call,
   ): Promise<Versioned<FoundRow>> {
     const { table } = this.description
-    const values = parameters.pick(steps ? { ...own, ...await this.#stepValues(steps) } : own)
+    const values = parameters.pick(steps ? { ...own, ...(await this.#stepValues(steps)) } : own)
     return steps
       ? this.open.lanes.read({ name: isCommon ? name : undefined, text, values, table, mustUseIndexes: true }, call)
       : this.open.database.readVersioned({ text, values, table }, call)
   }
 
   async #stepValues({ terms, oneTitleRank, rare }: NonNullable<Plan['steps']>): Promise<object> {
-    const sets = await (rare ? undefined : this.#windows?.get()) ?? NO_WINDOWS
+    const sets = (await (rare ? undefined : this.#windows?.get())) ?? NO_WINDOWS
     const windows = terms.isPrefix ? sets.forPrefix : sets.forGrams
     const known = this.#steps.get(windows) ?? new Map<string, object>()
     const oneRank = oneTitleRank || (this.description.titleIsProse ?? false)

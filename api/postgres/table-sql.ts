@@ -46,15 +46,23 @@ export class TableSql {
   /** What any result must meet, whatever it matches in. */
   readonly eligible: string[]
 
-  constructor(readonly description: TableDescription, readonly catalog: Catalog, readonly options: TableOptions) {
+  constructor(
+    readonly description: TableDescription,
+    readonly catalog: Catalog,
+    readonly options: TableOptions,
+  ) {
     const secrets = options.indexed ? new Secrets(options.secrets.names, WITHOUT_SECRETS) : options.secrets
-    const row = this.row = new RowSql(description, 'parent', catalog, secrets)
+    const row = (this.row = new RowSql(description, 'parent', catalog, secrets))
     const { coverage = 'full' } = options
     this.body = { names: [], content: description.fields, full: bodyOf(description) }[coverage]
-    this.children = (coverage === 'names' ? [] : description.children ?? [])
-      .map(child => ({ description: child, row: new RowSql(child, 'child', catalog, secrets) }))
+    this.children = (coverage === 'names' ? [] : (description.children ?? [])).map(child => ({
+      description: child,
+      row: new RowSql(child, 'child', catalog, secrets),
+    }))
     this.id = row.value(description.id)
-    this.columns = columnsOf(description).map(name => row.value(name)).join(', ')
+    this.columns = columnsOf(description)
+      .map(name => row.value(name))
+      .join(', ')
     this.order = [...row.newestFirst(), row.sortableId(description.id)].join(', ')
     this.eligible = [`${this.id} IS NOT NULL`, ...row.within(options, this.parameters)]
     if (options.butlers && description.butler) {
@@ -75,8 +83,14 @@ export class TableSql {
     const { description, row, parameters } = this
     // A score is below zero, and a title's rank is not.
     const own = description.titleIsProse ? `CASE WHEN ${rank} = 0 THEN ${TITLE_RANK} ELSE ${rank} END` : rank
-    const bound = [['rank', 'float8'], ['age', 'float8'], ['id', 'text']].map(([name, type]) => parameters.bind(`from ${name}`, type))
-    return [`(${own}, -coalesce(${row.epoch()}, '-Infinity'), ${row.sortableId(description.id)}) >= (${bound.join(', ')})`]
+    const bound = [
+      ['rank', 'float8'],
+      ['age', 'float8'],
+      ['id', 'text'],
+    ].map(([name, type]) => parameters.bind(`from ${name}`, type))
+    return [
+      `(${own}, -coalesce(${row.epoch()}, '-Infinity'), ${row.sortableId(description.id)}) >= (${bound.join(', ')})`,
+    ]
   }
 
   /** `matches`, and no earlier match. Those are tried last, since few rows get that far. */

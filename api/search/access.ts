@@ -18,11 +18,19 @@ const schema = v.strictObject({
 
 /** A misspelt key, or a value that came out undefined, would otherwise open everything. */
 export function checkAccess(access: unknown): Access {
-  const checked = v.safeParse(v.pipe(v.custom(value => Object.prototype.toString.call(value) === '[object Object]'), schema), access)
+  const checked = v.safeParse(
+    v.pipe(
+      v.custom(value => Object.prototype.toString.call(value) === '[object Object]'),
+      schema,
+    ),
+    access,
+  )
   if (checked.success) return checked.output
   const [issue] = checked.issues
-  throw new TypeError(`A caller's access is wrong at ${v.getDotPath(issue) ?? 'its top'}: it takes lists of butlers and `
-    + 'categories, a role and settings, all as strings and none undefined')
+  throw new TypeError(
+    `A caller's access is wrong at ${v.getDotPath(issue) ?? 'its top'}: it takes lists of butlers and ` +
+      'categories, a role and settings, all as strings and none undefined',
+  )
 }
 
 export function allows(allowed: string[] | undefined, name: string): boolean {
@@ -30,8 +38,9 @@ export function allows(allowed: string[] | undefined, name: string): boolean {
 }
 
 export function narrow({ categories, butlers, sources }: Inventory, access: Access): Inventory {
-  const own = sources.filter(({ category, butler, shared }) =>
-    allows(access.categories, category) && (shared || allows(access.butlers, butler)))
+  const own = sources.filter(
+    ({ category, butler, shared }) => allows(access.categories, category) && (shared || allows(access.butlers, butler)),
+  )
   return {
     categories: categories.filter(({ name }) => allows(access.categories, name)),
     butlers: butlers.filter(name => allows(access.butlers, name)),

@@ -10,11 +10,16 @@ const count = v.pipe(v.number(), v.integer())
 const time = v.nullable(v.pipe(v.string(), v.description('ISO 8601, in UTC')))
 const highlights = v.pipe(v.array(v.strictTuple([count, count])), v.description('[start, end) in UTF-16 units'))
 
-export const degraded = v.pipe(v.array(v.object({
-  butler: v.string(),
-  category: v.string(),
-  reason: v.picklist(['unreachable', 'timeout', 'denied', 'missing', 'error']),
-})), v.description('The sources that gave no answer, so results may be missing')) satisfies Of<Wire.Degraded[]>
+export const degraded = v.pipe(
+  v.array(
+    v.object({
+      butler: v.string(),
+      category: v.string(),
+      reason: v.picklist(['unreachable', 'timeout', 'denied', 'missing', 'error']),
+    }),
+  ),
+  v.description('The sources that gave no answer, so results may be missing'),
+) satisfies Of<Wire.Degraded[]>
 
 export const searchResult = v.object({
   id: v.string(),
@@ -67,7 +72,11 @@ export const sessionResult = v.object({
   sessionId: v.string(),
   matchCount: count,
   firstMatch: messageResult,
-  metadata: v.object({ createdAt: v.nullable(v.number()), lastActivity: v.nullable(v.number()), messageCount: v.number() }),
+  metadata: v.object({
+    createdAt: v.nullable(v.number()),
+    lastActivity: v.nullable(v.number()),
+    messageCount: v.number(),
+  }),
 }) satisfies Of<Wire.SessionResult>
 
 export const conversationEntries = {
@@ -88,8 +97,14 @@ export const conversationEntries = {
   corrected: v.optional(v.string()),
 }
 
-export const messagesAnswer = v.object({ results: v.array(messageResult), ...conversationEntries }) satisfies Of<Wire.MessagesResponse>
-export const sessionsAnswer = v.object({ results: v.array(sessionResult), ...conversationEntries }) satisfies Of<Wire.SessionsResponse>
+export const messagesAnswer = v.object({
+  results: v.array(messageResult),
+  ...conversationEntries,
+}) satisfies Of<Wire.MessagesResponse>
+export const sessionsAnswer = v.object({
+  results: v.array(sessionResult),
+  ...conversationEntries,
+}) satisfies Of<Wire.SessionsResponse>
 
 const asked = verbSchema.entries
 export const verbAnswer = v.object({
@@ -99,13 +114,15 @@ export const verbAnswer = v.object({
   strategy: asked.strategy.wrapped,
   effort: asked.effort.wrapped,
   count,
-  results: v.array(v.object({
-    kind: v.picklist(['entity', 'fact']),
-    uuid: v.string(),
-    type: v.string(),
-    data: v.unknown(),
-    score: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
-  })),
+  results: v.array(
+    v.object({
+      kind: v.picklist(['entity', 'fact']),
+      uuid: v.string(),
+      type: v.string(),
+      data: v.unknown(),
+      score: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
+    }),
+  ),
   continuation_token: v.nullable(v.string()),
   degraded,
 }) satisfies Of<VerbResult>

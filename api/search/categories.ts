@@ -33,9 +33,10 @@ export async function searchCategories(scope: Scope, parameters: unknown): Promi
   const { q, limit, offset, categories, butlers, after, before, match } = parse(searchSchema, parameters)
   // One beyond the page tells whether there is more.
   const run = scope.start({ categories, butlers }, { count: offset + limit + 1, after, before })
-  const { found, corrected } = match === 'smart'
-    ? await findSmart(run, q)
-    : { found: (await run.find([{ match: { by: match, text: q }, matchedBy: match }]))[0] }
+  const { found, corrected } =
+    match === 'smart'
+      ? await findSmart(run, q)
+      : { found: (await run.find([{ match: { by: match, text: q }, matchedBy: match }]))[0] }
 
   const response: SearchResponse = { results: {}, total: 0, more: [], degraded: [] }
   for (const { name: category } of scope.inventory.categories) {
@@ -46,5 +47,9 @@ export async function searchCategories(scope: Scope, parameters: unknown): Promi
     if (hits.length > offset + limit) response.more.push(category)
     response.degraded.push(...run.degraded.filter(source => source.category === category))
   }
-  return { ...response, ...corrected && { corrected }, ...run.failed.length > run.degraded.length && { incomplete: true } }
+  return {
+    ...response,
+    ...(corrected && { corrected }),
+    ...(run.failed.length > run.degraded.length && { incomplete: true }),
+  }
 }

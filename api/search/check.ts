@@ -12,11 +12,27 @@ export interface TableCheck {
 export async function checkTables({ installation, config: { settings } }: Engine): Promise<TableCheck[]> {
   const all = installation.inventory().sources.filter(source => source instanceof TableSource)
   // Few installations have the shared tables, so their absence is not worth a word.
-  const isThere = await Promise.all(all.map(source =>
-    !source.shared || source.describe().then(({ descriptions }) => descriptions.length > 0, () => false)))
+  const isThere = await Promise.all(
+    all.map(
+      source =>
+        !source.shared ||
+        source.describe().then(
+          ({ descriptions }) => descriptions.length > 0,
+          () => false,
+        ),
+    ),
+  )
   const sources = all.filter((_, place) => isThere[place])
-  const outcomes = await fanOut(sources, async (source, call) => {
-    for (const by of ['literal', 'ranked'] as const) await source.find({ match: { by, text: 'check' }, count: 0 }, call)
-  }, settings.timeout_ms)
-  return outcomes.map(outcome => ({ source: outcome.item, failure: 'failure' in outcome ? outcome.failure : undefined }))
+  const outcomes = await fanOut(
+    sources,
+    async (source, call) => {
+      for (const by of ['literal', 'ranked'] as const)
+        await source.find({ match: { by, text: 'check' }, count: 0 }, call)
+    },
+    settings.timeout_ms,
+  )
+  return outcomes.map(outcome => ({
+    source: outcome.item,
+    failure: 'failure' in outcome ? outcome.failure : undefined,
+  }))
 }

@@ -36,11 +36,16 @@ export async function diagnose(engine: Engine): Promise<Diagnosis> {
   const databases = [...new Set(checks.map(({ source }) => source.open.database))]
   const skillSources = engine.installation.inventory().sources.filter(source => source instanceof SkillSource)
   return {
-    databases: await Promise.all(databases.map(async (database) => {
-      const own = checks.filter(({ source }) => source.open.database === database)
-      const [sources, locale] = await Promise.all([Promise.all(own.map(diagnoseSource)), localeThatCannotFold(database)])
-      return { address: database.address, sources, localeThatCannotFold: locale }
-    })),
+    databases: await Promise.all(
+      databases.map(async database => {
+        const own = checks.filter(({ source }) => source.open.database === database)
+        const [sources, locale] = await Promise.all([
+          Promise.all(own.map(diagnoseSource)),
+          localeThatCannotFold(database),
+        ])
+        return { address: database.address, sources, localeThatCannotFold: locale }
+      }),
+    ),
     skills: skillSources.map(({ butler, files }) => {
       const { skills, problems } = files.list()
       return { butler, count: skills.length, problems }
@@ -52,9 +57,12 @@ export async function diagnose(engine: Engine): Promise<Diagnosis> {
 async function diagnoseSource({ source, failure }: TableCheck): Promise<SourceDiagnosis> {
   const described = await source.describe().catch(() => undefined)
   const tables = described?.descriptions.flatMap(tablesOf).filter(table => described.catalog.has(table))
-  const unindexed = failure || !described
-    ? []
-    : described.descriptions.flatMap(description => whyUnindexed(description, described.catalog, source.open.text) ?? [])
+  const unindexed =
+    failure || !described
+      ? []
+      : described.descriptions.flatMap(
+          description => whyUnindexed(description, described.catalog, source.open.text) ?? [],
+        )
   const { butler, category, layout } = source
   return { butler, category, tables, unindexed, configured: layout.origin !== undefined, failure }
 }

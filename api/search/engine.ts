@@ -1,5 +1,11 @@
 import type { Config } from '../config/load.ts'
-import type { MessagesResponse, PreviewResponse, SearchResponse, SessionsResponse, SourcesResponse } from '../contract.ts'
+import type {
+  MessagesResponse,
+  PreviewResponse,
+  SearchResponse,
+  SessionsResponse,
+  SourcesResponse,
+} from '../contract.ts'
 import { Refusal } from '../errors.ts'
 import type { Logger } from '../log.ts'
 import { Installation } from '../sources/installation.ts'
@@ -28,7 +34,10 @@ export class Engine {
   #inFlight = 0
   #closed: Promise<void> | undefined
 
-  constructor(readonly config: Config, readonly logger: Logger) {
+  constructor(
+    readonly config: Config,
+    readonly logger: Logger,
+  ) {
     this.installation = new Installation(config, logger)
   }
 
@@ -58,7 +67,7 @@ export class Engine {
   }
 
   close(): Promise<void> {
-    return this.#closed ??= this.installation.close()
+    return (this.#closed ??= this.installation.close())
   }
 
   async #answer<Answer>(
@@ -69,15 +78,32 @@ export class Engine {
     count?: (answer: Answer) => number,
   ): Promise<Answer> {
     if (this.#closed) throw new Error('This search has been closed')
-    const { logger, metrics, config: { settings } } = this
+    const {
+      logger,
+      metrics,
+      config: { settings },
+    } = this
     if (this.#inFlight >= settings.max_in_flight) {
       metrics.busy.inc()
-      throw new Refusal('BUSY', `${settings.max_in_flight} searches are in flight, which is the limit; try again in a second`)
+      throw new Refusal(
+        'BUSY',
+        `${settings.max_in_flight} searches are in flight, which is the limit; try again in a second`,
+      )
     }
     metrics.inFlight.set(++this.#inFlight)
     try {
-      const surroundings = { startedAt: performance.now(), timeoutMs: settings.timeout_ms, signal, tally, logger, metrics }
-      const answer = await search(new Scope(await this.installation.offered(), checkAccess(access), surroundings), parameters)
+      const surroundings = {
+        startedAt: performance.now(),
+        timeoutMs: settings.timeout_ms,
+        signal,
+        tally,
+        logger,
+        metrics,
+      }
+      const answer = await search(
+        new Scope(await this.installation.offered(), checkAccess(access), surroundings),
+        parameters,
+      )
       const milliseconds = performance.now() - surroundings.startedAt
       const results = count?.(answer)
       metrics.searchSeconds.observe({ door }, milliseconds / 1000)

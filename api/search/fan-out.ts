@@ -24,10 +24,14 @@ export async function fanOut<Item, Value>(
   const timer = setTimeout(stop, waitMs)
   caller?.addEventListener('abort', stop)
 
-  const outcomes = await Promise.all(items.map(item => Promise.race([ask(item, call), stopped]).then(
-    value => ({ item, value }),
-    (error: unknown) => ({ item, failure: toFailure(error) }),
-  )))
+  const outcomes = await Promise.all(
+    items.map(item =>
+      Promise.race([ask(item, call), stopped]).then(
+        value => ({ item, value }),
+        (error: unknown) => ({ item, failure: toFailure(error) }),
+      ),
+    ),
+  )
   clearTimeout(timer)
   caller?.removeEventListener('abort', stop)
   // A source that failed in one of its statements may have another still running.

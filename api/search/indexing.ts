@@ -26,7 +26,9 @@ export const DEFAULT_JOBS = 2
 export async function index(engine: Engine, options: IndexOptions = {}): Promise<string[]> {
   const { drop, dryRun, jobs = DEFAULT_JOBS, report = () => {}, print = () => {} } = options
   const checks = drop ? [] : await checkTables(engine)
-  const problems = checks.flatMap(({ source, failure }) => failure ? `${source.butler} / ${source.category}: ${failure.message}` : [])
+  const problems = checks.flatMap(({ source, failure }) =>
+    failure ? `${source.butler} / ${source.category}: ${failure.message}` : [],
+  )
   const sources = engine.installation.inventory().sources.filter(source => source instanceof TableSource)
 
   for (const open of new Set(sources.map(source => source.open))) {
@@ -40,7 +42,9 @@ export async function index(engine: Engine, options: IndexOptions = {}): Promise
       await turn?.takeTurn(() => report('Waiting for another run to end'))
       // Only now, since that other run may have done the work.
       open.catalogs.forget()
-      const work = drop ? { stages: [[dropAll(await readIndexState(open.database))]], skipped: [] } : await plan(open, working)
+      const work = drop
+        ? { stages: [[dropAll(await readIndexState(open.database))]], skipped: [] }
+        : await plan(open, working)
       for (const reason of work.skipped) report(`Skipped: ${reason}`)
       const changes = work.stages.flat(2)
       if (changes.length === 0) report('Nothing to do')
@@ -58,5 +62,8 @@ export async function index(engine: Engine, options: IndexOptions = {}): Promise
 
 async function plan(open: OpenDatabase, sources: TableSource[]): Promise<Work> {
   const described = await Promise.all(sources.map(source => source.describe()))
-  return planWork(open, described.flatMap(({ catalog, descriptions }) => descriptions.map(description => ({ catalog, description }))))
+  return planWork(
+    open,
+    described.flatMap(({ catalog, descriptions }) => descriptions.map(description => ({ catalog, description }))),
+  )
 }

@@ -9,9 +9,9 @@ beforeAll(async () => {
 beforeEach(() => db.empty())
 
 describe('literal matching', () => {
-  test.each(['c:\\windows', 'ends in \\', '100%', 'a_b', 'it\'s', '$1', '(a+)*[', '\'; DROP TABLE x; --', '😀'])(
+  test.each(['c:\\windows', 'ends in \\', '100%', 'a_b', "it's", '$1', '(a+)*[', "'; DROP TABLE x; --", '😀'])(
     '%s matches itself and nothing else',
-    async (text) => {
+    async text => {
       await db.insert('health.research', { title: `see ${text} here`, content: '' })
       await db.insert('health.research', { title: 'c:windows ends in 100 axb its 1 aa', content: '' })
       const results = await api.results('research', text)
@@ -21,7 +21,7 @@ describe('literal matching', () => {
 
   test.each(['say "hi"', 'C:\\temp', 'C:\\\\new', 'one\ttwo', 'two\nlines', 'bell\u0007here', '\\u0041'])(
     '%j inside JSON is found and shown unescaped',
-    async (text) => {
+    async text => {
       await db.insert('general.state', { key: 'k', value: { note: `we ${text} often` } })
       await db.insert('general.entities', { title: 'e', tags: [text] })
       const { results } = await api.find(text)
@@ -37,7 +37,7 @@ describe('literal matching', () => {
     }
   })
 
-  test.each(['null', '"soup"', '{"a": "soup"}', '[null, 3, ["soup"]]', '7'])('tags of %s cost no row', async (tags) => {
+  test.each(['null', '"soup"', '{"a": "soup"}', '[null, 3, ["soup"]]', '7'])('tags of %s cost no row', async tags => {
     await db.insert('general.entities', { title: 'odd', tags })
     await db.insert('general.entities', { title: 'plain', tags: ['soup'] })
     expect((await api.titles('entities', 'soup')).sort()).toEqual(tags.includes('soup') ? ['odd', 'plain'] : ['plain'])
@@ -87,7 +87,10 @@ describe('literal matching', () => {
   })
 
   test('a match deep in a long text is in the middle of its snippet', async () => {
-    await db.insert('general.sessions', { prompt: 'p', result: `${'before '.repeat(9000)}needle${' after'.repeat(9000)}` })
+    await db.insert('general.sessions', {
+      prompt: 'p',
+      result: `${'before '.repeat(9000)}needle${' after'.repeat(9000)}`,
+    })
     const [{ snippet }] = await api.results('sessions', 'needle')
     expect(snippet).toMatch(/^\.\.\.(before ){12,14}\*\*needle\*\*( after){14,16}\.\.\.$/)
   })
@@ -95,8 +98,9 @@ describe('literal matching', () => {
   test('values in a link are encoded', async () => {
     const linked = startButlers(db, { settings: '[categories.state]\nlink = "/s/{id}?of={butler}&key={key}"' })
     await db.insert('general.state', { key: 'a/b?c#d é', value: '1' })
-    expect(await linked.results('state', 'a/b'))
-      .toMatchObject([{ url: '/s/a%2Fb%3Fc%23d%20%C3%A9?of=general&key=a%2Fb%3Fc%23d%20%C3%A9' }])
+    expect(await linked.results('state', 'a/b')).toMatchObject([
+      { url: '/s/a%2Fb%3Fc%23d%20%C3%A9?of=general&key=a%2Fb%3Fc%23d%20%C3%A9' },
+    ])
   })
 })
 
@@ -119,7 +123,12 @@ describe('order', () => {
   })
 
   test('a microsecond decides before butler and id do', async () => {
-    for (const [butler, key, micro] of [['health', 'kb', 1], ['health', 'kB', 1], ['general', 'kc', 1], ['switchboard', 'kz', 2]]) {
+    for (const [butler, key, micro] of [
+      ['health', 'kb', 1],
+      ['health', 'kB', 1],
+      ['general', 'kc', 1],
+      ['switchboard', 'kz', 2],
+    ]) {
       await db.insert(`${butler}.state`, { key, value: '1', updated_at: `2026-01-01T00:00:00.00000${micro}Z` })
     }
     expect(await api.titles('state', 'k')).toEqual(['kz', 'kc', 'kB', 'kb'])
@@ -129,8 +138,11 @@ describe('order', () => {
     await db.insert('relationship.contacts', { first_name: 'Ann A', updated_at: null })
     await db.insert('relationship.contacts', { first_name: 'Ann B', updated_at: '1999-01-01Z' })
     await db.insert('relationship.contacts', { first_name: 'Ann C', updated_at: 'infinity' })
-    expect(await api.results('contacts', 'ann'))
-      .toMatchObject([{ title: 'Ann C', time: null }, { time: '1999-01-01T00:00:00.000Z' }, { title: 'Ann A', time: null }])
+    expect(await api.results('contacts', 'ann')).toMatchObject([
+      { title: 'Ann C', time: null },
+      { time: '1999-01-01T00:00:00.000Z' },
+      { title: 'Ann A', time: null },
+    ])
     expect(await api.titles('contacts', 'ann', { limit: 1 })).toEqual(['Ann C'])
   })
 
@@ -140,14 +152,20 @@ describe('order', () => {
     }
     const pages = await Promise.all([0, 3, 6, 9].map(offset => api.find('row', { limit: 3, offset })))
     expect(pages.flatMap(page => page.results.sessions)).toEqual(await api.results('sessions', 'row', { limit: 9 }))
-    expect(pages.map(({ total, more }) => [total, more])).toEqual([[3, ['sessions']], [3, ['sessions']], [3, []], [0, []]])
+    expect(pages.map(({ total, more }) => [total, more])).toEqual([
+      [3, ['sessions']],
+      [3, ['sessions']],
+      [3, []],
+      [0, []],
+    ])
   })
 })
 
 describe('filters', () => {
   test('after <= time < before, and skills drop out', async () => {
     const withSkill = startButlers(db, { files: { 'general/skills/day/SKILL.md': '' } })
-    for (const day of [1, 2, 3]) await db.insert('general.sessions', { prompt: `day ${day}`, started_at: `2026-03-0${day}T00:00Z` })
+    for (const day of [1, 2, 3])
+      await db.insert('general.sessions', { prompt: `day ${day}`, started_at: `2026-03-0${day}T00:00Z` })
     expect(await withSkill.titles('sessions', 'day', { after: '2026-03-02', before: '2026-03-03' })).toEqual(['day 2'])
     expect(await withSkill.titles('sessions', 'day', { before: '2026-03-02T02:00+02:00' })).toEqual(['day 1'])
     expect(await withSkill.titles('sessions', 'day', { after: '2026-03-02T00:00:00.000001' })).toEqual(['day 3'])
@@ -170,7 +188,7 @@ describe('filters', () => {
 describe('secrets', () => {
   test.each(['bot_token', 'API-Key', 'google::client.Secret', 'privateKey', 'db password ', 'CREDENTIALS'])(
     'what stands under %j is neither matched nor shown, and the name is',
-    async (name) => {
+    async name => {
       await db.insert('general.state', { key: name, value: { deep: ['hunter2'] } })
       await db.insert('general.entities', {
         title: 'e',
@@ -181,13 +199,17 @@ describe('secrets', () => {
       const byName = await api.find(name)
       expect(byName.total).toBe(2)
       expect(JSON.stringify(byName)).not.toContain('hunter2')
-      expect(await api.results('entities', 'beside'))
-        .toMatchObject([{ excerpt: `{"list": [{"${name}": •••, "a_visible_member_that_follows": "beside"}]}` }])
+      expect(await api.results('entities', 'beside')).toMatchObject([
+        { excerpt: `{"list": [{"${name}": •••, "a_visible_member_that_follows": "beside"}]}` },
+      ])
     },
   )
 
   test('a name that only holds such a word is not secret', async () => {
-    await db.insert('general.state', { key: 'token_count', value: { max_tokens: 'plenty', note: 'the "token": plenty' } })
+    await db.insert('general.state', {
+      key: 'token_count',
+      value: { max_tokens: 'plenty', note: 'the "token": plenty' },
+    })
     expect((await api.results('state', 'plenty')).map(highlighted)).toEqual([['plenty', 'plenty']])
   })
 
@@ -197,7 +219,10 @@ describe('secrets', () => {
     expect(await api.find('needle', { limit: 1 })).toMatchObject({ results: { state: [{ id: 'old' }] }, more: [] })
   })
 
-  test.each([['["PIN code"]', ['token']], ['[]', ['pin_code', 'token']]])('secret_names = %s', async (names, found) => {
+  test.each([
+    ['["PIN code"]', ['token']],
+    ['[]', ['pin_code', 'token']],
+  ])('secret_names = %s', async (names, found) => {
     for (const key of ['pin_code', 'token']) await db.insert('general.state', { key, value: { [key]: 'needle' } })
     const custom = startButlers(db, { settings: `secret_names = ${names}` })
     expect((await custom.titles('state', 'needle')).sort()).toEqual(found)

@@ -6,12 +6,16 @@ const BY_SOURCE = ['butler', 'category'] as const
 /** One search object's figures, for Prometheus. No label holds a query or stored text. */
 export class Metrics {
   readonly registry = new Registry()
-  readonly searchSeconds = new Histogram({ ...this.#named('duration_seconds', 'Whole requests'), labelNames: ['door'], buckets })
+  readonly searchSeconds = new Histogram({
+    ...this.#named('duration_seconds', 'Whole requests'),
+    labelNames: ['door'],
+    buckets,
+  })
   readonly empty = new Counter({ ...this.#named('empty_total', 'Searches that found nothing'), labelNames: ['door'] })
   readonly busy = new Counter(this.#named('busy_total', 'Requests refused because too many were in flight'))
   readonly inFlight = new Gauge(this.#named('in_flight', 'Requests that are being answered'))
   readonly sourceSeconds = new Histogram({
-    ...this.#named('source_duration_seconds', 'One source\'s part in one step of a search'),
+    ...this.#named('source_duration_seconds', "One source's part in one step of a search"),
     labelNames: BY_SOURCE,
     buckets,
   })
@@ -21,8 +25,14 @@ export class Metrics {
     labelNames: [...BY_SOURCE, 'reason'],
   })
 
-  readonly cacheHits = new Counter({ ...this.#named('cache_hits_total', 'Tables answered from the cache'), labelNames: BY_SOURCE })
-  readonly cacheMisses = new Counter({ ...this.#named('cache_misses_total', 'Tables that were read'), labelNames: BY_SOURCE })
+  readonly cacheHits = new Counter({
+    ...this.#named('cache_hits_total', 'Tables answered from the cache'),
+    labelNames: BY_SOURCE,
+  })
+  readonly cacheMisses = new Counter({
+    ...this.#named('cache_misses_total', 'Tables that were read'),
+    labelNames: BY_SOURCE,
+  })
   readonly memory = new Gauge({
     ...this.#named('resident_memory_bytes', 'The memory of the process'),
     collect() {

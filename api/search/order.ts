@@ -15,10 +15,12 @@ export type Found = Map<string, FoundHit[]>
 
 /** By rank, then newest first, then by butler and id: the order in which each source picks its own best. */
 export function compareHits(a: FoundHit, b: FoundHit): number {
-  return a.rank - b.rank
-    || compareTimes(a.time, b.time)
-    || compareCodePoints(a.butler, b.butler)
-    || compareCodePoints(a.sortId, b.sortId)
+  return (
+    a.rank - b.rank ||
+    compareTimes(a.time, b.time) ||
+    compareCodePoints(a.butler, b.butler) ||
+    compareCodePoints(a.sortId, b.sortId)
+  )
 }
 
 export function compareTimes(a: number | null, b: number | null): number {

@@ -42,7 +42,7 @@ export function text(name: string, most: number, description: string): v.Generic
 export function queryText(name: string): v.GenericSchema<unknown, string> {
   return v.pipe(
     v.unknown(),
-    v.transform(value => typeof value === 'string' ? value.trim() : value),
+    v.transform(value => (typeof value === 'string' ? value.trim() : value)),
     v.check(value => value != null && value !== '', name + QUERY_REQUIRED),
     text(name, MAX_QUERY_CHARACTERS, `What to search for: 1 to ${MAX_QUERY_CHARACTERS} characters`),
   )
@@ -52,7 +52,7 @@ export function wholeNumber(name: string, least: number, most: number): v.Generi
   const expected = `${name} must be a whole number from ${least} to ${most}`
   return v.pipe(
     v.unknown(),
-    v.transform(value => typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
+    v.transform(value => (typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value)),
     v.number(expected),
     v.integer(expected),
     v.minValue(least, expected),
@@ -60,21 +60,33 @@ export function wholeNumber(name: string, least: number, most: number): v.Generi
   )
 }
 
-export function oneOf<const Options extends string[]>(name: string, options: Options): v.PicklistSchema<Options, string> {
+export function oneOf<const Options extends string[]>(
+  name: string,
+  options: Options,
+): v.PicklistSchema<Options, string> {
   return v.picklist(options, `${name} must be ${options.slice(0, -1).join(', ')} or ${options.at(-1)}`)
 }
 
 export function matchMode(): v.GenericSchema<unknown, MatchMode> {
-  return v.pipe(oneOf('match', ['literal', 'smart', 'ranked']), v.description(
-    'literal: the text as it is, in any case. smart: also its words in any order, without accents, and typos. '
-    + 'ranked: for whole sentences; any word, best first',
-  ))
+  return v.pipe(
+    oneOf('match', ['literal', 'smart', 'ranked']),
+    v.description(
+      'literal: the text as it is, in any case. smart: also its words in any order, without accents, and typos. ' +
+        'ranked: for whole sentences; any word, best first',
+    ),
+  )
 }
 
 export function names(name: string): v.GenericSchema<unknown, string[]> {
   return v.pipe(
     v.union([v.string(), v.array(v.string())], `${name} must be names with commas between them`),
-    v.transform(value => [value].flat().flatMap(list => list.split(',')).map(item => item.trim()).filter(Boolean)),
+    v.transform(value =>
+      [value]
+        .flat()
+        .flatMap(list => list.split(','))
+        .map(item => item.trim())
+        .filter(Boolean),
+    ),
     v.array(v.string()),
     v.description(`Search only these ${name}; none means all`),
   )
@@ -84,7 +96,7 @@ export function instant(name: string): v.GenericSchema<unknown, string | undefin
   const expected = `${name} must be an ISO date or time, such as 2026-03-01 or 2026-03-01T09:30:00Z`
   return v.pipe(
     v.unknown(),
-    v.transform(value => value instanceof Date ? value.toJSON() : value),
+    v.transform(value => (value instanceof Date ? value.toJSON() : value)),
     v.string(expected),
     v.description('An ISO date or time, in UTC unless it has an offset: after <= time < before'),
     v.trim(),

@@ -4,7 +4,9 @@ import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts
 
 const db = await createButlersDatabase()
 const api = startButlers(db, {
-  files: { 'health/skills/walk/SKILL.md': `---\nname: walk\n---\nTake a walk.\n${'Step. '.repeat(2000)}Rest at the fountain.` },
+  files: {
+    'health/skills/walk/SKILL.md': `---\nname: walk\n---\nTake a walk.\n${'Step. '.repeat(2000)}Rest at the fountain.`,
+  },
 })
 const preview = (parameters, from = api) => from.get(`/api/search/preview?${new URLSearchParams(parameters)}`)
 const marked = ({ text, highlights }) => highlights.text.map(range => text.slice(...range))
@@ -12,29 +14,46 @@ beforeEach(db.empty)
 
 test('gives the text with its matches, the time and the other fields', async () => {
   const { id } = await db.insert('health.research', {
-    title: 'Sleep and light', content: 'Morning light helps.\nEvening LIGHT does not.', tags: ['sleep', 'habits'], updated_at: '2026-03-01T09:30Z',
+    title: 'Sleep and light',
+    content: 'Morning light helps.\nEvening LIGHT does not.',
+    tags: ['sleep', 'habits'],
+    updated_at: '2026-03-01T09:30Z',
   })
   expect((await preview({ category: 'research', butler: 'health', id, q: 'light' })).body).toEqual({
     title: 'Sleep and light',
     text: 'Morning light helps.\nEvening LIGHT does not.',
-    highlights: { title: [[10, 15]], text: [[8, 13], [29, 34]] },
+    highlights: {
+      title: [[10, 15]],
+      text: [
+        [8, 13],
+        [29, 34],
+      ],
+    },
     time: '2026-03-01T09:30:00.000Z',
     fields: [{ name: 'tags', value: 'sleep, habits' }],
   })
 })
 
-test('shows a contact\'s notes, and marks words in any order and without accents', async () => {
+test("shows a contact's notes, and marks words in any order and without accents", async () => {
   const { id } = await db.insert('relationship.contacts', { first_name: 'Bob', company: 'Sample Ltd' })
   await db.insert('relationship.notes', { contact_id: id, body: 'Met João in Paris' })
   const { body } = await preview({ category: 'contacts', butler: 'relationship', id, q: 'paris joao' })
   expect([marked(body), body.fields]).toEqual([['João', 'Paris'], [{ name: 'company', value: 'Sample Ltd' }]])
 })
 
-test.each(['word ', '😀', 'é'])('a long text of "%s" is cut to 4,000 units around its match', async (filler) => {
+test.each(['word ', '😀', 'é'])('a long text of "%s" is cut to 4,000 units around its match', async filler => {
   for (const before of [0, 1000, 3000, 50_000]) {
-    const { id } = await db.insert('health.sessions', { prompt: 'Go', result: `${filler.repeat(before)}needle${filler.repeat(9000)}` })
+    const { id } = await db.insert('health.sessions', {
+      prompt: 'Go',
+      result: `${filler.repeat(before)}needle${filler.repeat(9000)}`,
+    })
     const { body } = await preview({ category: 'sessions', butler: 'health', id, q: 'needle' })
-    expect([marked(body), body.text.length <= 4000, body.text.isWellFormed(), body.text.endsWith('...')]).toEqual([['needle'], true, true, true])
+    expect([marked(body), body.text.length <= 4000, body.text.isWellFormed(), body.text.endsWith('...')]).toEqual([
+      ['needle'],
+      true,
+      true,
+      true,
+    ])
   }
 })
 
@@ -44,10 +63,18 @@ test('a skill has its body and its front matter', async () => {
 })
 
 test('secrets stay hidden, whatever the query', async () => {
-  await db.insert('health.state', { key: 'bot', value: { name: 'say "hi"', api_key: 'hush', deep: [{ Token: 'hush' }] } })
+  await db.insert('health.state', {
+    key: 'bot',
+    value: { name: 'say "hi"', api_key: 'hush', deep: [{ Token: 'hush' }] },
+  })
   await db.insert('health.state', { key: 'bot_token', value: { value: 'hush' } })
-  const [bot, token] = await Promise.all(['bot', 'bot_token'].map(id => preview({ category: 'state', butler: 'health', id, q: 'hush' })))
-  expect([bot.body.text, token.body]).toMatchObject(['deep: [{"Token": •••}]\nname: say "hi"\napi_key: •••', { text: '', fields: [] }])
+  const [bot, token] = await Promise.all(
+    ['bot', 'bot_token'].map(id => preview({ category: 'state', butler: 'health', id, q: 'hush' })),
+  )
+  expect([bot.body.text, token.body]).toMatchObject([
+    'deep: [{"Token": •••}]\nname: say "hi"\napi_key: •••',
+    { text: '', fields: [] },
+  ])
 })
 
 describe('what search would not show is a 404', () => {
@@ -58,22 +85,36 @@ describe('what search would not show is a 404', () => {
     ['skills', 'health', '../skills/walk'],
     ['nothing', 'health', 'x'],
   ])('%s of %s with the id %s', async (category, butler, id) => {
-    expect(await preview({ category, butler, id })).toMatchObject({ status: 404, body: { error: { code: 'NOT_FOUND' } } })
+    expect(await preview({ category, butler, id })).toMatchObject({
+      status: 404,
+      body: { error: { code: 'NOT_FOUND' } },
+    })
   })
 
   test('a row that a filter hides, and a column that is not searched is not shown', async () => {
     await db.sql(`CREATE TABLE bills (id int, name text, memo text, pin text, gone bool);
       INSERT INTO bills VALUES (1, 'One', 'kept', '1234', false), (2, 'Two', 'hidden', '1234', true)`)
-    const own = startApi({ url: db.url, settings: '[[sources]]\ncategory = "bills"\ntable = "bills"\nid = "id"\ntitle = "name"\nfields = ["memo"]\nwhere = "NOT gone"' })
-    const answers = await Promise.all(['1', '2', '01', '9'.repeat(30)].map(id => preview({ category: 'bills', butler: 'public', id }, own)))
+    const own = startApi({
+      url: db.url,
+      settings:
+        '[[sources]]\ncategory = "bills"\ntable = "bills"\nid = "id"\ntitle = "name"\nfields = ["memo"]\nwhere = "NOT gone"',
+    })
+    const answers = await Promise.all(
+      ['1', '2', '01', '9'.repeat(30)].map(id => preview({ category: 'bills', butler: 'public', id }, own)),
+    )
     expect(answers.map(({ status }) => status)).toEqual([200, 404, 404, 404])
     expect(answers[0].body).toMatchObject({ text: 'kept', fields: [] })
   })
 })
 
 test('a missing parameter is named, and a source that is down is no 404', async () => {
-  expect((await preview({ category: 'state', butler: 'health' })).body.error).toEqual({ code: 'VALIDATION_ERROR', message: 'id is required' })
+  expect((await preview({ category: 'state', butler: 'health' })).body.error).toEqual({
+    code: 'VALIDATION_ERROR',
+    message: 'id is required',
+  })
   const down = startButlers({ url: `postgres://nobody@127.0.0.1:${await freePort()}/none` })
-  expect(await preview({ category: 'state', butler: 'health', id: 'a' }, down))
-    .toEqual({ status: 503, body: { error: { code: 'UNAVAILABLE', message: 'No answer from health / state: unreachable' } } })
+  expect(await preview({ category: 'state', butler: 'health', id: 'a' }, down)).toEqual({
+    status: 503,
+    body: { error: { code: 'UNAVAILABLE', message: 'No answer from health / state: unreachable' } },
+  })
 })

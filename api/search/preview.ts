@@ -14,9 +14,9 @@ import { queryWords } from './smart/query-words.ts'
 const FIELD_LENGTH = 1000
 
 export const previewSchema = parameterObject({
-  category: text('category', 200, 'The result\'s category'),
-  butler: text('butler', 200, 'The result\'s butler'),
-  id: text('id', 4000, 'The result\'s id'),
+  category: text('category', 200, "The result's category"),
+  butler: text('butler', 200, "The result's butler"),
+  id: text('id', 4000, "The result's id"),
   q: v.optional(text('q', MAX_QUERY_CHARACTERS, 'What to highlight'), ''),
 })
 
@@ -28,7 +28,9 @@ export async function preview(scope: Scope, parameters: unknown): Promise<Previe
   const where = (source: Source): boolean =>
     source.category === category && (source.shared ? scope.allowsButler(butler) : source.butler === butler)
   const run = scope.start({ where }, { count: 1 })
-  const row = [...(await run.ask((source, call) => source.preview({ id, butler, needles }, call))).values()].find(Boolean)
+  const row = [...(await run.ask((source, call) => source.preview({ id, butler, needles }, call))).values()].find(
+    Boolean,
+  )
   if (row) return toPreview(row, query)
   const [failed] = run.degraded
   throw failed
@@ -58,13 +60,15 @@ function toPreview(row: PreviewRow, query: string): PreviewResponse {
     text: shown.text,
     highlights: { title: title.highlights, text: shown.highlights },
     time: isoTime(row.time),
-    fields: parts.filter(part => part !== main).map(({ name, text }) => ({ name, value: cutTitle(text, [], FIELD_LENGTH).text })),
+    fields: parts
+      .filter(part => part !== main)
+      .map(({ name, text }) => ({ name, value: cutTitle(text, [], FIELD_LENGTH).text })),
   }
 }
 
 /** The database counts characters, and an emoji is two units here, so the match may still lie too far in. */
 function readable({ text, before, after }: Part, matchesIn: (text: string) => Highlight[]): string {
-  const [at = 0] = text.length > PREVIEW_LENGTH ? matchesIn(text)[0] ?? [] : []
+  const [at = 0] = text.length > PREVIEW_LENGTH ? (matchesIn(text)[0] ?? []) : []
   const start = at > PREVIEW_LENGTH - PREVIEW_LEAD ? at - PREVIEW_LEAD : 0
   const head = before || start > 0 ? text.slice(start).replace(/^(\S{0,20}\s|[\p{M}\p{Surrogate}]*)/u, '...') : text
   return (after ? head.replace(/\p{Surrogate}?$/u, '...') : head).trim()

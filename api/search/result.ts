@@ -35,5 +35,7 @@ export function isoTime(seconds: number | null): string | null {
 
 export function matchesIn(text: string, { match, words = [] }: Pick<FoundHit, 'match' | 'words'>): Highlight[] {
   if (match.by === 'literal') return findMatches(text, match.text)
-  return new FoldedText(text).findAll(match.by === 'words' ? match.words : words.map(word => ({ text: fold(word), place: 'whole' })))
+  return new FoldedText(text).findAll(
+    match.by === 'words' ? match.words : words.map(word => ({ text: fold(word), place: 'whole' })),
+  )
 }

@@ -40,7 +40,11 @@ export class Run {
   #started = false
   #deadline: number
 
-  constructor(sources: Source[], readonly query: Omit<Query, 'match'>, private readonly surroundings: Surroundings) {
+  constructor(
+    sources: Source[],
+    readonly query: Omit<Query, 'match'>,
+    private readonly surroundings: Surroundings,
+  ) {
     this.#sources = sources
     this.#deadline = surroundings.startedAt + surroundings.timeoutMs
   }
@@ -53,20 +57,40 @@ export class Run {
   /** Takes the steps at the same time, in the categories that pass `wanted`. */
   async find(steps: Step[], wanted: (category: string) => boolean = () => true): Promise<Found[]> {
     const asks = steps.map(step => ({ step, found: new Map() as Found }))
-    const items = asks.flatMap(ask => this.#sources
-      .filter(source => wanted(source.category) && (ask.step.sources?.includes(source) ?? true))
-      .map(source => ({ source, ...ask })))
-    const answers = await this.#fanOut(items, ({ source, step }, call) => source.find(this.#queryFor(source, step), call))
-    for (const { item: { source: { category, butler, kind }, step: { match, matchedBy }, found }, value } of answers) {
-      found.set(category, [...found.get(category) ?? [], ...value.map(hit => ({ ...hit, category, butler, kind, matchedBy, match }))])
+    const items = asks.flatMap(ask =>
+      this.#sources
+        .filter(source => wanted(source.category) && (ask.step.sources?.includes(source) ?? true))
+        .map(source => ({ source, ...ask })),
+    )
+    const answers = await this.#fanOut(items, ({ source, step }, call) =>
+      source.find(this.#queryFor(source, step), call),
+    )
+    for (const {
+      item: {
+        source: { category, butler, kind },
+        step: { match, matchedBy },
+        found,
+      },
+      value,
+    } of answers) {
+      found.set(category, [
+        ...(found.get(category) ?? []),
+        ...value.map(hit => ({ ...hit, category, butler, kind, matchedBy, match })),
+      ])
     }
     for (const { found } of asks) for (const hits of found.values()) hits.sort(compareHits)
     return asks.map(({ found }) => found)
   }
 
   /** The answers of those sources that give one. */
-  async ask<Value>(ask: (source: Source, call: Call) => Promise<Value>, sources = this.#sources): Promise<Map<Source, Value>> {
-    const answers = await this.#fanOut(sources.map(source => ({ source })), ({ source }, call) => ask(source, call))
+  async ask<Value>(
+    ask: (source: Source, call: Call) => Promise<Value>,
+    sources = this.#sources,
+  ): Promise<Map<Source, Value>> {
+    const answers = await this.#fanOut(
+      sources.map(source => ({ source })),
+      ({ source }, call) => ask(source, call),
+    )
     return new Map(answers.map(({ item, value }) => [item.source, value]))
   }
 
@@ -85,10 +109,11 @@ export class Run {
   ): Promise<{ item: Item; value: Value }[]> {
     const { timeoutMs, signal, identity, metrics } = this.surroundings
     const began = performance.now()
-    const timed = (item: Item, call: Call): Promise<Value> => ask(item, call).finally(() => {
-      const { butler, category } = item.source
-      metrics.sourceSeconds.observe({ butler, category }, (performance.now() - began) / 1000)
-    })
+    const timed = (item: Item, call: Call): Promise<Value> =>
+      ask(item, call).finally(() => {
+        const { butler, category } = item.source
+        metrics.sourceSeconds.observe({ butler, category }, (performance.now() - began) / 1000)
+      })
     const left = Math.max(Math.ceil(this.#deadline - began), 0)
     const outcomes = await fanOut(items, timed, left, { signal, identity, timeoutMs })
     for (const outcome of outcomes) if ('failure' in outcome) this.#fail(outcome.item.source, outcome.failure)

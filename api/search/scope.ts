@@ -17,7 +17,11 @@ interface Selection {
 export class Scope {
   readonly inventory: Inventory
 
-  constructor(inventory: Inventory, private readonly access: Access, private readonly surroundings: Surroundings) {
+  constructor(
+    inventory: Inventory,
+    private readonly access: Access,
+    private readonly surroundings: Surroundings,
+  ) {
     this.inventory = narrow(inventory, access)
   }
 
@@ -25,23 +29,42 @@ export class Scope {
     return allows(this.access.butlers, name)
   }
 
-  start({ categories = [], butlers = [], where, patience = 1 }: Selection, query: Omit<Query, 'match' | 'butlers'>): Run {
-    const { inventory, access: { role, settings, butlers: allowed }, surroundings } = this
-    const chosenCategories = choose('categories', categories, inventory.categories.map(({ name }) => name))
+  start(
+    { categories = [], butlers = [], where, patience = 1 }: Selection,
+    query: Omit<Query, 'match' | 'butlers'>,
+  ): Run {
+    const {
+      inventory,
+      access: { role, settings, butlers: allowed },
+      surroundings,
+    } = this
+    const chosenCategories = choose(
+      'categories',
+      categories,
+      inventory.categories.map(({ name }) => name),
+    )
     const chosenButlers = choose('butlers', butlers, inventory.butlers)
-    const sources = inventory.sources.filter(source => chosenCategories.includes(source.category)
-      && (source.shared || chosenButlers.includes(source.butler)) && (where?.(source) ?? true))
-    return new Run(sources, { ...query, butlers: butlers.length > 0 ? chosenButlers : allowed }, {
-      ...surroundings,
-      timeoutMs: surroundings.timeoutMs * patience,
-      identity: role || settings ? { role, settings } : undefined,
-    })
+    const sources = inventory.sources.filter(
+      source =>
+        chosenCategories.includes(source.category) &&
+        (source.shared || chosenButlers.includes(source.butler)) &&
+        (where?.(source) ?? true),
+    )
+    return new Run(
+      sources,
+      { ...query, butlers: butlers.length > 0 ? chosenButlers : allowed },
+      {
+        ...surroundings,
+        timeoutMs: surroundings.timeoutMs * patience,
+        identity: role || settings ? { role, settings } : undefined,
+      },
+    )
   }
 }
 
 function choose(parameter: string, asked: string[], known: string[]): string[] {
   if (asked.length === 0) return known
-  return asked.flatMap((name) => {
+  return asked.flatMap(name => {
     const found = known.filter(candidate => candidate.toLowerCase() === name.toLowerCase())
     if (found.length > 0) return found
     throw new ValidationError(`${parameter} has no ${JSON.stringify(name.slice(0, 64))}; it takes ${known.join(', ')}`)

@@ -30,6 +30,6 @@ export function liveFacts(catalog: Catalog, table: TableName, predicates: string
   return [
     `predicate IN (${predicates.map(predicate => `'${predicate}'`).join(', ')})`,
     `validity IN ('active', 'fading')`,
-    ...hideConfidential ? [`sensitivity IS DISTINCT FROM 'confidential'`] : [],
+    ...(hideConfidential ? [`sensitivity IS DISTINCT FROM 'confidential'`] : []),
   ].join(' AND ')
 }

@@ -28,14 +28,24 @@ export function butlerSources(butlers: Butler[], config: Config, databases: Data
   const marker = currentLayoutMarker(relationship?.schema ?? 'relationship')
   // One table tells the dashboard's version, for all butlers wherever they are.
   const current = new TableWatch(databases.get(home.connection).catalogs, marker, timeoutMs / 4)
-  const link = (category: string): LinkTemplate => async () =>
-    categories[category]?.link ?? dashboardLink(category, await current.exists())
+  const link =
+    (category: string): LinkTemplate =>
+    async () =>
+      categories[category]?.link ?? dashboardLink(category, await current.exists())
 
   return butlers.flatMap(({ name, folder, connection, schema }) => [
     ...[sessions, contacts, entities, state, research]
       .filter(({ owner }) => owner === undefined || owner === name.toLowerCase())
-      .map(({ name: category, layout }) =>
-        new TableSource(category, name, databases.get(connection), layout({ schema, includeConfidential }), link(category))),
+      .map(
+        ({ name: category, layout }) =>
+          new TableSource(
+            category,
+            name,
+            databases.get(connection),
+            layout({ schema, includeConfidential }),
+            link(category),
+          ),
+      ),
     new SkillSource(
       name,
       new SkillFiles(folder, config.configDir ?? folder),
@@ -47,13 +57,19 @@ export function butlerSources(butlers: Butler[], config: Config, databases: Data
 }
 
 /** The dashboard's chats, which are in the database that most butlers share, if they are anywhere. */
-export function chatSource(butlers: Butler[], { settings }: Config, databases: Databases): { source: Source; table: TableWatch } | undefined {
+export function chatSource(
+  butlers: Butler[],
+  { settings }: Config,
+  databases: Databases,
+): { source: Source; table: TableWatch } | undefined {
   const opened = butlers.map(({ connection }) => databases.get(connection))
   const sharers = (open: unknown): number => opened.filter(other => other === open).length
   const [open] = opened.toSorted((a, b) => sharers(b) - sharers(a))
   const link = async (): Promise<string> => settings.categories[messages.name]?.link ?? DASHBOARD_MESSAGE_LINK
-  return open && {
-    source: new TableSource(messages.name, 'dashboard', open, dashboardMessages, link),
-    table: new TableWatch(open.catalogs, DASHBOARD_MESSAGES, settings.timeout_ms / 8),
-  }
+  return (
+    open && {
+      source: new TableSource(messages.name, 'dashboard', open, dashboardMessages, link),
+      table: new TableWatch(open.catalogs, DASHBOARD_MESSAGES, settings.timeout_ms / 8),
+    }
+  )
 }

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest'
 import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
 import { createDatabase } from '../testing/database.ts'
 
-const source = (rest = '') => `[[sources]]\ncategory = "things"\ntable = "things"\nid = "id"\ntitle = "title"\n${rest}\n`
+const source = (rest = '') =>
+  `[[sources]]\ncategory = "things"\ntable = "things"\nid = "id"\ntitle = "title"\n${rest}\n`
 
 async function start(sql, settings) {
   const db = await createDatabase()
@@ -11,8 +12,9 @@ async function start(sql, settings) {
 }
 
 test('with no butlers there are only the configured categories, labelled and with a fitting icon', async () => {
-  const settings = ['open_invoices', 'things'].map(name => source().replace('"things"', `"${name}"`)).join('')
-    + source('label = "Folk"\nicon = "book"\nbutler = "crm"').replace('"things"', '"users"')
+  const settings =
+    ['open_invoices', 'things'].map(name => source().replace('"things"', `"${name}"`)).join('') +
+    source('label = "Folk"\nicon = "book"\nbutler = "crm"').replace('"things"', '"users"')
   const api = await start('CREATE TABLE things (id int, title text)', settings)
   expect(await api.search.sources()).toEqual({
     categories: [
@@ -30,7 +32,11 @@ test('a source can have a server of its own, beside butlers', async () => {
   await butlers.insert('general.sessions', { prompt: 'needle' })
   await other.sql(`CREATE TABLE things AS SELECT 1 AS id, 'needle' AS title`)
   const api = startButlers(butlers, { settings: source('url = "${OTHER}"'), env: { OTHER: other.url } })
-  expect(await api.find('needle')).toMatchObject({ total: 2, results: { things: [{ url: null, time: null }] }, degraded: [] })
+  expect(await api.find('needle')).toMatchObject({
+    total: 2,
+    results: { things: [{ url: null, time: null }] },
+    degraded: [],
+  })
 })
 
 test.each([
@@ -41,12 +47,18 @@ test.each([
   ['inet', '192.0.2.0/24'],
   ['bytea', '\\x00ff'],
 ])('a %s key comes out whole', async (type, id) => {
-  const api = await start(`CREATE TABLE things AS SELECT '${id}'::${type} AS id, 'x' AS title`, source('link = "/t/{id}"'))
+  const api = await start(
+    `CREATE TABLE things AS SELECT '${id}'::${type} AS id, 'x' AS title`,
+    source('link = "/t/{id}"'),
+  )
   expect(await api.results('things', 'x')).toMatchObject([{ id, url: `/t/${encodeURIComponent(id)}` }])
 })
 
 test('with no time column, rows go by id and drop out of a period', async () => {
-  const api = await start(`CREATE TABLE things AS SELECT id, 'x' AS title FROM unnest('{10,9,100}'::int[]) AS id`, source())
+  const api = await start(
+    `CREATE TABLE things AS SELECT id, 'x' AS title FROM unnest('{10,9,100}'::int[]) AS id`,
+    source(),
+  )
   expect((await api.results('things', 'x')).map(result => result.id)).toEqual(['9', '10', '100'])
   expect(await api.results('things', 'x', { after: '2000-01-01' })).toEqual([])
 })
@@ -55,18 +67,24 @@ test('where filters, links take any column, and a title can be several', async (
   const api = await start(
     `CREATE TABLE things (id int, a text, b int, slug text, gone boolean);
      INSERT INTO things VALUES (1, 'No', 7, 'a&b', false), (2, 'No', 7, NULL, false), (3, 'No', 7, 'c', true)`,
-    source('where = "NOT things.gone OR false -- live ones"\nlink = "/{butler}/{slug}"').replace('title = "title"', 'title = ["a", "b"]'),
+    source('where = "NOT things.gone OR false -- live ones"\nlink = "/{butler}/{slug}"').replace(
+      'title = "title"',
+      'title = ["a", "b"]',
+    ),
   )
   expect(await api.results('things', 'no 7')).toMatchObject([{ title: 'No 7', url: '/public/a%26b' }, { url: null }])
 })
 
-test('columns named as the statement\'s own are no trouble', async () => {
+test("columns named as the statement's own are no trouble", async () => {
   const names = ['rank', 'value', 'key', 'content', 'at', 'parent', 'element', 'n']
   const api = await start(
     `CREATE TABLE things AS SELECT 1 AS id, 't' AS title, ${names.map(name => `'{"token": 1, "a": "in ${name}!"}'::jsonb AS ${name}`)}`,
     source(`fields = ${JSON.stringify(names)}`),
   )
-  for (const name of names) expect(await api.results('things', `in ${name}!`)).toMatchObject([{ excerpt: `{"a": "in ${name}!", "token": •••}` }])
+  for (const name of names)
+    expect(await api.results('things', `in ${name}!`)).toMatchObject([
+      { excerpt: `{"a": "in ${name}!", "token": •••}` },
+    ])
 })
 
 test('json that jsonb would refuse costs no row, and secrets hide in every kind of JSON', async () => {
@@ -103,8 +121,14 @@ describe('mistakes', () => {
     [source('where = "gone"'), 'missing', 'column "gone" does not exist'],
     [source('where = "id >"'), 'error', 'syntax error'],
   ])('%#: a wrong name costs that source alone, and the log says where it is', async (wrong, reason, cause) => {
-    const api = await start(`CREATE TABLE things AS SELECT 1 AS id, 'x' AS title`, source().replace('"things"', '"good"') + wrong)
-    expect(await api.find('x')).toMatchObject({ total: 1, degraded: [{ butler: 'public', category: 'things', reason }] })
+    const api = await start(
+      `CREATE TABLE things AS SELECT 1 AS id, 'x' AS title`,
+      source().replace('"things"', '"good"') + wrong,
+    )
+    expect(await api.find('x')).toMatchObject({
+      total: 1,
+      degraded: [{ butler: 'public', category: 'things', reason }],
+    })
     expect(api.logged[0].cause).toMatch(/butler-search.toml: sources\[1]: /)
     expect(api.logged[0].cause).toContain(cause)
   })

@@ -27,12 +27,25 @@ const ICONS: [icon: string, words: RegExp][] = [
 export function configuredSources(config: Config, databases: Databases): TableSource[] {
   const { settings, settingsPath, serverUrl, env } = config
   const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
-  return settings.sources.flatMap((source, index) => partsOf(source).map(({ category, description, ...rest }) => {
-    const { butler = description.table.schema, url = serverUrl } = source
-    const layout = { ...rest, tables: tablesOf(description), describe: () => [description], origin: `${settingsPath}: sources[${index}]` }
-    const link = settings.categories[category.name]?.link ?? source.link
-    return new TableSource(category.name, butler, databases.get(connectionTo(url, database)), layout, async () => link)
-  }))
+  return settings.sources.flatMap((source, index) =>
+    partsOf(source).map(({ category, description, ...rest }) => {
+      const { butler = description.table.schema, url = serverUrl } = source
+      const layout = {
+        ...rest,
+        tables: tablesOf(description),
+        describe: () => [description],
+        origin: `${settingsPath}: sources[${index}]`,
+      }
+      const link = settings.categories[category.name]?.link ?? source.link
+      return new TableSource(
+        category.name,
+        butler,
+        databases.get(connectionTo(url, database)),
+        layout,
+        async () => link,
+      )
+    }),
+  )
 }
 
 export function configuredCategories({ settings }: Config): Category[] {

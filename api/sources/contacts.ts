@@ -40,10 +40,11 @@ function contactsTable(catalog: Catalog, table: TableName, notes: TableName): Ta
     id: 'id',
     // With none of these it is some other table, and asking for `name` says so.
     title: titles.length > 0 ? { kind: 'first', parts: titles } : column('name'),
-    fields: [...catalog.has(table, 'name') ? fullName : [], ...existing('company', 'details')],
-    children: noteFields.length > 0
-      ? [{ table: notes, parent: 'contact_id', fields: noteFields, time: timeOf(catalog, notes) }]
-      : [],
+    fields: [...(catalog.has(table, 'name') ? fullName : []), ...existing('company', 'details')],
+    children:
+      noteFields.length > 0
+        ? [{ table: notes, parent: 'contact_id', fields: noteFields, time: timeOf(catalog, notes) }]
+        : [],
     time: timeOf(catalog, table),
     where: catalog.has(table, 'archived_at') ? 'archived_at IS NULL' : undefined,
   }
@@ -68,20 +69,22 @@ function people(catalog: Catalog, facts: TableName, channels: TableName, options
       ],
     },
     fields: [column('aliases'), { kind: 'json', column: 'metadata', path: ['profile'] }],
-    children: children.filter(({ table }) => catalog.has(table)).map(({ label, table, parent, text, predicates }) => ({
-      label,
-      table,
-      parent,
-      fields: [column(text)],
-      time: timeOf(catalog, table),
-      where: liveFacts(catalog, table, predicates, options),
-    })),
+    children: children
+      .filter(({ table }) => catalog.has(table))
+      .map(({ label, table, parent, text, predicates }) => ({
+        label,
+        table,
+        parent,
+        fields: [column(text)],
+        time: timeOf(catalog, table),
+        where: liveFacts(catalog, table, predicates, options),
+      })),
     time: 'updated_at',
     where: [
       `entity_type = 'person'`,
       `metadata ->> 'merged_into' IS NULL`,
       `metadata ->> 'deleted_at' IS NULL`,
-      ...catalog.has(PEOPLE, 'listed') ? ['listed IS NOT FALSE'] : [],
+      ...(catalog.has(PEOPLE, 'listed') ? ['listed IS NOT FALSE'] : []),
     ].join(' AND '),
   }
 }

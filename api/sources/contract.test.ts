@@ -5,25 +5,29 @@ import { highlighted } from '../testing/api.ts'
 import { forGroup } from '../testing/clean-up.ts'
 import { DESCRIPTIONS, startDescription } from '../testing/descriptions.ts'
 
-const AWKWARD = ['100%', 'a_b', 'C:\\temp\\', 'say "hi"', 'it\'s', '검색', 'Африка', '😀']
+const AWKWARD = ['100%', 'a_b', 'C:\\temp\\', 'say "hi"', "it's", '검색', 'Африка', '😀']
 
 const CASES = DESCRIPTIONS.flatMap(description => ['plain', 'indexed'].map(how => ({ ...description, how })))
 
-describe.each(CASES)('$name, $how', (description) => {
+describe.each(CASES)('$name, $how', description => {
   const { category, name, how } = description
   let source
-  beforeAll(forGroup(async () => {
-    source = await startDescription(description)
-    for (const [index, title] of ['Tea', 'green tea', 'steam', 'older', 'newer'].entries()) {
-      await source.add(title, 'a pot of TEA', index + 1)
-    }
-    await source.add('awkward', `${'far '.repeat(500)}${AWKWARD.join(' and ')}${' off'.repeat(500)}`)
-    if (how === 'indexed') await source.api.index()
-    await source.add('decoy', '100 axb C:temp say hi its')
-  }))
+  beforeAll(
+    forGroup(async () => {
+      source = await startDescription(description)
+      for (const [index, title] of ['Tea', 'green tea', 'steam', 'older', 'newer'].entries()) {
+        await source.add(title, 'a pot of TEA', index + 1)
+      }
+      await source.add('awkward', `${'far '.repeat(500)}${AWKWARD.join(' and ')}${' off'.repeat(500)}`)
+      if (how === 'indexed') await source.api.index()
+      await source.add('decoy', '100 axb C:temp say hi its')
+    }),
+  )
 
   test('is searched by its indexes once it has them', async () => {
-    const { databases: [{ sources }] } = await diagnose(source.api.search)
+    const {
+      databases: [{ sources }],
+    } = await diagnose(source.api.search)
     const indexed = sources.filter(found => found.category === category).every(found => found.unindexed.length === 0)
     expect(indexed).toBe(how === 'indexed' && name !== 'a view')
   })
@@ -49,7 +53,9 @@ describe.each(CASES)('$name, $how', (description) => {
   })
 
   test('pages, and says when there is more', async () => {
-    const pages = await Promise.all([0, 2, 4].map(offset => source.api.find('tea', { categories: category, limit: 2, offset })))
+    const pages = await Promise.all(
+      [0, 2, 4].map(offset => source.api.find('tea', { categories: category, limit: 2, offset })),
+    )
     expect(pages.flatMap(page => page.results[category])).toEqual(await source.results('tea'))
     expect(pages.map(page => page.more)).toEqual([[category], [category], []])
   })
@@ -61,24 +67,36 @@ describe.each(CASES)('$name, $how', (description) => {
   test('smart finds words in any order and field, folded, and corrects typos', async () => {
     await source.add('Łukasz Müller', 'went to São Paulo, hiking')
     const smart = q => source.api.find(q, { categories: category, match: 'smart' })
-    expect((await smart('sao MULLER')).results[category])
-      .toMatchObject([{ title: 'Łukasz Müller', matchedBy: 'words', highlights: { title: [[7, 13]] } }])
-    expect((await smart('hiking lukasz sao')).results[category].map(result => highlighted(result).filter(word => word !== 'Łukasz')))
-      .toEqual([['São', 'hiking']])
-    expect(await smart('awkwrad')).toMatchObject({ corrected: 'awkward', results: { [category]: [{ matchedBy: 'typo' }] } })
+    expect((await smart('sao MULLER')).results[category]).toMatchObject([
+      { title: 'Łukasz Müller', matchedBy: 'words', highlights: { title: [[7, 13]] } },
+    ])
+    expect(
+      (await smart('hiking lukasz sao')).results[category].map(result =>
+        highlighted(result).filter(word => word !== 'Łukasz'),
+      ),
+    ).toEqual([['São', 'hiking']])
+    expect(await smart('awkwrad')).toMatchObject({
+      corrected: 'awkward',
+      results: { [category]: [{ matchedBy: 'typo' }] },
+    })
   })
 
   test('ranked finds stems, the best row first', async () => {
     await source.add('Walks', 'walking along rivers, and a river walk')
     await source.add('Maps', 'a river, a road, a town and its station')
     const results = await source.results('where do they walk by the river?', { match: 'ranked' })
-    expect(results.map(({ title, matchedBy }) => [title, matchedBy])).toEqual([['Walks', 'ranked'], ['Maps', 'ranked']])
+    expect(results.map(({ title, matchedBy }) => [title, matchedBy])).toEqual([
+      ['Walks', 'ranked'],
+      ['Maps', 'ranked'],
+    ])
     expect(highlighted(results[0])).toEqual(expect.arrayContaining(['walking', 'rivers']))
   })
 
   test('previews a result', async () => {
     const [{ id, butler, time }] = await source.results('newer')
-    const { body } = await source.api.get(`/api/search/preview?${new URLSearchParams({ category, butler, id, q: 'tea' })}`)
+    const { body } = await source.api.get(
+      `/api/search/preview?${new URLSearchParams({ category, butler, id, q: 'tea' })}`,
+    )
     expect(body).toMatchObject({ title: 'newer', time, text: expect.stringContaining('a pot of TEA') })
     expect(body.highlights.text.map(range => body.text.slice(...range))).toEqual(['TEA'])
   })

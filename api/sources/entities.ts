@@ -11,15 +11,17 @@ export const entities: ButlerCategory = {
   icon: 'box',
   owner: 'general',
   layout({ schema }) {
-    const candidates = [{ schema, name: 'entities' }, { schema, name: 'collection_items' }]
+    const candidates = [
+      { schema, name: 'entities' },
+      { schema, name: 'collection_items' },
+    ]
     const collections = { schema, name: 'collections' }
     return {
       tables: [...candidates, collections],
       kind: 'entity',
       // Butlers' table of people is called `entities` too, but has no `data`.
-      describe: catalog => candidates
-        .filter(table => catalog.has(table, 'data'))
-        .map(table => items(catalog, table, collections)),
+      describe: catalog =>
+        candidates.filter(table => catalog.has(table, 'data')).map(table => items(catalog, table, collections)),
     }
   },
 }
@@ -49,6 +51,10 @@ function items(catalog: Catalog, table: TableName, collections: TableName): Tabl
 function notPrivate(catalog: Catalog, table: TableName, collections: TableName): string {
   return [
     `SELECT collection_id FROM ${qualified(table)} WHERE ${IS_POSSESSION}`,
-    ...catalog.has(collections, 'custody_private') ? [`SELECT id FROM ${qualified(collections)} WHERE custody_private`] : [],
-  ].map(ids => `(collection_id IN (${ids})) IS NOT TRUE`).join(' AND ')
+    ...(catalog.has(collections, 'custody_private')
+      ? [`SELECT id FROM ${qualified(collections)} WHERE custody_private`]
+      : []),
+  ]
+    .map(ids => `(collection_id IN (${ids})) IS NOT TRUE`)
+    .join(' AND ')
 }

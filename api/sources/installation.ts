@@ -35,7 +35,10 @@ export class Installation {
   #inventories: Inventories
   #scannedAt = Date.now()
 
-  constructor(private readonly config: Config, private readonly logger: Logger) {
+  constructor(
+    private readonly config: Config,
+    private readonly logger: Logger,
+  ) {
     this.#databases = new Databases(config.settings)
     this.#reportButlers = createProblemLog(logger, 'A butler was skipped')
     const { butlers, problems } = findButlers(config)
@@ -43,8 +46,8 @@ export class Installation {
     this.#inventories = this.#takeInventories()
     if (this.#inventories.all.sources.length === 0) {
       const expected = [
-        ...config.configDir ? [`subfolders with a butler.toml in ${config.configDir}`] : [],
-        ...config.settingsPath ? [`[[sources]] in ${config.settingsPath}`] : [],
+        ...(config.configDir ? [`subfolders with a butler.toml in ${config.configDir}`] : []),
+        ...(config.settingsPath ? [`[[sources]] in ${config.settingsPath}`] : []),
       ]
       throw new ConfigError([...problems, `Nothing to search: expected ${expected.join(', or ')}`].join('\n'))
     }
@@ -62,7 +65,7 @@ export class Installation {
   async offered(): Promise<Inventory> {
     this.inventory()
     const { all, withoutChats, chats } = this.#inventories
-    return await chats?.exists() ? all : withoutChats
+    return (await chats?.exists()) ? all : withoutChats
   }
 
   /** Whether each database answers. */
@@ -95,7 +98,7 @@ export class Installation {
     const chats = chatSource(this.#butlers, config, this.#databases)
     const inventoryWith = (chatSources: Source[]): Inventory => {
       const known = [
-        ...this.#butlers.length > 0 ? BUTLER_CATEGORIES : [],
+        ...(this.#butlers.length > 0 ? BUTLER_CATEGORIES : []),
         ...chatSources.map(() => messages),
         ...configuredCategories(config),
       ]
@@ -120,7 +123,14 @@ export class Installation {
       if (unknown === undefined) return
       throw new ConfigError(`${settingsPath}: ${table}.${unknown} is not known; expected one of ${known.join(', ')}`)
     }
-    check('categories', this.#inventories.all.categories.map(category => category.name))
-    if (allButlersKnown) check('butlers', this.#butlers.map(butler => butler.name))
+    check(
+      'categories',
+      this.#inventories.all.categories.map(category => category.name),
+    )
+    if (allButlersKnown)
+      check(
+        'butlers',
+        this.#butlers.map(butler => butler.name),
+      )
   }
 }

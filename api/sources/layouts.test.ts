@@ -19,17 +19,20 @@ function aMinuteLater() {
 }
 afterEach(() => vi.useRealTimers())
 
-describe.each(['early', 'between'])('the %s layout', (layout) => {
+describe.each(['early', 'between'])('the %s layout', layout => {
   test('an archived contact is hidden, notes and all', async () => {
     const { db, api } = await start(layout)
-    for (const [name, archived_at] of [['Ann kept', null], ['Ann archived', '2026-01-01']]) {
+    for (const [name, archived_at] of [
+      ['Ann kept', null],
+      ['Ann archived', '2026-01-01'],
+    ]) {
       const { id } = await db.insert('relationship.contacts', { name, archived_at })
       await db.insert('relationship.notes', { contact_id: id, content: 'tennis' })
     }
     for (const q of ['ann', 'tennis']) expect(await api.titles('contacts', q)).toEqual(['Ann kept'])
   })
 
-  test('an entity\'s title is data.title, else data.name, else its collection\'s name', async () => {
+  test("an entity's title is data.title, else data.name, else its collection's name", async () => {
     const { db, api } = await start(layout)
     for (const data of [{ title: 'T', name: 'x' }, { title: '', name: 'N' }, { title: { token: 'x' } }]) {
       await db.insert('general.entities', { data, tags: ['needle'] })
@@ -52,18 +55,28 @@ describe('the current layout', () => {
     ]) {
       const other = await db.insert('public.entities', { canonical_name: 'Ann hidden', ...hidden })
       await db.insert('relationship.facts', { entity_id: other.id, predicate: 'contact_note', content: 'Ann' })
-      expect((await api.get(`/api/search/preview?category=contacts&butler=relationship&id=${other.id}`)).status).toBe(404)
+      expect((await api.get(`/api/search/preview?category=contacts&butler=relationship&id=${other.id}`)).status).toBe(
+        404,
+      )
     }
     await db.insert('relationship.contacts', { first_name: 'Ann in the old table' })
     await db.insert('public.entity_info', { value: 'Ann' })
     await db.insert('general.butler_secrets', { secret_value: 'Ann' })
-    expect(await api.find('ann')).toMatchObject({ total: 1, results: { contacts: [{ title: 'Ann shown' }] }, degraded: [] })
+    expect(await api.find('ann')).toMatchObject({
+      total: 1,
+      results: { contacts: [{ title: 'Ann shown' }] },
+      degraded: [],
+    })
   })
 
   test('an Unknown contact goes by company or nickname; aliases and the profile are searched, other metadata is not', async () => {
     const { db, api } = await start('current')
     for (const profile of [{ company: 'Acme', nickname: 'x' }, { nickname: 'Nick' }, {}]) {
-      await db.insert('public.entities', { canonical_name: 'Unknown', aliases: '{Al,Bo}', metadata: { profile, internal: 'needle' } })
+      await db.insert('public.entities', {
+        canonical_name: 'Unknown',
+        aliases: '{Al,Bo}',
+        metadata: { profile, internal: 'needle' },
+      })
     }
     expect(await api.titles('contacts', 'bo')).toEqual(['Unknown', 'Nick', 'Acme'])
     expect(await api.titles('contacts', 'needle')).toEqual([])
@@ -104,13 +117,19 @@ describe('the current layout', () => {
   test('a hidden note is not the excerpt of a contact that is found otherwise', async () => {
     const { db, api } = await start('current')
     const { id } = await db.insert('public.entities', { canonical_name: 'Ann' })
-    await db.insert('relationship.facts', { entity_id: id, predicate: 'contact_note', content: 'Ann owes', sensitivity: 'confidential' })
+    await db.insert('relationship.facts', {
+      entity_id: id,
+      predicate: 'contact_note',
+      content: 'Ann owes',
+      sensitivity: 'confidential',
+    })
     expect(await api.results('contacts', 'ann')).toMatchObject([{ excerpt: 'Ann' }])
-    expect((await api.get(`/api/search/preview?category=contacts&butler=relationship&id=${id}&q=owes`)).body)
-      .toMatchObject({ title: 'Ann', text: '', fields: [] })
+    expect(
+      (await api.get(`/api/search/preview?category=contacts&butler=relationship&id=${id}&q=owes`)).body,
+    ).toMatchObject({ title: 'Ann', text: '', fields: [] })
   })
 
-  test.each([true, false])('private collections are never searched (custody_private exists: %s)', async (marked) => {
+  test.each([true, false])('private collections are never searched (custody_private exists: %s)', async marked => {
     const { db, api } = await start('current')
     const add = async (collection, ...items) => {
       const { id } = await db.insert('general.collections', collection)
@@ -123,7 +142,7 @@ describe('the current layout', () => {
     expect(await api.titles('entities', 'watch')).toEqual(['watch shown'])
   })
 
-  test('links are today\'s dashboard\'s', async () => {
+  test("links are today's dashboard's", async () => {
     const { db, api } = await start('current')
     const session = await db.insert('health.sessions', { prompt: 'needle' })
     const person = await db.insert('public.entities', { canonical_name: 'needle' })
@@ -131,7 +150,11 @@ describe('the current layout', () => {
     await db.insert('general.collection_items', { data: { name: 'needle' } })
     await db.insert('health.research', { title: 'needle', content: '' })
     await db.insert('health.facts', { predicate: 'research', content: 'needle' })
-    expect(Object.values((await api.find('needle')).results).flat().map(result => result.url)).toEqual([
+    expect(
+      Object.values((await api.find('needle')).results)
+        .flat()
+        .map(result => result.url),
+    ).toEqual([
       `/sessions/${session.id}`,
       `/entities/${person.id}`,
       '/butlers/general?tab=entities',
@@ -159,8 +182,11 @@ describe('without a restart', () => {
     await db.sql(SPEC_TO_CURRENT)
     await db.insert('public.entities', { canonical_name: 'needle' })
     aMinuteLater()
-    expect(await api.find('needle'))
-      .toMatchObject({ total: 2, results: { skills: [{ url: expect.stringContaining('section=skills') }] }, degraded: [] })
+    expect(await api.find('needle')).toMatchObject({
+      total: 2,
+      results: { skills: [{ url: expect.stringContaining('section=skills') }] },
+      degraded: [],
+    })
   })
 
   test('a new butler joins', async () => {
@@ -195,6 +221,9 @@ test.runIf(realServer)('twelve butlers in one database share one pool', async ()
   const api = startApi({ url: db.url, files: butlerFiles(names), settings: 'timeout_ms = 30000' })
   const answers = await Promise.all(['a', 'b', 'c'].map(q => api.find(q)))
   expect(answers.flatMap(answer => answer.degraded)).toEqual([])
-  const connections = await db.sql(`SELECT FROM pg_stat_activity WHERE datname = $1 AND application_name = 'butler-search'`, [db.name])
+  const connections = await db.sql(
+    `SELECT FROM pg_stat_activity WHERE datname = $1 AND application_name = 'butler-search'`,
+    [db.name],
+  )
   expect(connections).toHaveLength(10)
 })

@@ -13,26 +13,29 @@ export const dashboardMessages: Layout = {
   tables: [DASHBOARD_MESSAGES, CONVERSATIONS],
   hasMessages: true,
   shared: true,
-  describe: catalog => catalog.has(DASHBOARD_MESSAGES)
-    ? [{
-        table: DASHBOARD_MESSAGES,
-        id: 'id',
-        title: column('content'),
-        titleIsProse: true,
-        fields: [],
-        time: 'created_at',
-        butler: { kind: 'lookup', column: 'conversation_id', table: CONVERSATIONS, key: 'id', text: 'butler_name' },
-        alsoReads: [CONVERSATIONS],
-        conversation: {
-          row: 'message',
-          session: 'conversation_id',
-          role: column('role'),
-          summary: {
-            table: CONVERSATIONS,
-            where: 'id = conversation.session',
-            createdAt: `least(date_part('epoch', created_at), conversation.first)`,
+  describe: catalog =>
+    catalog.has(DASHBOARD_MESSAGES)
+      ? [
+          {
+            table: DASHBOARD_MESSAGES,
+            id: 'id',
+            title: column('content'),
+            titleIsProse: true,
+            fields: [],
+            time: 'created_at',
+            butler: { kind: 'lookup', column: 'conversation_id', table: CONVERSATIONS, key: 'id', text: 'butler_name' },
+            alsoReads: [CONVERSATIONS],
+            conversation: {
+              row: 'message',
+              session: 'conversation_id',
+              role: column('role'),
+              summary: {
+                table: CONVERSATIONS,
+                where: 'id = conversation.session',
+                createdAt: `least(date_part('epoch', created_at), conversation.first)`,
+              },
+            },
           },
-        },
-      }]
-    : [],
+        ]
+      : [],
 }

@@ -17,35 +17,38 @@ export const PRESETS: Record<PresetName, (schema: string) => Preset[]> = { saiki
 
 function saiki(schema: string): Preset[] {
   const kv = { schema, name: 'kv' }
-  const number = (name: string): string => `CASE jsonb_typeof(value -> '${name}') WHEN 'number' THEN (value -> '${name}')::float8 END`
-  return [{
-    category: messages,
-    hasMessages: true,
-    description: {
-      table: { schema, name: 'lists' },
-      id: 'id',
-      title: { kind: 'message', column: 'item' },
-      titleIsProse: true,
-      fields: [],
-      time: 'created_at',
-      where: `starts_with(key, 'messages:')`,
-      record: 'item',
-      alsoReads: [kv],
-      conversation: {
-        row: 'message',
-        session: 'key',
-        prefix: 'messages:',
-        role: { kind: 'member', column: 'item', path: ['role'] },
-        summary: {
-          table: kv,
-          where: `key = 'session:' || substr(conversation.session, length('messages:') + 1)`,
-          createdAt: `${number('createdAt')} / 1000`,
-          lastActivity: `${number('lastActivity')} / 1000`,
-          messageCount: number('messageCount'),
+  const number = (name: string): string =>
+    `CASE jsonb_typeof(value -> '${name}') WHEN 'number' THEN (value -> '${name}')::float8 END`
+  return [
+    {
+      category: messages,
+      hasMessages: true,
+      description: {
+        table: { schema, name: 'lists' },
+        id: 'id',
+        title: { kind: 'message', column: 'item' },
+        titleIsProse: true,
+        fields: [],
+        time: 'created_at',
+        where: `starts_with(key, 'messages:')`,
+        record: 'item',
+        alsoReads: [kv],
+        conversation: {
+          row: 'message',
+          session: 'key',
+          prefix: 'messages:',
+          role: { kind: 'member', column: 'item', path: ['role'] },
+          summary: {
+            table: kv,
+            where: `key = 'session:' || substr(conversation.session, length('messages:') + 1)`,
+            createdAt: `${number('createdAt')} / 1000`,
+            lastActivity: `${number('lastActivity')} / 1000`,
+            messageCount: number('messageCount'),
+          },
         },
       },
     },
-  }]
+  ]
 }
 
 function memogarden(schema: string): Preset[] {
@@ -60,7 +63,12 @@ function memogarden(schema: string): Preset[] {
     record: 'data',
   })
   return [
-    { category: entities, kind: 'entity', uuidPrefix: 'core_', description: table('entity', 'type', 'derived_from', 'updated_at') },
+    {
+      category: entities,
+      kind: 'entity',
+      uuidPrefix: 'core_',
+      description: table('entity', 'type', 'derived_from', 'updated_at'),
+    },
     { category: facts, kind: 'fact', description: table('item', '_type', 'metadata', 'canonical_at') },
   ]
 }

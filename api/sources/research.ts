@@ -29,7 +29,10 @@ export const research: ButlerCategory = {
           found.push({
             table: facts,
             id: 'id',
-            title: { kind: 'first', parts: [{ kind: 'member', column: 'metadata', path: ['title'] }, column('subject')] },
+            title: {
+              kind: 'first',
+              parts: [{ kind: 'member', column: 'metadata', path: ['title'] }, column('subject')],
+            },
             fields: [column('content')],
             meta: [{ kind: 'tags', column: 'metadata', path: ['tags'] }],
             time: 'created_at',

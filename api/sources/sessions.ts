@@ -11,15 +11,17 @@ export const sessions: ButlerCategory = {
       tables: [table],
       kind: 'fact',
       hasMessages: true,
-      describe: catalog => [{
-        table,
-        id: 'id',
-        title: column('prompt'),
-        titleIsProse: true,
-        fields: [column('result')],
-        time: 'started_at',
-        conversation: { row: 'exchange', ended: catalog.existing(table, ['completed_at'])[0] },
-      }],
+      describe: catalog => [
+        {
+          table,
+          id: 'id',
+          title: column('prompt'),
+          titleIsProse: true,
+          fields: [column('result')],
+          time: 'started_at',
+          conversation: { row: 'exchange', ended: catalog.existing(table, ['completed_at'])[0] },
+        },
+      ],
     }
   },
 }

@@ -21,7 +21,10 @@ const FRONT_MATTER = /^\s*---[ \t]*\n(?:[^]*?\n)?---[ \t]*(?:\n|$)/
 export class SkillFiles {
   #read = new Map<string, { version: string; skill: Skill }>()
 
-  constructor(readonly folder: string, private readonly configDir: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly configDir: string,
+  ) {}
 
   list(): { skills: Skill[]; problems: string[] } {
     const skills = new Map<string, Skill>()

@@ -46,10 +46,13 @@ export async function matchRanked(
 ): Promise<SkillMatch[]> {
   if (skills.length === 0) return []
   const asked = wordsOf(text)
-  const unknown = skills.filter(skill => !stemmed.has(skill)).map(skill => ({ skill, words: wordsOf(`${skill.name} ${skill.text}`) }))
+  const unknown = skills
+    .filter(skill => !stemmed.has(skill))
+    .map(skill => ({ skill, words: wordsOf(`${skill.name} ${skill.text}`) }))
   const stems = await stem([...asked, ...unknown.flatMap(({ words }) => words)], call)
   const stemsOf = (words: string[]): string[] => words.flatMap(word => stems.get(word) ?? [])
-  for (const { skill, words } of unknown) stemmed.set(skill, { words: words.filter(word => stems.has(word)), stems: stemsOf(words) })
+  for (const { skill, words } of unknown)
+    stemmed.set(skill, { words: words.filter(word => stems.has(word)), stems: stemsOf(words) })
 
   const query = stemsOf(asked)
   const documents = skills.map(skill => stemmed.get(skill)?.stems ?? [])
@@ -58,17 +61,28 @@ export async function matchRanked(
     const own = stemmed.get(skill)
     const words = [...new Set(own?.words.filter((_, at) => query.includes(own.stems[at] ?? '')))]
     if (words.length === 0) return []
-    const longest = words.reduce((a, b) => b.length > a.length ? b : a)
-    return { skill, rank: -(scores[place] ?? 0), passage: passageOfWords(skill, [{ text: longest, place: 'whole' }]), words }
+    const longest = words.reduce((a, b) => (b.length > a.length ? b : a))
+    return {
+      skill,
+      rank: -(scores[place] ?? 0),
+      passage: passageOfWords(skill, [{ text: longest, place: 'whole' }]),
+      words,
+    }
   })
 }
 
 function foldedText(skill: Skill): FoldedText {
-  return folded.get(skill) ?? folded.set(skill, new FoldedText(skill.text)).get(skill) as FoldedText
+  return folded.get(skill) ?? (folded.set(skill, new FoldedText(skill.text)).get(skill) as FoldedText)
 }
 
 function passageOfWords(skill: Skill, words: Word[]): string | undefined {
-  return passageOf(skill, foldedText(skill).findAll(words).map(([start]) => start), 100)
+  return passageOf(
+    skill,
+    foldedText(skill)
+      .findAll(words)
+      .map(([start]) => start),
+    100,
+  )
 }
 
 /** From the body if it has a match: the front matter mostly repeats the name. */

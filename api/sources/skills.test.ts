@@ -7,7 +7,10 @@ import { butlerFiles, createFolder, writeFiles } from '../testing/files.ts'
 const start = files => startApi({ files: { ...butlerFiles(['general', 'health']), ...files } })
 
 test('only the match is highlighted, not the Markdown beside it', async () => {
-  const [skill] = await start({ 'health/skills/a/SKILL.md': 'Use the **latest** readings **now**' }).results('skills', 'readings')
+  const [skill] = await start({ 'health/skills/a/SKILL.md': 'Use the **latest** readings **now**' }).results(
+    'skills',
+    'readings',
+  )
   expect(skill.excerpt).toBe('Use the **latest** readings **now**')
   expect(highlighted(skill)).toEqual(['readings'])
 })
@@ -43,7 +46,9 @@ test('links are followed inside the config folder and not out of it', async () =
     symlinkSync('../../../shared/skills/memory', join(api.configDir, butler, '.agents/skills/memory'))
   }
   symlinkSync(outside, join(api.configDir, 'health/.agents/skills/outside'))
-  expect(await api.results('skills', 'needle'))
-    .toMatchObject([{ id: 'memory', butler: 'general' }, { id: 'memory', butler: 'health' }])
+  expect(await api.results('skills', 'needle')).toMatchObject([
+    { id: 'memory', butler: 'general' },
+    { id: 'memory', butler: 'health' },
+  ])
   expect(api.logged).toMatchObject([{ problem: expect.stringMatching(/outside.SKILL.md: links out of/) }])
 })

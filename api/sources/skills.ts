@@ -55,14 +55,20 @@ export class SkillSource implements Source {
       title: id,
       time: null,
       parts: [
-        { name: 'text', role: 'body', text: text.slice(start, end), before: start > bodyStart, after: end < text.length },
+        {
+          name: 'text',
+          role: 'body',
+          text: text.slice(start, end),
+          before: start > bodyStart,
+          after: end < text.length,
+        },
         { name: 'front matter', role: 'meta', text: text.slice(0, bodyStart).replace(/^\s*---|---\s*$/g, '') },
       ],
     }
   }
 
   async lexicons(): Promise<Lexicon[]> {
-    return this.#list().map((skill) => {
+    return this.#list().map(skill => {
       const lexicon = this.#lexicons.get(skill) ?? Lexicon.of(wordsOf(`${skill.name} ${skill.text}`))
       this.#lexicons.set(skill, lexicon)
       return lexicon
@@ -70,10 +76,13 @@ export class SkillSource implements Source {
   }
 
   async #match({ match, coverage, except = [] }: Query, call: Call): Promise<SkillMatch[]> {
-    const skills = this.#list().map(skill => coverage === 'names' ? { name: skill.name, text: '', folded: '', bodyStart: 0 } : skill)
-    const found = match.by === 'ranked'
-      ? await matchRanked(skills, match, this.stem, call)
-      : skills.flatMap(skill => matchPlain(skill, match) ?? [])
+    const skills = this.#list().map(skill =>
+      coverage === 'names' ? { name: skill.name, text: '', folded: '', bodyStart: 0 } : skill,
+    )
+    const found =
+      match.by === 'ranked'
+        ? await matchRanked(skills, match, this.stem, call)
+        : skills.flatMap(skill => matchPlain(skill, match) ?? [])
     return found.filter(({ skill }) => !except.some(earlier => matchPlain(skill, earlier)))
   }
 

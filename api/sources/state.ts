@@ -10,13 +10,15 @@ export const state: ButlerCategory = {
     return {
       tables: [table],
       kind: 'entity',
-      describe: () => [{
-        table,
-        id: 'key',
-        title: column('key'),
-        fields: [{ kind: 'column', column: 'value', secretBy: 'key' }],
-        time: 'updated_at',
-      }],
+      describe: () => [
+        {
+          table,
+          id: 'key',
+          title: column('key'),
+          fields: [{ kind: 'column', column: 'value', secretBy: 'key' }],
+          time: 'updated_at',
+        },
+      ],
     }
   },
 }

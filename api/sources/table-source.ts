@@ -10,7 +10,15 @@ import { type PreviewRow, readPreview, type Wanted } from '../postgres/row-previ
 import { TableSearch } from '../postgres/table-search.ts'
 import type { Lexicon } from '../text/lexicon.ts'
 import { fillLink, linkColumns } from './link.ts'
-import { type Hit, type Kind, type LinkTemplate, PROSE_TITLE_LENGTH, type Query, type Source, TITLE_LENGTH } from './source.ts'
+import {
+  type Hit,
+  type Kind,
+  type LinkTemplate,
+  PROSE_TITLE_LENGTH,
+  type Query,
+  type Source,
+  TITLE_LENGTH,
+} from './source.ts'
 
 /** Where a category's rows may be, and how to read those tables that turn out to exist. */
 export interface Layout {
@@ -54,13 +62,14 @@ export class TableSource implements Source {
 
   async find(query: Query, call: Call): Promise<Hit[]> {
     const found = await this.#eachTable(async (search, link) =>
-      (await search.find(query, call)).map(row => this.#toHit(row, search.description, link)))
+      (await search.find(query, call)).map(row => this.#toHit(row, search.description, link)),
+    )
     return found.flat()
   }
 
   /** Undefined if it has no conversations. */
   async withMessages<Value>(ask: (table: MessageTable) => Promise<Value>): Promise<Value | undefined> {
-    const [value] = await this.#eachTable(async (search) => {
+    const [value] = await this.#eachTable(async search => {
       const { conversation } = search.description
       return conversation && ask(new MessageTable(search, conversation))
     })
@@ -106,10 +115,11 @@ export class TableSource implements Source {
   async #prepare(): Promise<Prepared> {
     const [catalog, link] = await Promise.all([this.open.catalogs.get(this.layout.tables), this.link()])
     if (this.#prepared?.catalog !== catalog || this.#prepared.link !== link) {
-      const searches = this.layout.describe(catalog).map((table) => {
+      const searches = this.layout.describe(catalog).map(table => {
         const { conversation } = table
-        const returning = linkColumns(link)
-          .map(name => name === 'conversation' && conversation?.row === 'message' ? conversation.session : name)
+        const returning = linkColumns(link).map(name =>
+          name === 'conversation' && conversation?.row === 'message' ? conversation.session : name,
+        )
         return new TableSearch({ ...table, returning }, catalog, this.open)
       })
       this.#prepared = { catalog, link, searches }
@@ -119,7 +129,8 @@ export class TableSource implements Source {
 
   #toHit(row: FoundRow, { titleIsProse, conversation }: TableDescription, link: string | undefined): Hit {
     const columns = Object.fromEntries(linkColumns(link).map((name, index) => [name, row.returned[index]]))
-    if (conversation?.row === 'message') columns.conversation &&= columns.conversation.slice(conversation.prefix?.length)
+    if (conversation?.row === 'message')
+      columns.conversation &&= columns.conversation.slice(conversation.prefix?.length)
     const { uuidPrefix = '' } = this.layout
     return {
       id: row.id,
@@ -132,9 +143,10 @@ export class TableSource implements Source {
       words: row.words,
       url: fillLink(link, { ...columns, id: row.id, butler: row.butler ?? this.butler }),
       owner: row.butler ?? undefined,
-      record: typeof row.record === 'string'
-        ? { uuid: uuidPrefix + row.id, type: row.title ?? '', data: this.open.text.secrets.parse(row.record) }
-        : undefined,
+      record:
+        typeof row.record === 'string'
+          ? { uuid: uuidPrefix + row.id, type: row.title ?? '', data: this.open.text.secrets.parse(row.record) }
+          : undefined,
     }
   }
 }

@@ -13,15 +13,19 @@ export class TableWatch {
   ) {}
 
   async exists(): Promise<boolean> {
-    await (this.#looking ??= this.#look().finally(() => this.#looking = undefined))
+    await (this.#looking ??= this.#look().finally(() => (this.#looking = undefined)))
     return this.#exists
   }
 
   #look(): Promise<void> {
-    return new Promise((resolve) => {
+    return new Promise(resolve => {
       const timer = setTimeout(resolve, this.patienceMs)
-      void this.catalogs.get([this.table])
-        .then(catalog => this.#exists = catalog.has(this.table), () => {})
+      void this.catalogs
+        .get([this.table])
+        .then(
+          catalog => (this.#exists = catalog.has(this.table)),
+          () => {},
+        )
         .then(() => resolve(clearTimeout(timer)))
     })
   }

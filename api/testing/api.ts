@@ -8,7 +8,8 @@ import { butlerFiles, createFolder } from './files.ts'
 
 /** The API in this process, on butlers' `files`, on `settings`, or on both. */
 export function startApi({ url, files, configDir = files && createFolder(files), settings, env, app: appOptions }) {
-  const config = settings === undefined ? undefined : join(createFolder({ 'butler-search.toml': settings }), 'butler-search.toml')
+  const config =
+    settings === undefined ? undefined : join(createFolder({ 'butler-search.toml': settings }), 'butler-search.toml')
   const logged = []
   const log = (details, message) => logged.push({ ...details, message })
   const options = { configDir, config, env: { DATABASE_URL: url, ...env } }

@@ -2,9 +2,52 @@
 import fc from 'fast-check'
 
 const PIECES = [
-  'a', 'b', 'ab', 'tea', 'TEA', 'steam', 'Team', 'the', 'zq', ' ', ' ', ' ', ' ', '  ', '-', '.', '7', '%', '_', '\\', '"',
-  '\'', '\n', '\t', '&', ':*', '|', '(', 'é', 'É', 'e\u0301', 'İ', 'ı', '\u212A', 'k', 'ß', 'Я', 'я', '검', '색', '大学', '😀',
-  'ł', 'ｔｅａ', '’', 'João',
+  'a',
+  'b',
+  'ab',
+  'tea',
+  'TEA',
+  'steam',
+  'Team',
+  'the',
+  'zq',
+  ' ',
+  ' ',
+  ' ',
+  ' ',
+  '  ',
+  '-',
+  '.',
+  '7',
+  '%',
+  '_',
+  '\\',
+  '"',
+  "'",
+  '\n',
+  '\t',
+  '&',
+  ':*',
+  '|',
+  '(',
+  'é',
+  'É',
+  'e\u0301',
+  'İ',
+  'ı',
+  '\u212A',
+  'k',
+  'ß',
+  'Я',
+  'я',
+  '검',
+  '색',
+  '大学',
+  '😀',
+  'ł',
+  'ｔｅａ',
+  '’',
+  'João',
 ]
 const DAY_MS = 86_400_000
 
@@ -21,15 +64,22 @@ export const awkwardRow = fc.record({
   data: orNull(textOf(0, 4)),
   tags: fc.array(textOf(1, 2), { maxLength: 2 }),
   notes: fc.array(textOf(1, 6), { maxLength: 2 }),
-  at: fc.option(fc.integer({ min: 0, max: 900 }).map(day => Date.UTC(2024, 0) + day * DAY_MS), { freq: 20 }),
+  at: fc.option(
+    fc.integer({ min: 0, max: 900 }).map(day => Date.UTC(2024, 0) + day * DAY_MS),
+    { freq: 20 },
+  ),
 })
 
 /** Pieces, and cuts from the rows' own text at any character. */
 export function awkwardQuery(rows) {
   const texts = rows.flatMap(row => [row.title, row.body, row.data, ...row.notes]).filter(Boolean)
-  const cut = fc.tuple(fc.nat(texts.length - 1), fc.nat(6), fc.integer({ min: 1, max: 14 }))
+  const cut = fc
+    .tuple(fc.nat(texts.length - 1), fc.nat(6), fc.integer({ min: 1, max: 14 }))
     .map(([which, start, length]) => [...texts[which]].slice(start, start + length).join(''))
-  return fc.oneof(textOf(1, 3), cut).map(text => text.trim()).filter(Boolean)
+  return fc
+    .oneof(textOf(1, 3), cut)
+    .map(text => text.trim())
+    .filter(Boolean)
 }
 
 export const AWKWARD_TABLES = `

@@ -5,7 +5,7 @@ let forTest
 
 /** Runs `task` after the current test, or after the file when called outside one. Last in, first out. */
 export function cleanUp(task) {
-  (forTest ?? forFile).push(task)
+  ;(forTest ?? forFile).push(task)
 }
 
 /** For `beforeAll`: what `setUp` makes is cleaned up after its group of tests. */

@@ -7,7 +7,8 @@ import { cleanUp } from './clean-up.ts'
 export function startCommand(args, { env, cwd, program = packagePath('dist/cli.mjs') } = {}) {
   const child = spawn(process.execPath, [program, ...args], { cwd, env: { PATH: process.env.PATH, ...env } })
   const output = { stdout: '', stderr: '' }
-  for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', text => output[stream] += text)
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', text => (output[stream] += text))
   // `close` waits for every process that holds the output, the command's children included.
   const ended = once(child, 'close').then(([code]) => ({ code, ...output }))
   const stop = (signal = 'SIGINT') => {
@@ -36,5 +37,5 @@ export async function startServer(args, options) {
 
 /** The flags and environment that give a command the same config as an API started in this process. */
 export function like({ options: { configDir, config, env } }) {
-  return { flags: [...configDir ? ['--config-dir', configDir] : [], ...config ? ['--config', config] : []], env }
+  return { flags: [...(configDir ? ['--config-dir', configDir] : []), ...(config ? ['--config', config] : [])], env }
 }

@@ -47,7 +47,9 @@ export async function createDatabase(options = '') {
     /** Objects and arrays go in as JSON. */
     async insert(table, row) {
       const columns = Object.keys(row).map(pg.escapeIdentifier)
-      const values = Object.values(row).map(value => value && typeof value === 'object' ? JSON.stringify(value) : value)
+      const values = Object.values(row).map(value =>
+        value && typeof value === 'object' ? JSON.stringify(value) : value,
+      )
       const places = values.map((_, index) => `$${index + 1}`)
       return (await sql(`INSERT INTO ${table} (${columns}) VALUES (${places}) RETURNING *`, values))[0]
     },
@@ -75,5 +77,7 @@ export async function lock(db, tables) {
 }
 
 export async function waitingStatements(db) {
-  return (await db.sql(`SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)).length
+  return (
+    await db.sql(`SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)
+  ).length
 }

@@ -5,15 +5,26 @@ import { createDatabase } from './database.ts'
 import { butlerFiles } from './files.ts'
 import { LAYOUTS } from './layouts.ts'
 
-const row = (table, columns) => (db, ...values) => db.insert(table, columns(...values))
+const row =
+  (table, columns) =>
+  (db, ...values) =>
+    db.insert(table, columns(...values))
 const withChild = (parent, table, columns) => async (db, title, body, time) => {
   const { id } = await parent(db, title, null, time)
   await db.insert(table, columns(id, body))
 }
 
-const specContact = row('relationship.contacts', (first_name, company, updated_at) => ({ first_name, company, updated_at }))
+const specContact = row('relationship.contacts', (first_name, company, updated_at) => ({
+  first_name,
+  company,
+  updated_at,
+}))
 const earlyContact = row('relationship.contacts', (name, a, updated_at) => ({ name, details: { a }, updated_at }))
-const person = row('public.entities', (canonical_name, a, updated_at) => ({ canonical_name, metadata: { profile: { a } }, updated_at }))
+const person = row('public.entities', (canonical_name, a, updated_at) => ({
+  canonical_name,
+  metadata: { profile: { a } },
+  updated_at,
+}))
 const research = row('health.research', (title, content, updated_at) => ({ title, content, updated_at }))
 const item = table => row(table, (title, a, updated_at) => ({ data: { title, a }, updated_at }))
 const note = column => (contact_id, body) => ({ contact_id, [column]: body })
@@ -24,19 +35,53 @@ const BUILT_IN = [
   ['spec', 'contacts', '', specContact],
   ['spec', 'contacts', 'by note', withChild(specContact, 'relationship.notes', note('body'))],
   ['spec', 'entities', '', row('general.entities', (title, a, updated_at) => ({ title, data: { a }, updated_at }))],
-  ['spec', 'entities', 'by tag', row('general.entities', (title, tag, updated_at) => ({ title, tags: [tag], updated_at }))],
+  [
+    'spec',
+    'entities',
+    'by tag',
+    row('general.entities', (title, tag, updated_at) => ({ title, tags: [tag], updated_at })),
+  ],
   ['spec', 'research', '', research],
   ['early', 'contacts', '', earlyContact],
   ['early', 'contacts', 'by note', withChild(earlyContact, 'relationship.notes', note('content'))],
   ['early', 'entities', '', item('general.entities')],
-  ['between', 'contacts', '', row('relationship.contacts', (name, last_name, updated_at) => ({ name, last_name, updated_at }))],
+  [
+    'between',
+    'contacts',
+    '',
+    row('relationship.contacts', (name, last_name, updated_at) => ({ name, last_name, updated_at })),
+  ],
   ['between', 'contacts', 'by note', withChild(earlyContact, 'relationship.notes', note('body'))],
   ['current', 'contacts', '', person],
-  ['current', 'contacts', 'by note', withChild(person, 'relationship.facts', (entity_id, content) => ({ entity_id, content, predicate: 'contact_note' }))],
-  ['current', 'contacts', 'by e-mail', withChild(person, 'relationship.entity_facts', (subject, object) => ({ subject, object, predicate: 'has-email' }))],
+  [
+    'current',
+    'contacts',
+    'by note',
+    withChild(person, 'relationship.facts', (entity_id, content) => ({
+      entity_id,
+      content,
+      predicate: 'contact_note',
+    })),
+  ],
+  [
+    'current',
+    'contacts',
+    'by e-mail',
+    withChild(person, 'relationship.entity_facts', (subject, object) => ({ subject, object, predicate: 'has-email' })),
+  ],
   ['current', 'entities', '', item('general.collection_items')],
   ['current', 'research', 'in the old table', research],
-  ['current', 'research', '', row('health.facts', (title, content, created_at) => ({ predicate: 'research', metadata: { title }, content, created_at }))],
+  [
+    'current',
+    'research',
+    '',
+    row('health.facts', (title, content, created_at) => ({
+      predicate: 'research',
+      metadata: { title },
+      content,
+      created_at,
+    })),
+  ],
 ].map(([layout, category, how, add]) => ({
   name: `${layout} ${category} ${how}`.trim(),
   category,
@@ -67,7 +112,7 @@ const CONFIGURED = [
     row('"My App"."Order"', (select, body, When) => ({ select, 'a "b"': body, When })),
   ],
   [
-    'columns named like the statements\' own',
+    "columns named like the statements' own",
     'CREATE TABLE things (word serial, content text, pattern text, stem timestamptz);',
     '[[sources]]\ncategory = "things"\ntable = "things"\nid = "word"\ntitle = "content"\nfields = ["pattern"]\ntime = "stem"',
     row('things', (content, pattern, stem) => ({ content, pattern, stem })),

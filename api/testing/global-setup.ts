@@ -2,12 +2,15 @@ import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
 
 /** Finds a PostgreSQL server for the run: the first of these that works. */
 export default async function setup({ provide }) {
-  const server = fromEnvironment() ?? await fromContainer() ?? await fromLocalPrograms()
-  if (process.env.REQUIRE_POSTGRES && !serverPrograms) throw new Error('REQUIRE_POSTGRES is set, and initdb was not found')
-  console.log(server
-    ? `Testing against PostgreSQL from ${server.origin}`
-    : 'No PostgreSQL server found: testing against PGlite, and SKIPPING what needs time-outs, roles or a second '
-      + 'database. Install PostgreSQL or set TEST_DATABASE_URL to run it all.')
+  const server = fromEnvironment() ?? (await fromContainer()) ?? (await fromLocalPrograms())
+  if (process.env.REQUIRE_POSTGRES && !serverPrograms)
+    throw new Error('REQUIRE_POSTGRES is set, and initdb was not found')
+  console.log(
+    server
+      ? `Testing against PostgreSQL from ${server.origin}`
+      : 'No PostgreSQL server found: testing against PGlite, and SKIPPING what needs time-outs, roles or a second ' +
+          'database. Install PostgreSQL or set TEST_DATABASE_URL to run it all.',
+  )
   provide('serverUrl', server?.url ?? '')
   return () => server?.remove?.()
 }
@@ -28,5 +31,5 @@ async function fromContainer() {
 }
 
 async function fromLocalPrograms() {
-  return serverPrograms && { ...await startLocalServer(['fsync=off', 'max_connections=200']), origin: serverPrograms }
+  return serverPrograms && { ...(await startLocalServer(['fsync=off', 'max_connections=200'])), origin: serverPrograms }
 }

@@ -2,12 +2,24 @@
 // The indexes hold folded words, so a change here takes a new name for their function.
 
 /** Accents, Hebrew and Arabic vowel points, and what takes no room. Marks that make another letter, as in Hindi, stay. */
-export const MARKS = String.raw`[\u00AD\u0300-\u036F\u0591-\u05BD\u05BF\u05C1\u05C2\u05C7\u0640\u064B-\u065F\u0670`
-  + String.raw`\u1AB0-\u1AFF\u1DC0-\u1DFF\u200B-\u200F\u2060\u20D0-\u20FF\uFE00-\uFE0F\uFE20-\uFE2F\uFEFF]`
+export const MARKS =
+  String.raw`[\u00AD\u0300-\u036F\u0591-\u05BD\u05BF\u05C1\u05C2\u05C7\u0640\u064B-\u065F\u0670` +
+  String.raw`\u1AB0-\u1AFF\u1DC0-\u1DFF\u200B-\u200F\u2060\u20D0-\u20FF\uFE00-\uFE0F\uFE20-\uFE2F\uFEFF]`
 /** What Unicode does not take apart. The capitals are for databases whose locale cannot lower them. */
 export const PLAIN = Object.entries({
-  'l': 'łŁ', 'i': 'ı', 'o': 'øØ', 'd': 'đĐðÐ', 'h': 'ħĦ', 'σ': 'ς', '\'': '‘’‚‛ʼʻ′', '"': '“”„‟«»', '-': '‐‒–—−',
-  'ss': 'ßẞ', 'ae': 'æÆ', 'oe': 'œŒ', 'th': 'þÞ',
+  'l': 'łŁ',
+  'i': 'ı',
+  'o': 'øØ',
+  'd': 'đĐðÐ',
+  'h': 'ħĦ',
+  'σ': 'ς',
+  "'": '‘’‚‛ʼʻ′',
+  '"': '“”„‟«»',
+  '-': '‐‒–—−',
+  'ss': 'ßẞ',
+  'ae': 'æÆ',
+  'oe': 'œŒ',
+  'th': 'þÞ',
 }).flatMap(([plain, kin]) => [...kin].map(letter => [letter, plain] as const))
 
 const marks = new RegExp(MARKS, 'g')
@@ -15,7 +27,11 @@ const plain = new Map(PLAIN)
 const kin = new RegExp(`[${[...plain.keys()].join('')}]`, 'g')
 
 export function fold(text: string): string {
-  return text.normalize('NFKD').replace(marks, '').toLowerCase().normalize('NFC')
+  return text
+    .normalize('NFKD')
+    .replace(marks, '')
+    .toLowerCase()
+    .normalize('NFC')
     .replace(kin, letter => plain.get(letter) ?? letter)
 }
 

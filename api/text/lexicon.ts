@@ -9,7 +9,10 @@ export class Lexicon {
   readonly #letters: Int32Array
 
   /** `words` are folded and in order, with a line break after each. */
-  constructor(private readonly words: string, private readonly counts: Uint32Array) {
+  constructor(
+    private readonly words: string,
+    private readonly counts: Uint32Array,
+  ) {
     this.total = counts.reduce((sum, count) => sum + count, 0)
     this.#starts = new Uint32Array(counts.length + 1)
     this.#letters = new Int32Array(counts.length)
@@ -32,13 +35,17 @@ export class Lexicon {
 
   count(word: string): number {
     const place = this.#placeOf(word)
-    return this.#word(place) === word ? this.counts[place] ?? 0 : 0
+    return this.#word(place) === word ? (this.counts[place] ?? 0) : 0
   }
 
   /** How often these letters occur, inside longer words too. */
   countInside(letters: string): number {
     let sum = 0
-    for (let place = 0, at = this.words.indexOf(letters); at >= 0; at = this.words.indexOf(letters, this.#starts[place + 1])) {
+    for (
+      let place = 0, at = this.words.indexOf(letters);
+      at >= 0;
+      at = this.words.indexOf(letters, this.#starts[place + 1])
+    ) {
       while ((this.#starts[place + 1] ?? Infinity) <= at) place++
       sum += this.counts[place] ?? 0
     }

@@ -14,12 +14,17 @@ export interface Word {
  * What parts words, for JavaScript's patterns and PostgreSQL's alike and in any locale: controls, punctuation, symbols,
  * and the scripts of China and Japan, which have no spaces.
  */
-export const SEPARATOR = String.raw`[\u0001-\u002F\u003A-\u0040\u005B-\u0060\u007B-\u00BF\u060C\u061B\u061F\u0964\u0965`
-  + String.raw`\u2000-\u2BFF\u3000-\u9FFF\uFF00-\uFF0F${'\u{1F000}-\u{1FAFF}'}]`
+export const SEPARATOR =
+  String.raw`[\u0001-\u002F\u003A-\u0040\u005B-\u0060\u007B-\u00BF\u060C\u061B\u061F\u0964\u0965` +
+  String.raw`\u2000-\u2BFF\u3000-\u9FFF\uFF00-\uFF0F${'\u{1F000}-\u{1FAFF}'}]`
 
 /** A letter with all that may join it when it is folded, or a lone one beyond ASCII. */
 const CLUSTER = /[^][\p{M}\u1160-\u11FF\uFF9E\uFF9F]+|\P{ASCII}/gu
-const foldedClusters = new LRUCache<string, string>({ maxSize: 20_000, sizeCalculation: (_, key) => key.length, memoMethod: fold })
+const foldedClusters = new LRUCache<string, string>({
+  maxSize: 20_000,
+  sizeCalculation: (_, key) => key.length,
+  memoMethod: fold,
+})
 const separator = new RegExp(SEPARATOR, 'u')
 const endsInSeparator = new RegExp(`(^|${SEPARATOR})$`, 'u')
 const startsWithSeparator = new RegExp(`^(${SEPARATOR}|$)`, 'u')
@@ -58,7 +63,8 @@ export class FoldedText {
     const found: Highlight[] = []
     for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
       const end = at + word.length
-      if ((place === 'start' || place === 'whole') && !endsInSeparator.test(text.slice(Math.max(at - 2, 0), at))) continue
+      if ((place === 'start' || place === 'whole') && !endsInSeparator.test(text.slice(Math.max(at - 2, 0), at)))
+        continue
       if (place === 'whole' && !startsWithSeparator.test(text.slice(end, end + 2))) continue
       found.push(place === 'phrase' ? [at, end] : [this.#original(at)[0], this.#original(end - 1)[1]])
     }

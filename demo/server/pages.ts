@@ -18,7 +18,7 @@ export function addPages(app: H3, records: Records): void {
   serveFile('/app/**', 'app/index.html')
   for (const name of readdirSync(packagePath('dist/demo/assets'))) serveFile(`/assets/${name}`, `assets/${name}`)
 
-  app.get('/demo/page', async (event) => {
+  app.get('/demo/page', async event => {
     checkHost(event, [])
     const { url } = event
     const page = await records.page(new URL(url.searchParams.get('url') ?? '/', url))

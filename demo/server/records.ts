@@ -28,7 +28,8 @@ const KINDS: Record<string, Kind> = {
   },
   contacts: {
     owner: 'relationship',
-    select: () => `SELECT id::text, concat_ws(' ', first_name, last_name) AS heading, company AS text, updated_at AS time,
+    select:
+      () => `SELECT id::text, concat_ws(' ', first_name, last_name) AS heading, company AS text, updated_at AS time,
       ARRAY[['Company', company::text], ['Notes', (SELECT string_agg(body, chr(10) ORDER BY created_at DESC)
         FROM relationship.notes WHERE contact_id = contacts.id)]] AS details FROM relationship.contacts`,
   },
@@ -50,7 +51,10 @@ const KINDS: Record<string, Kind> = {
 }
 
 export class Records {
-  constructor(private readonly database: Database, private readonly configDir: string) {}
+  constructor(
+    private readonly database: Database,
+    private readonly configDir: string,
+  ) {}
 
   /** The page at a dashboard URL, if there is one. */
   async page(url: URL): Promise<Page | undefined> {
@@ -68,15 +72,18 @@ export class Records {
       return { eyebrow: 'Butler', title: butler, tabs, entries }
     }
     const row = rows.find(row => row.id === id)
-    const entries = row?.details.flatMap(([heading, text]) => text ? { heading, text } : []) ?? []
+    const entries = row?.details.flatMap(([heading, text]) => (text ? { heading, text } : [])) ?? []
     return row && { eyebrow: `${butler} / ${tab} · ${day(row.time)}`, title: row.heading, tabs, entries }
   }
 
   async #overview(): Promise<Page> {
-    const lists = await Promise.all(BUTLERS.map(async butler => (
-      (await this.#rows(butler, 'sessions')).map(row => ({ row, butler }))
-    )))
-    const latest = lists.flat().sort((a, b) => b.row.time.getTime() - a.row.time.getTime()).slice(0, 8)
+    const lists = await Promise.all(
+      BUTLERS.map(async butler => (await this.#rows(butler, 'sessions')).map(row => ({ row, butler }))),
+    )
+    const latest = lists
+      .flat()
+      .sort((a, b) => b.row.time.getTime() - a.row.time.getTime())
+      .slice(0, 8)
     const entries = latest.map(({ row, butler }) => ({ ...toEntry(row, butler, 'sessions'), note: butler }))
     return { eyebrow: 'Overview', title: 'Recent sessions', tabs: [], entries }
   }
@@ -90,7 +97,9 @@ export class Records {
     const folder = join(this.configDir, butler, 'skills')
     return readdirSync(folder).map(name => ({
       heading: name,
-      text: readFileSync(join(folder, name, 'SKILL.md'), 'utf8').replace(/^---[^]*?---/, '').trim(),
+      text: readFileSync(join(folder, name, 'SKILL.md'), 'utf8')
+        .replace(/^---[^]*?---/, '')
+        .trim(),
     }))
   }
 }

@@ -30,9 +30,11 @@ export async function searchFor(page, text) {
 
 /** Somebody's dashboard, on an origin of its own. `html` is asked for at each request. */
 export async function serveHostPage(html, headers = {}) {
-  const server = createServer((_, response) => response
-    .writeHead(200, { 'content-type': 'text/html', ...headers })
-    .end(`<!doctype html><html lang="en"><title>Host</title>${html()}`))
+  const server = createServer((_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/html', ...headers })
+      .end(`<!doctype html><html lang="en"><title>Host</title>${html()}`),
+  )
   await once(server.listen(0, '127.0.0.1'), 'listening')
   cleanUp(() => server.close().closeAllConnections())
   return `http://127.0.0.1:${server.address().port}`

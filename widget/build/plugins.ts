@@ -37,7 +37,7 @@ export function trimHotkeys(): Plugin {
     name: 'trim-hotkeys',
     transform(code, id) {
       if (!id.includes('node_modules/hotkeys-js/')) return null
-      const missing = unused.find((part) => !part.test(code))
+      const missing = unused.find(part => !part.test(code))
       if (missing) this.error(`hotkeys-js no longer has ${missing}. Update trimHotkeys for this version.`)
       return unused.reduce((rest, part) => rest.replace(part, ''), code)
     },

@@ -22,7 +22,7 @@ export class EntryController {
   /** The command whose children are listed. */
   get parent(): ButlerSearchCommand | undefined {
     let parent: ButlerSearchCommand | undefined
-    for (const id of this.path) parent = (parent?.children ?? this.#host.commands)?.find((command) => command.id === id)
+    for (const id of this.path) parent = (parent?.children ?? this.#host.commands)?.find(command => command.id === id)
     return parent
   }
 

@@ -60,12 +60,12 @@ function routeKeydown(event: KeyboardEvent): void {
   withheld.delete(event.code)
 
   const all = [...palettes.keys()]
-  const focused = all.find((palette) =>
-    palette.open && (palette.shadowRoot?.activeElement || event.composedPath().includes(palette)))
-  const couldBeHotkey = !event.defaultPrevented && !isComposing(event) && (isChord(event) || !isTyping(event))
-  const called = couldBeHotkey && (focused ? [focused] : all).find(
-    (palette) => matchesHotkey(event, palette.hotkey ?? defaultHotkey),
+  const focused = all.find(
+    palette => palette.open && (palette.shadowRoot?.activeElement || event.composedPath().includes(palette)),
   )
+  const couldBeHotkey = !event.defaultPrevented && !isComposing(event) && (isChord(event) || !isTyping(event))
+  const called =
+    couldBeHotkey && (focused ? [focused] : all).find(palette => matchesHotkey(event, palette.hotkey ?? defaultHotkey))
   if (!called && !focused) return
 
   event.stopImmediatePropagation()

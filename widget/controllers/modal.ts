@@ -72,7 +72,8 @@ export class ModalController implements ReactiveController {
   readonly onClick = (event: MouseEvent): void => {
     if (this.#pressedBackdrop && event.target === event.currentTarget) this.#host.open = false
     // A button may be about to go, and would take the focus with it.
-    if ((event.target as Element).closest('button:not([slot],[slot] *)')) this.#host.renderRoot.querySelector('input')?.focus()
+    if ((event.target as Element).closest('button:not([slot],[slot] *)'))
+      this.#host.renderRoot.querySelector('input')?.focus()
   }
 
   /** The browser closes dialogs too, as for Android's back gesture. The event is late: it may have opened again. */
@@ -96,6 +97,6 @@ function lockScroll(): () => void {
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
 
   return () => {
-    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet)
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter(other => other !== sheet)
   }
 }

@@ -35,7 +35,7 @@ export class PreviewController implements ReactiveController {
   }
 
   follow(result: SearchResult | undefined, q: string): void {
-    if (result !== this.result) void this.#task.run([this.result = result, q])
+    if (result !== this.result) void this.#task.run([(this.result = result), q])
   }
 
   /** Each new preview starts with its first match in view. */

@@ -20,7 +20,7 @@ export class RecentsController {
 
   /** Read afresh each time, since other tabs write to the same key. */
   get queries(): string[] {
-    return this.#key ? this.#unstored.get(this.#key) ?? read(this.#key) : []
+    return this.#key ? (this.#unstored.get(this.#key) ?? read(this.#key)) : []
   }
 
   save(query: string): void {
@@ -28,7 +28,7 @@ export class RecentsController {
     const draft = this.#draft
     // Someone who pauses while typing "morning" did not search for "morn" as well.
     const replaced = draft && (saved.startsWith(draft) || draft.startsWith(saved)) ? [saved, draft] : [saved]
-    const others = this.queries.filter((other) => !replaced.includes(other.toLowerCase()))
+    const others = this.queries.filter(other => !replaced.includes(other.toLowerCase()))
     this.#draft = saved
     this.replace([query, ...others].slice(0, maxRecents))
   }
@@ -59,7 +59,7 @@ function read(key: string): string[] {
   try {
     const stored: unknown = JSON.parse(localStorage.getItem(key) ?? '[]')
     if (!Array.isArray(stored)) return []
-    return [...new Set(stored.filter((query) => typeof query === 'string' && query.trim()))].slice(0, maxRecents)
+    return [...new Set(stored.filter(query => typeof query === 'string' && query.trim()))].slice(0, maxRecents)
   } catch {
     return []
   }

@@ -31,7 +31,7 @@ export class SearchController {
         this.#waiting = false
         return fetchAnswer(host, this.request, signal)
       },
-      onComplete: (answer) => {
+      onComplete: answer => {
         this.answer = answer
         this.#offsets.clear()
         onAnswer()
@@ -42,7 +42,7 @@ export class SearchController {
     })
     this.#pageTask = new Task(host, {
       autoRun: false,
-      task: ([category], { signal }) => category ? this.#addPage(category, signal) : initialState,
+      task: ([category], { signal }) => (category ? this.#addPage(category, signal) : initialState),
     })
   }
 
@@ -94,15 +94,15 @@ export class SearchController {
     const categories = answer.corrected ? this.request.categories : category
     const page = await fetchAnswer(this.#host, { ...this.request, categories, offset }, signal)
     if (signal.aborted) return
-    if (page.degraded.some((source) => source.category === category)) answer.degraded.push(...page.degraded)
+    if (page.degraded.some(source => source.category === category)) answer.degraded.push(...page.degraded)
 
     const found = page.results[category] ?? []
     // A row that was committed meanwhile pushes one that is already shown onto this page.
-    const added = found.filter(({ id, butler }) => !shown.some((other) => other.id === id && other.butler === butler))
+    const added = found.filter(({ id, butler }) => !shown.some(other => other.id === id && other.butler === butler))
     answer.results[category] = [...shown, ...added]
     this.#offsets.set(category, offset + found.length)
     if (!page.more.includes(category) || offset + found.length > maxOffset) {
-      answer.more = answer.more.filter((name) => name !== category)
+      answer.more = answer.more.filter(name => name !== category)
     }
   }
 }

@@ -17,7 +17,7 @@ export class SelectionController implements ReactiveController {
 
   /** The first option, until the user moves to another. */
   get active(): string | undefined {
-    return this.keys.find((key) => key === this.#chosen) ?? this.keys[0]
+    return this.keys.find(key => key === this.#chosen) ?? this.keys[0]
   }
 
   get activeElement(): HTMLElement | null {

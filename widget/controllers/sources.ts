@@ -38,20 +38,20 @@ export class SourcesController {
     const { categories = [], butlers = [] } = this.#task.value ?? {}
     const allowed = this.#host.categories?.toLowerCase().match(/[^,\s]([^,]*[^,\s])?/g)
     const names = categories.map(({ name }) => name)
-    return { categories: names.filter((name) => allowed?.includes(name.toLowerCase()) ?? true), butlers }
+    return { categories: names.filter(name => allowed?.includes(name.toLowerCase()) ?? true), butlers }
   }
 
   /** `names` in display order. Those that the API did not list come last, as they were. */
   sort(names: string[]): string[] {
-    return [...new Set([...this.names.categories.filter((name) => names.includes(name)), ...names])]
+    return [...new Set([...this.names.categories.filter(name => names.includes(name)), ...names])]
   }
 
   describe(name: string): Category {
-    const listed = this.#task.value?.categories.find((category) => category.name === name)
+    const listed = this.#task.value?.categories.find(category => category.name === name)
     return { name, label: listed?.label || humanise(name), icon: listed?.icon || (builtInIcons.get(name) ?? 'table') }
   }
 }
 
 function humanise(name: string): string {
-  return name.replace(/[_-]+/g, ' ').replace(/^./, (first) => first.toUpperCase())
+  return name.replace(/[_-]+/g, ' ').replace(/^./, first => first.toUpperCase())
 }

@@ -98,7 +98,15 @@ export async function showing(found, options) {
 }
 
 /** A palette on a page. `respond` gives a body, a Response or a promise of either, for a query. */
-export async function mount({ attributes = 'debounce="0"', respond = () => MORNING, sources, preview, commands, page = '', slots = '' } = {}) {
+export async function mount({
+  attributes = 'debounce="0"',
+  respond = () => MORNING,
+  sources,
+  preview,
+  commands,
+  page = '',
+  slots = '',
+} = {}) {
   const host = await fixture(`<div>${page}<butler-search ${attributes}>${slots}</butler-search></div>`)
   const element = host.querySelector('butler-search')
   const requests = []

@@ -5,12 +5,13 @@ const inMemory = { logLevel: 'error', build: { write: false } }
 const bundles = {
   '/assets/butler-search.js': () => build({ ...inMemory, configFile: 'widget/vite.config.ts' }),
   // React is CommonJS, which a browser cannot import.
-  '/assets/react-host.js': () => build({
-    ...inMemory,
-    configFile: false,
-    define: { 'process.env.NODE_ENV': '"development"' },
-    build: { write: false, minify: false, lib: { entry: 'widget/testing/react-host.ts', formats: ['es'] } },
-  }),
+  '/assets/react-host.js': () =>
+    build({
+      ...inMemory,
+      configFile: false,
+      define: { 'process.env.NODE_ENV': '"development"' },
+      build: { write: false, minify: false, lib: { entry: 'widget/testing/react-host.ts', formats: ['es'] } },
+    }),
 }
 
 /** Serves bundles built afresh from the source, and a page that is hard on the classic script. */

@@ -7,16 +7,14 @@ export function renderChips({ entry, sources, labels }: Palette, chosen: string[
   const chip = (label: string, name?: string): TemplateResult => {
     const pressed = name ? chosen.includes(name) : !chosen.length
     // A chip takes the place of any `in:`, and a pressed one lets go.
-    const press = (): void => entry.set({
-      chip: pressed ? undefined : name,
-      text: entry.text.replace(/(?<!\S)in:\S*\s*/gi, ''),
-    })
+    const press = (): void =>
+      entry.set({ chip: pressed ? undefined : name, text: entry.text.replace(/(?<!\S)in:\S*\s*/gi, '') })
     return html`<button part=${pressed ? 'chip pressed' : 'chip'} aria-pressed=${pressed} @click=${press}>${label}</button>`
   }
   return html`
     <div class="chips" role="toolbar" aria-label=${labels.filters} ?hidden=${categories.length < 2 || entry.commandText !== undefined}>
       ${chip(labels.all)}
-      ${categories.map((name) => chip(labels.category(sources.describe(name).label, name), name))}
+      ${categories.map(name => chip(labels.category(sources.describe(name).label, name), name))}
     </div>
   `
 }

@@ -45,11 +45,13 @@ export function renderGroups(groups: Group[], { selection, labels }: Palette): T
       @pointermove=${(event: PointerEvent) => selection.hover(key, event)}
     >${content}</a>
   `
-  return groups.map(({ label, icon: name, options, stale, showMore }) => html`
+  return groups.map(
+    ({ label, icon: name, options, stale, showMore }) => html`
     <div role="group" aria-label=${label} aria-disabled=${stale || nothing}>
       <div class="heading" part="heading" aria-hidden="true">${name && icon(name)}${label}</div>
       ${guard([options, options.find(({ key }) => key === active)], () => options.map(renderOption))}
       ${showMore && html`<div class="more" aria-hidden="true" @click=${stale ? nothing : showMore}>${labels.more}</div>`}
     </div>
-  `)
+  `,
+  )
 }

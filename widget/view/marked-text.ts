@@ -11,9 +11,10 @@ const keptLead = 30
 /** The two lines of a result. There is no excerpt when it would only repeat the title. */
 export function resultText(result: LooseResult): { title: MarkedText; excerpt?: MarkedText } {
   const title = mark(result.title ?? '', result.highlights?.title)
-  const excerpt = result.excerpt != null && result.highlights
-    ? mark(result.excerpt, result.highlights.excerpt)
-    : (result.snippet ?? '').split(/\*\*(.+?)\*\*/s)
+  const excerpt =
+    result.excerpt != null && result.highlights
+      ? mark(result.excerpt, result.highlights.excerpt)
+      : (result.snippet ?? '').split(/\*\*(.+?)\*\*/s)
 
   if (!plain(excerpt)) return { title }
   if (plain(excerpt) === plain(title)) return { title: title.length > 1 ? title : excerpt }
@@ -38,7 +39,10 @@ function shortenLead([lead = '', ...rest]: MarkedText): MarkedText {
   const characters = [...lead.replace(/\s+/g, ' ')]
   if (!rest.length || characters.length <= maxLead) return [lead, ...rest]
   // Start at a word if one is near, and never at a combining mark.
-  const kept = characters.slice(-keptLead).join('').replace(/^\S{0,12} |^\p{M}+/u, '')
+  const kept = characters
+    .slice(-keptLead)
+    .join('')
+    .replace(/^\S{0,12} |^\p{M}+/u, '')
   return [`...${kept}`, ...rest]
 }
 

@@ -22,9 +22,11 @@ export function renderNotice(palette: Palette, count: number): TemplateResult {
   }
   return html`
     <div class="notice ${count ? 'aside' : 'alone'}" part="notice" data-state=${state}>
-      ${search.loading || search.paging
-        ? html`<div class="spinner" role="progressbar" aria-label=${labels.loading}></div>`
-        : icon(failed ? 'alert' : 'search')}
+      ${
+        search.loading || search.paging
+          ? html`<div class="spinner" role="progressbar" aria-label=${labels.loading}></div>`
+          : icon(failed ? 'alert' : 'search')
+      }
       <div role="status">
         <p class="message">${message}</p>
         ${detail && html`<p class="detail"><bdi>${detail}</bdi></p>`}
@@ -35,7 +37,12 @@ export function renderNotice(palette: Palette, count: number): TemplateResult {
 }
 
 function describe(palette: Palette, count: number): Notice {
-  const { search: { loading, failure, answer }, entry, recents, labels } = palette
+  const {
+    search: { loading, failure, answer },
+    entry,
+    recents,
+    labels,
+  } = palette
   // It stays above the dimmed results, or they would move.
   const detail = answer?.corrected ? labels.corrected(answer.corrected) : answer?.incomplete && labels.incomplete
   if (loading) return { state: 'loading', message: labels.loading, detail }

@@ -11,12 +11,16 @@ export function renderPreview({ result, details }: PreviewController, { host, la
   const text = details?.text === undefined ? excerpt : mark(details.text, details.highlights?.text)
   return html`
     <section class="preview" part="preview" tabindex="0" aria-label=${labels.preview}>
-      ${result ? html`
+      ${
+        result
+          ? html`
         <h2 dir="auto">${marked(title)}</h2>
         <div class="about">${badge(result.butler, host.colors)}<bdi>${longTime(details?.time ?? result.time)}</bdi></div>
         <p dir="auto">${marked(text)}</p>
         <dl>${details?.fields?.map(({ name, value }) => html`<dt>${name}</dt><dd dir="auto">${value}</dd>`)}</dl>
-      ` : html`<div class="notice alone">${labels.preview}</div>`}
+      `
+          : html`<div class="notice alone">${labels.preview}</div>`
+      }
     </section>
   `
 }

@@ -17,7 +17,10 @@ export function resultRow(result: SearchResult, colors: Record<string, string> |
   `
 }
 
-export function commandRow({ command: { title, icon: name = '', url, children }, highlights }: CommandMatch): TemplateResult {
+export function commandRow({
+  command: { title, icon: name = '', url, children },
+  highlights,
+}: CommandMatch): TemplateResult {
   // Anything but a name is an emoji.
   const symbol = /[^ -~]/.test(name) ? html`<i aria-hidden="true">${name}</i>` : icon(name, url ? 'arrow' : 'command')
   return html`${symbol}<span class="title" dir="auto">${marked(mark(title, highlights))}</span>${children && icon('next')}`

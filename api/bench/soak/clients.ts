@@ -24,25 +24,38 @@ export interface Counts {
 
 const ABANDONED_SHARE = 1 / 3
 
-export async function send(url: string, { path, body }: Probe, signal?: AbortSignal): Promise<{ status: number; answer: Answer }> {
-  const response = await fetch(url + path, { signal, ...body && { method: 'POST', body: JSON.stringify(body) } })
-  const answer = await response.json() as Answer | { result: Answer }
+export async function send(
+  url: string,
+  { path, body }: Probe,
+  signal?: AbortSignal,
+): Promise<{ status: number; answer: Answer }> {
+  const response = await fetch(url + path, { signal, ...(body && { method: 'POST', body: JSON.stringify(body) }) })
+  const answer = (await response.json()) as Answer | { result: Answer }
   return { status: response.status, answer: 'result' in answer ? answer.result : answer }
 }
 
 /** One client, until `end`. Gives the milliseconds of its whole answers. */
-export async function runClient(url: string, probes: Probe[], end: number, counts: Counts, { next, pick }: Random): Promise<number[]> {
+export async function runClient(
+  url: string,
+  probes: Probe[],
+  end: number,
+  counts: Counts,
+  { next, pick }: Random,
+): Promise<number[]> {
   const times: number[] = []
   while (performance.now() < end) {
     const probe = pick(probes)
     const started = performance.now()
     const isAbandoned = next() < ABANDONED_SHARE
     const signal = isAbandoned ? AbortSignal.timeout(Math.ceil(next() * 60)) : undefined
-    const outcome = await send(url, probe, signal)
-      .then(({ status, answer }) => judge(probe, status, answer), () => signal?.aborted ? 'abandoned' as const : 'other statuses and failed requests' as const)
+    const outcome = await send(url, probe, signal).then(
+      ({ status, answer }) => judge(probe, status, answer),
+      () => (signal?.aborted ? ('abandoned' as const) : ('other statuses and failed requests' as const)),
+    )
     counts[outcome]++
     if (outcome === 'whole and right') times.push(performance.now() - started)
-    if (outcome === 'wrong or silently partial') console.error(`Wrong: ${probe.path} ${JSON.stringify(probe.body ?? '')}`)
+    if (outcome === 'wrong or silently partial')
+      console.error(`Wrong: ${probe.path} ${JSON.stringify(probe.body ?? '')}`)
     if (outcome === 'refused as busy') await sleep(1000)
   }
   return times
@@ -60,7 +73,12 @@ function judge({ expected }: Probe, status: number, answer: Answer): keyof Count
 /** Every literal result of a source that answered must still be there. */
 function hasTheRest({ results }: Answer, { results: expected }: Answer, degraded: Degraded[]): boolean {
   if (Array.isArray(results) || Array.isArray(expected)) return true
-  return Object.values(expected).flat().every(result => result.matchedBy !== 'literal'
-    || degraded.some(({ butler, category }) => butler === result.butler && category === result.category)
-    || results[result.category]?.some(({ butler, id }) => butler === result.butler && id === result.id))
+  return Object.values(expected)
+    .flat()
+    .every(
+      result =>
+        result.matchedBy !== 'literal' ||
+        degraded.some(({ butler, category }) => butler === result.butler && category === result.category) ||
+        results[result.category]?.some(({ butler, id }) => butler === result.butler && id === result.id),
+    )
 }

@@ -10,10 +10,12 @@ import type { Route } from '../route.ts'
 const NO_QUERY = 'Search query is required'
 
 export function conversationRoutes(engine: Engine): Route[] {
-  return ([
-    ['messages', 'Messages that match, exact ones first and then by score', messagesAnswer, 'searchMessages'],
-    ['sessions', 'Sessions, those with the most matching messages first', sessionsAnswer, 'searchSessions'],
-  ] as const).map(([name, summary, answer, method]) => ({
+  return (
+    [
+      ['messages', 'Messages that match, exact ones first and then by score', messagesAnswer, 'searchMessages'],
+      ['sessions', 'Sessions, those with the most matching messages first', sessionsAnswer, 'searchSessions'],
+    ] as const
+  ).map(([name, summary, answer, method]) => ({
     path: `/api/search/${name}`,
     summary,
     query: conversationSchema,
@@ -22,6 +24,6 @@ export function conversationRoutes(engine: Engine): Route[] {
       const parameters = getQuery(event)
       return engine[method](parameters.q, parameters, options)
     },
-    refusal: refusal => refusal instanceof MissingQuery ? { status: 400, body: { error: NO_QUERY } } : undefined,
+    refusal: refusal => (refusal instanceof MissingQuery ? { status: 400, body: { error: NO_QUERY } } : undefined),
   }))
 }

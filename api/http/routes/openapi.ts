@@ -24,7 +24,7 @@ export function openApiRoute(routes: Route[]): Route {
     path: '/openapi.json',
     summary: 'This document',
     responses: { 200: v.looseObject({ openapi: v.string() }) },
-    answer: () => document ??= describe([...routes, route]),
+    answer: () => (document ??= describe([...routes, route])),
   }
   return route
 }
@@ -37,7 +37,10 @@ function describe(routes: Route[]): object {
     servers: [{ url: '.' }],
     security: [{ bearer: [] }, { key: [] }, {}],
     components: {
-      securitySchemes: { bearer: { type: 'http', scheme: 'bearer' }, key: { type: 'apiKey', in: 'header', name: 'X-API-Key' } },
+      securitySchemes: {
+        bearer: { type: 'http', scheme: 'bearer' },
+        key: { type: 'apiKey', in: 'header', name: 'X-API-Key' },
+      },
     },
     paths: Object.fromEntries(routes.map(route => [route.path, { [route.body ? 'post' : 'get']: operation(route) }])),
   }
@@ -45,20 +48,31 @@ function describe(routes: Route[]): object {
 
 function operation({ path, summary, open, query, body, responses, errors = errorAnswer }: Route): object {
   const { properties = {}, required = [] } = query ? jsonSchemaOf(query) : {}
-  const usual = [403, 500, ...open ? [] : [401], ...query ? [422] : [], ...query ?? body ? [503] : []]
+  const usual = [403, 500, ...(open ? [] : [401]), ...(query ? [422] : []), ...((query ?? body) ? [503] : [])]
   const all: Route['responses'] = { ...Object.fromEntries(usual.map(status => [status, errors])), ...responses }
   return {
     operationId: parse(path).name,
     summary,
     security: open ? [] : undefined,
-    parameters: Object.entries(properties).map(([name, { description, ...schema }]) =>
-      ({ name, in: 'query', description, required: required.includes(name), schema })),
+    parameters: Object.entries(properties).map(([name, { description, ...schema }]) => ({
+      name,
+      in: 'query',
+      description,
+      required: required.includes(name),
+      schema,
+    })),
     requestBody: body && { required: true, content: content(body) },
-    responses: Object.fromEntries(Object.entries(all).map(([status, schema]) =>
-      [status, { description: STATUS_NAMES[status], content: content(schema) }])),
+    responses: Object.fromEntries(
+      Object.entries(all).map(([status, schema]) => [
+        status,
+        { description: STATUS_NAMES[status], content: content(schema) },
+      ]),
+    ),
   }
 }
 
 function content(schema: v.GenericSchema | string): object {
-  return typeof schema === 'string' ? { [schema]: { schema: { type: 'string' } } } : { 'application/json': { schema: jsonSchemaOf(schema) } }
+  return typeof schema === 'string'
+    ? { [schema]: { schema: { type: 'string' } } }
+    : { 'application/json': { schema: jsonSchemaOf(schema) } }
 }

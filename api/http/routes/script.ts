@@ -10,7 +10,11 @@ export function scriptRoute(): Route {
   const answer = (event: H3Event): unknown => {
     if (!script) {
       const plain = readFileSync(packagePath('dist/butler-search.js'))
-      script = { plain, gzipped: gzipSync(plain), etag: `W/"${createHash('sha256').update(plain).digest('base64url')}"` }
+      script = {
+        plain,
+        gzipped: gzipSync(plain),
+        etag: `W/"${createHash('sha256').update(plain).digest('base64url')}"`,
+      }
     }
     const { headers } = event.res
     headers.set('vary', 'accept-encoding, origin')
@@ -20,5 +24,11 @@ export function scriptRoute(): Route {
     headers.set('content-encoding', 'gzip')
     return script.gzipped
   }
-  return { path: '/butler-search.js', summary: 'The palette, as one classic script', open: true, responses: { 200: 'text/javascript' }, answer }
+  return {
+    path: '/butler-search.js',
+    summary: 'The palette, as one classic script',
+    open: true,
+    responses: { 200: 'text/javascript' },
+    answer,
+  }
 }

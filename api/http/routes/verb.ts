@@ -9,7 +9,10 @@ import type { Route } from '../route.ts'
 
 const MAX_BODY_BYTES = 65_536
 
-const errors = v.object({ ok: v.literal(false), error: v.object({ type: v.string(), ...errorAnswer.entries.error.entries }) })
+const errors = v.object({
+  ok: v.literal(false),
+  error: v.object({ type: v.string(), ...errorAnswer.entries.error.entries }),
+})
 
 export function verbRoute(engine: Engine): Route {
   return {
@@ -21,7 +24,10 @@ export function verbRoute(engine: Engine): Route {
     answer: async (event, options) => ({ ok: true, result: await engine.verb(await readJson(event), options) }),
     refusal({ code, message }) {
       const type = code.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase())
-      return { status: code === 'VALIDATION_ERROR' ? 400 : undefined, body: { ok: false, error: { type, code, message } } }
+      return {
+        status: code === 'VALIDATION_ERROR' ? 400 : undefined,
+        body: { ok: false, error: { type, code, message } },
+      }
     },
   }
 }

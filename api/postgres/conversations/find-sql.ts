@@ -26,7 +26,9 @@ export function findStatement(sql: MessageSql, query: MessageQuery, conditions: 
     WITH ${conditions ? byReadings(sql, query, conditions) : byStems(sql, query)},
     scored AS (SELECT *, coalesce(relevance, ${weighted}) AS score FROM (${withConversations(sql)}) AS found)`
   // Texts are made only for the rows that are sent.
-  const shown = (total: string): string => `id::text, ${sql.sortId('id')} AS sort_id, part, ${sql.sessionId('session')} AS session_id,
+  const shown = (
+    total: string,
+  ): string => `id::text, ${sql.sortId('id')} AS sort_id, part, ${sql.sessionId('session')} AS session_id,
     time, reading, exact, score, (${total})::int AS total, ARRAY(SELECT DISTINCT reading FROM found) AS readings`
   const byId = `${sql.idOrder('id')}, part`
   if (query.per === 'message') {
@@ -55,7 +57,9 @@ export function findStatement(sql: MessageSql, query: MessageQuery, conditions: 
 function byReadings(sql: MessageSql, query: MessageQuery, conditions: Condition[]): string {
   const { table } = sql
   const parts = sql.parts.map((part, place) => {
-    const verdicts = conditions.map(({ exactness }, reading) => `${2 * reading} + (${exactness(table, part.text)})::int`)
+    const verdicts = conditions.map(
+      ({ exactness }, reading) => `${2 * reading} + (${exactness(table, part.text)})::int`,
+    )
     const offered = table.options.indexed
       ? `${termsOf(table.description, table.catalog)} @@ ${table.parameters.bind(`${part.terms} terms`, 'tsquery')}`
       : undefined
@@ -70,7 +74,15 @@ function byStems(sql: MessageSql, query: MessageQuery): string {
   const { table } = sql
   const stems = new QueryStems(table)
   const parts = sql.parts.map((part, place) =>
-    select(sql, query, place, part, `${part.size} AS size, ${TERM}.stem, ${TERM}.repeats`, stems.from(table, stemGroups(table.description)[place] ?? [])))
+    select(
+      sql,
+      query,
+      place,
+      part,
+      `${part.size} AS size, ${TERM}.stem, ${TERM}.repeats`,
+      stems.from(table, stemGroups(table.description)[place] ?? []),
+    ),
+  )
   const sizes = sql.parts.map(({ size }) => size).join(' + ')
   return `${stems.definition}, found AS MATERIALIZED (
     SELECT ${KEYS}, 0 AS reading, false AS exact, sum(${BM25})::float4::float8 AS relevance
@@ -81,16 +93,34 @@ function byStems(sql: MessageSql, query: MessageQuery): string {
 }
 
 /** Selects the `KEYS` of one part of each row that passes the filters. */
-function select(sql: MessageSql, query: MessageQuery, place: number, part: MessagePart, more: string, from: string): string {
-  const { table: { row, id, description, eligible, parameters }, conversation } = sql
+function select(
+  sql: MessageSql,
+  query: MessageQuery,
+  place: number,
+  part: MessagePart,
+  more: string,
+  from: string,
+): string {
+  const {
+    table: { row, id, description, eligible, parameters },
+    conversation,
+  } = sql
   const filters = [
     ...eligible,
-    ...query.sessionId === undefined ? [] : [`${sql.sessionId(sql.session)} = ${parameters.bind('sessionId', 'text')}`],
-    ...query.role === undefined ? [] : [`${part.role} = ${parameters.bind('role', 'text')}`],
+    ...(query.sessionId === undefined
+      ? []
+      : [`${sql.sessionId(sql.session)} = ${parameters.bind('sessionId', 'text')}`]),
+    ...(query.role === undefined ? [] : [`${part.role} = ${parameters.bind('role', 'text')}`]),
   ]
   // These three are right for a row that is a whole conversation.
-  const ended = conversation.row === 'exchange' && conversation.ended ? `date_part('epoch', ${row.value(conversation.ended)})` : 'NULL'
-  const length = `num_nonnulls(${description.fields.map(text => row.text(text).shown).concat(`''`).join(', ')})`
+  const ended =
+    conversation.row === 'exchange' && conversation.ended
+      ? `date_part('epoch', ${row.value(conversation.ended)})`
+      : 'NULL'
+  const length = `num_nonnulls(${description.fields
+    .map(text => row.text(text).shown)
+    .concat(`''`)
+    .join(', ')})`
   return `
     SELECT ${id} AS id, ${place} AS part, ${sql.session} AS session, ${part.role} IN ('user', 'assistant') AS spoken,
       ${row.epoch()} AS time, ${row.epoch()} AS first, coalesce(${ended}, ${row.epoch()}) AS last, ${length} AS length, ${more}

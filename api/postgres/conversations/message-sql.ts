@@ -17,19 +17,30 @@ export class MessageSql {
   /** What a conversation's rows have in common. */
   readonly session: string
 
-  constructor(readonly table: TableSql, readonly conversation: Conversation) {
-    const { row, description: { title, fields } } = table
+  constructor(
+    readonly table: TableSql,
+    readonly conversation: Conversation,
+  ) {
+    const {
+      row,
+      description: { title, fields },
+    } = table
     const isExchange = conversation.row === 'exchange'
-    const roles = isExchange ? ['user', 'assistant'].map(role => `${literal(role)}::text`) : [row.text(conversation.role).shown]
-    this.parts = [title, ...fields].map((text, place) => (
-      { text: row.text(text).shown, role: roles[place] ?? 'NULL', terms: place === 0 ? 'title' : 'body', size: row.size([text]) }
-    ))
+    const roles = isExchange
+      ? ['user', 'assistant'].map(role => `${literal(role)}::text`)
+      : [row.text(conversation.role).shown]
+    this.parts = [title, ...fields].map((text, place) => ({
+      text: row.text(text).shown,
+      role: roles[place] ?? 'NULL',
+      terms: place === 0 ? 'title' : 'body',
+      size: row.size([text]),
+    }))
     this.session = isExchange ? table.id : row.value(conversation.session)
   }
 
   /** A conversation's id as it is shown. */
   sessionId(session: string): string {
-    return `substr(${session}::text, ${1 + (this.conversation.row === 'message' ? this.conversation.prefix?.length ?? 0 : 0)})`
+    return `substr(${session}::text, ${1 + (this.conversation.row === 'message' ? (this.conversation.prefix?.length ?? 0) : 0)})`
   }
 
   sortId(id: string): string {

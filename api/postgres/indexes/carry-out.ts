@@ -44,14 +44,16 @@ export async function carryOut(
 
   for (const stage of stages) {
     const left = stage.filter(changes => changes.length > 0)
-    const outcomes = await Promise.allSettled(left.slice(0, jobs === 1 ? 1 : jobs * CONNECTIONS_PER_JOB).map(async () => {
-      const builder = await Builder.connect(connection)
-      try {
-        while (left.length > 0) for (const change of left.shift() ?? []) await apply(builder, change)
-      } finally {
-        await builder.close()
-      }
-    }))
+    const outcomes = await Promise.allSettled(
+      left.slice(0, jobs === 1 ? 1 : jobs * CONNECTIONS_PER_JOB).map(async () => {
+        const builder = await Builder.connect(connection)
+        try {
+          while (left.length > 0) for (const change of left.shift() ?? []) await apply(builder, change)
+        } finally {
+          await builder.close()
+        }
+      }),
+    )
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
   }
 }

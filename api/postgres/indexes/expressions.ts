@@ -50,7 +50,7 @@ function indexedText(text: Text, table: TableName, catalog: Catalog, secrets?: S
   }
   const { type } = catalog.column(table, text.column)
   const column = identifier(text.column)
-  const path = 'path' in text ? text.path ?? [] : []
+  const path = 'path' in text ? (text.path ?? []) : []
   // A json column is listed whole, since following a path into it can fail. The cast is for a domain over it.
   const json = type === 'json' ? `${column}::json` : [column, ...path.map(literal)].join(' -> ')
   switch (text.kind) {

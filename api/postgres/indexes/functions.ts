@@ -28,7 +28,8 @@ export const MAX_BYTES = 1_000_000
 const MAX_TERMS = 70_000
 
 /** Left to itself, PL/pgSQL would plan each statement again for each row. */
-const OPTIONS = 'LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan'
+const OPTIONS =
+  'LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan'
 
 /** The grams of some bytes, in hex. The last two bytes are only there to be looked ahead to. */
 const grams = (mark: string, bytes: string, condition = ''): string => `ARRAY(

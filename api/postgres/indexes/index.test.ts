@@ -22,7 +22,8 @@ function run(api, ...args) {
   return runCommand([...args, ...flags], { env })
 }
 
-const ours = db => db.sql(`SELECT relname AS name, indisvalid AS valid FROM pg_index JOIN pg_class ON oid = indexrelid
+const ours = db =>
+  db.sql(`SELECT relname AS name, indisvalid AS valid FROM pg_index JOIN pg_class ON oid = indexrelid
   WHERE relname LIKE 'butler\\_search%' ORDER BY 1`)
 const program = (name, args, input) => execFileSync(join(serverPrograms, name), args, { input, encoding: 'utf8' })
 const dump = db => program('pg_dump', [db.url]).replace(/^\\(un)?restrict.*/gm, '')
@@ -54,7 +55,8 @@ describe.runIf(realServer)('on a real server', () => {
     await db.sql(`GRANT INSERT ON things TO ${role}; GRANT USAGE ON things_id_seq TO ${role}`)
     await db.sql('REVOKE ALL ON SCHEMA butler_search FROM PUBLIC')
     const application = await connect(url)
-    const varied = (count, first) => `(SELECT string_agg(chr(${first} + (hashint4(n) & 16383)), '') FROM generate_series(1, ${count}) AS n)`
+    const varied = (count, first) =>
+      `(SELECT string_agg(chr(${first} + (hashint4(n) & 16383)), '') FROM generate_series(1, ${count}) AS n)`
     const rows = {
       'nothing': ['NULL', 'NULL'],
       'ten megabytes': [`repeat('word ', 2000000) || 'marker'`, 'NULL'],
@@ -103,7 +105,7 @@ describe.runIf(realServer)('on a real server', () => {
     expect(await db.sql(`SELECT FROM pg_indexes WHERE schemaname = 'public'`)).toEqual([])
   })
 
-  test('another role\'s table is skipped; an owner who may not create a schema is told what to ask for', async () => {
+  test("another role's table is skipped; an owner who may not create a schema is told what to ask for", async () => {
     const { db } = await startThings()
     const { role, url } = await db.createRole()
     await db.sql(`GRANT SELECT ON things TO ${role}`)
@@ -118,7 +120,7 @@ describe.runIf(realServer)('on a real server', () => {
     expect((await run(api, 'index')).code).toBe(0)
   })
 
-  test('under row-level security the results are the role\'s own', async () => {
+  test("under row-level security the results are the role's own", async () => {
     const { db, api } = await startThings()
     await api.index()
     const { role, url } = await db.createRole()
@@ -136,7 +138,11 @@ describe.runIf(realServer)('on a real server', () => {
     await api.search.close()
     const rowsRead = async () => {
       await expect.poll(() => db.sql(`SELECT FROM pg_stat_activity WHERE datname = $1`, [db.name])).toHaveLength(1)
-      return Number((await db.sql(`SELECT seq_tup_read + idx_tup_fetch AS rows FROM pg_stat_user_tables WHERE relname = 'things'`))[0].rows)
+      return Number(
+        (
+          await db.sql(`SELECT seq_tup_read + idx_tup_fetch AS rows FROM pg_stat_user_tables WHERE relname = 'things'`)
+        )[0].rows,
+      )
     }
     await db.sql('VACUUM things')
     const before = await rowsRead()
@@ -144,20 +150,26 @@ describe.runIf(realServer)('on a real server', () => {
     for (const q of ['qz', '검색']) expect(await searching.results('things', q)).toHaveLength(1)
     await searching.search.close()
     await expect.poll(rowsRead).toBeGreaterThan(before)
-    expect(await rowsRead() - before).toBeLessThan(1000)
+    expect((await rowsRead()) - before).toBeLessThan(1000)
   })
 
   test('a running server goes on through index and --drop, and doctor says which it is', async () => {
     const db = await createButlersDatabase()
     await db.insert('health.state', { key: 'needle', value: {} })
     const api = startButlers(db)
-    expect(await run(api, 'doctor')).toMatchObject({ code: 0, stdout: expect.stringMatching(/health.state \(not indexed\)[^]*Tip:/) })
+    expect(await run(api, 'doctor')).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/health.state \(not indexed\)[^]*Tip:/),
+    })
     expect(await api.titles('state', 'needle')).toEqual(['needle'])
     await run(api, 'index')
     expect((await run(api, 'doctor')).stdout).not.toMatch(/not indexed|Tip:/)
     const usesIndexes = async () => {
       await api.find(String(Math.random()))
-      return api.search.installation.inventory().sources[0].describe().then(({ catalog }) => JSON.stringify(catalog.tables))
+      return api.search.installation
+        .inventory()
+        .sources[0].describe()
+        .then(({ catalog }) => JSON.stringify(catalog.tables))
     }
     await expect.poll(usesIndexes, { interval: 500 }).toContain('butler_search_state')
     await run(api, 'index', '--drop')
@@ -166,12 +178,16 @@ describe.runIf(realServer)('on a real server', () => {
 
   test('among indexed tables too, a locked one costs the others nothing', async () => {
     const db = await createButlersDatabase()
-    for (const butler of ['general', 'health', 'relationship', 'switchboard']) await db.insert(`${butler}.state`, { key: 'x', value: {} })
+    for (const butler of ['general', 'health', 'relationship', 'switchboard'])
+      await db.insert(`${butler}.state`, { key: 'x', value: {} })
     const api = startButlers(db)
     await api.index()
     await api.find('warm')
     await (await connect(db.url)).query('BEGIN; LOCK general.sessions')
-    expect(await api.find('x')).toMatchObject({ total: 4, degraded: [{ butler: 'general', category: 'sessions', reason: 'timeout' }] })
+    expect(await api.find('x')).toMatchObject({
+      total: 4,
+      degraded: [{ butler: 'general', category: 'sessions', reason: 'timeout' }],
+    })
   })
 })
 

@@ -2,7 +2,14 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { startApi } from '../../testing/api.ts'
-import { AWKWARD_SETTINGS, AWKWARD_TABLES, awkwardQuery, awkwardRow, sample, storeAwkward } from '../../testing/awkward.ts'
+import {
+  AWKWARD_SETTINGS,
+  AWKWARD_TABLES,
+  awkwardQuery,
+  awkwardRow,
+  sample,
+  storeAwkward,
+} from '../../testing/awkward.ts'
 import { createDatabase } from '../../testing/database.ts'
 import { butlerFiles } from '../../testing/files.ts'
 
@@ -44,22 +51,38 @@ test('plain and indexed search agree with the reference', async () => {
     offset: fc.constantFrom(0, 0, 3, 150),
     after: fc.constantFrom(undefined, undefined, new Date('2025-06-01')),
   })
-  const check = (numRuns, seed) => fc.assert(fc.asyncProperty(request, async (parameters) => {
-    const { results, degraded } = await api.search.search(parameters)
-    expect(degraded).toEqual([])
-    for (const category of ['things', 'sessions']) {
-      expect(results[category].map(result => result.id)).toEqual(reference(rows, category, parameters))
-    }
-  }), { numRuns, seed, endOnFailure: true })
+  const check = (numRuns, seed) =>
+    fc.assert(
+      fc.asyncProperty(request, async parameters => {
+        const { results, degraded } = await api.search.search(parameters)
+        expect(degraded).toEqual([])
+        for (const category of ['things', 'sessions']) {
+          expect(results[category].map(result => result.id)).toEqual(reference(rows, category, parameters))
+        }
+      }),
+      { numRuns, seed, endOnFailure: true },
+    )
 
   // Shuffled pieces of a row's text, for the modes that have no reference here.
-  const sentences = sample(fc.array(awkwardQuery(rows), { minLength: 1, maxLength: 3 }), 60, 6).map(words => words.join(' '))
+  const sentences = sample(fc.array(awkwardQuery(rows), { minLength: 1, maxLength: 3 }), 60, 6).map(words =>
+    words.join(' '),
+  )
   const others = async () => {
     const found = []
     for (const q of sentences) {
-      const { results, degraded, incomplete } = await api.search.search({ q, match: 'smart', limit: 20, categories: 'things,sessions' })
+      const { results, degraded, incomplete } = await api.search.search({
+        q,
+        match: 'smart',
+        limit: 20,
+        categories: 'things,sessions',
+      })
       expect([degraded, incomplete]).toEqual([[], undefined])
-      found.push([q, Object.values(results).flat().map(({ id, matchedBy }) => `${matchedBy} ${id}`)])
+      found.push([
+        q,
+        Object.values(results)
+          .flat()
+          .map(({ id, matchedBy }) => `${matchedBy} ${id}`),
+      ])
     }
     return found
   }
@@ -72,7 +95,7 @@ test('plain and indexed search agree with the reference', async () => {
   expect(await others()).toEqual(plain)
 
   // Rows from far beyond the windows, which the search has not read again.
-  const later = sample(awkwardRow, 100, 4).map((row, n) => ({ ...row, id: 5000 + n, at: Date.UTC(2040 + n % 9, 0) }))
+  const later = sample(awkwardRow, 100, 4).map((row, n) => ({ ...row, id: 5000 + n, at: Date.UTC(2040 + (n % 9), 0) }))
   await storeAwkward(db, later)
   rows.push(...later)
   await check(80, 5)

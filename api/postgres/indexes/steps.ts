@@ -76,23 +76,29 @@ export function bodyTerms({ parameters }: TableSql): string {
 /** The values of the parameters that say which steps to take. They hold for every needle, until the windows move. */
 export function stepValues(oneTitleRank: boolean, isPrefix: boolean, windows: Window[]): Record<string, unknown> {
   const oldest = windows.at(-1)
-  const whole = (rank: number, terms: number, windowed: boolean | null): Step =>
-    ({ rank, terms, period: terms, ...ALL_TIME, windowed })
-  const byWindows = (rank: number, terms: number): Step[] => oldest
-    ? [
-        ...windows.map(({ from, to }, index) => {
-          const period = FIRST_PERIOD + index
-          // A common prefix is quickest found by trying every row of the first window.
-          return { rank, terms: isPrefix && index === 0 ? period : terms, period, from, to, windowed: true }
-        }),
-        { ...whole(rank, terms, true), to: oldest.from },
-        whole(rank, terms, false),
-      ]
-    : [whole(rank, terms, null)]
+  const whole = (rank: number, terms: number, windowed: boolean | null): Step => ({
+    rank,
+    terms,
+    period: terms,
+    ...ALL_TIME,
+    windowed,
+  })
+  const byWindows = (rank: number, terms: number): Step[] =>
+    oldest
+      ? [
+          ...windows.map(({ from, to }, index) => {
+            const period = FIRST_PERIOD + index
+            // A common prefix is quickest found by trying every row of the first window.
+            return { rank, terms: isPrefix && index === 0 ? period : terms, period, from, to, windowed: true }
+          }),
+          { ...whole(rank, terms, true), to: oldest.from },
+          whole(rank, terms, false),
+        ]
+      : [whole(rank, terms, null)]
   const steps = [
-    ...oneTitleRank
+    ...(oneTitleRank
       ? byWindows(EQUAL_RANK, TITLE)
-      : [whole(EQUAL_RANK, EQUAL, null), ...byWindows(WORD_RANK, WORD_START), ...byWindows(TITLE_RANK, TITLE)],
+      : [whole(EQUAL_RANK, EQUAL, null), ...byWindows(WORD_RANK, WORD_START), ...byWindows(TITLE_RANK, TITLE)]),
     ...byWindows(BODY_RANK, BODY),
   ]
   const names = Object.keys(STEP_TYPES) as (keyof Step)[]

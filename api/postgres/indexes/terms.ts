@@ -39,7 +39,9 @@ export function wordTerms(words: string[]): RankTerms & { each: string[] } {
   const longestFirst = words.toSorted((a, b) => b.length - a.length)
   // Beside a long word, a short one's prefix would cost more to look up than the rows that it rules out.
   const shortest = (longestFirst[0]?.length ?? 0) >= LONG_WORD ? GRAM_BYTES.usual : 0
-  const telling = longestFirst.filter(word => !TOO_COMMON.test(word) && Buffer.byteLength(word) >= shortest).slice(0, MOST_WORDS)
+  const telling = longestFirst
+    .filter(word => !TOO_COMMON.test(word) && Buffer.byteLength(word) >= shortest)
+    .slice(0, MOST_WORDS)
   const found = (telling.length > 0 ? telling : longestFirst.slice(0, 1)).map(gramsOf)
   const inTitle = found.map(({ title }) => title.join('&'))
   const anywhere = found.map(({ body }, place) => `(${body.join('&')}|${inTitle[place]})`)
@@ -77,7 +79,8 @@ function gramsOf(needle: string): { title: string[]; body: string[]; isPrefix: b
 
 /** Enough grams to cover the needle, the first of them at its start. */
 function cover(bytes: Buffer, stride: number): { grams: string[]; isPrefix: boolean } {
-  const places = [...bytes.keys()].filter(at => bytes[at] !== SPACE && (bytes[at] ?? 0) >> 6 !== 2)
+  const places = [...bytes.keys()]
+    .filter(at => bytes[at] !== SPACE && (bytes[at] ?? 0) >> 6 !== 2)
     .map(at => ({ at, end: at + gramBytes(bytes, at) }))
   const isWhole = ({ end }: { end: number }): boolean => end <= bytes.length
   const telling = places.filter(place => isWhole(place) && place.end - place.at > GRAM_BYTES.wordEnd)
@@ -91,10 +94,15 @@ function cover(bytes: Buffer, stride: number): { grams: string[]; isPrefix: bool
   const cut = places.find(place => !isWhole(place))
   if (cut && (telling.length === 0 || bytes.includes(SPACE, cut.at))) chosen.push(cut)
 
-  const grams = [...new Set(chosen.map(place => bytes.toString('hex', place.at, place.end) + (isWhole(place) ? '' : ':*')))]
+  const grams = [
+    ...new Set(chosen.map(place => bytes.toString('hex', place.at, place.end) + (isWhole(place) ? '' : ':*'))),
+  ]
   const count = Math.min(grams.length, MOST_GRAMS)
   return {
-    grams: Array.from({ length: count }, (_, n) => grams[Math.round(n * (grams.length - 1) / (count - 1 || 1))] ?? ''),
+    grams: Array.from(
+      { length: count },
+      (_, n) => grams[Math.round((n * (grams.length - 1)) / (count - 1 || 1))] ?? '',
+    ),
     isPrefix: telling.length === 0,
   }
 }

@@ -31,7 +31,11 @@ export class Windows {
   #windows: Promise<WindowSets> | undefined
   #readAt = 0
 
-  constructor(private readonly database: Database, private readonly table: TableName, private readonly time: string) {}
+  constructor(
+    private readonly database: Database,
+    private readonly table: TableName,
+    private readonly time: string,
+  ) {}
 
   /** Only the first call waits; later ones take the last known. */
   get(): Promise<WindowSets> {
@@ -39,8 +43,8 @@ export class Windows {
     this.#readAt = Date.now()
     // The search itself will meet whatever went wrong, and report it.
     const next = this.#read().catch(() => NO_WINDOWS)
-    void next.then(() => this.#windows = next)
-    return this.#windows ??= next
+    void next.then(() => (this.#windows = next))
+    return (this.#windows ??= next)
   }
 
   async #read(): Promise<WindowSets> {
@@ -52,8 +56,9 @@ export class Windows {
       values: [[0, ...DEPTHS]],
     }
     // No request's end stops this statement, so it waits for no lock.
-    const { results: [[newest, ...older] = []] }
-      = await this.database.transaction<{ epoch: number | null }>([statement], this.database.ownCall(), LOCK_PATIENCE)
+    const {
+      results: [[newest, ...older] = []],
+    } = await this.database.transaction<{ epoch: number | null }>([statement], this.database.ownCall(), LOCK_PATIENCE)
     if (newest?.epoch == null || Math.abs(newest.epoch) > 1e12) return NO_WINDOWS
     const starts = older.flatMap(({ epoch }) => epoch ?? [])
     return { forGrams: cut(newest.epoch, starts.slice(1)), forPrefix: cut(newest.epoch, starts) }

@@ -29,7 +29,7 @@ interface Build {
 /** What is left to do for these tables of one database. */
 export async function planWork({ database, text }: OpenDatabase, tables: DescribedTable[]): Promise<Work> {
   const state = await readIndexState(database)
-  if (!state.utf8) return { stages: [], skipped: ['the database\'s encoding is not UTF8'] }
+  if (!state.utf8) return { stages: [], skipped: ["the database's encoding is not UTF8"] }
   const skipped = new Set<string>()
   const wanted = new Map<string, WantedIndex>()
   const lists = new Map<string, { table: TableName; list: WordListSql }>()
@@ -43,11 +43,15 @@ export async function planWork({ database, text }: OpenDatabase, tables: Describ
     }
     const indexes = wantedIndexes(description, catalog, text)
     for (const index of indexes) wanted.set(index.name, index)
-    const placed = await Promise.all(indexes.map(async index => ({ index, parts: await readParts(database, index.table) })))
+    const placed = await Promise.all(
+      indexes.map(async index => ({ index, parts: await readParts(database, index.table) })),
+    )
     const foreign = placed.flatMap(({ parts }) => parts).find(part => !part.owned)
     if (foreign) {
-      skipped.add(`${database.address.user} does not own ${foreign.schema}.${foreign.name} or may not create in its schema; `
-        + 'run index as its owner')
+      skipped.add(
+        `${database.address.user} does not own ${foreign.schema}.${foreign.name} or may not create in its schema; ` +
+          'run index as its owner',
+      )
       continue
     }
     const list = new WordListSql(description, catalog, text)
@@ -61,17 +65,31 @@ export async function planWork({ database, text }: OpenDatabase, tables: Describ
   const schema = lists.size > 0 ? createSchema(state) : []
   if (schema.length > 0 && !state.mayCreateFunctions) {
     const { name, user } = database.address
-    throw new SourceError('denied', `the indexes need functions in a schema of their own. Ask an administrator for: ${
-      grantToBuild(name, user, state)}`)
+    throw new SourceError(
+      'denied',
+      `the indexes need functions in a schema of their own. Ask an administrator for: ${grantToBuild(
+        name,
+        user,
+        state,
+      )}`,
+    )
   }
   // Left from an earlier config or layout. They go last, so that search is never without an index.
-  const outdated = skipped.size > 0 ? [] : state.indexes.filter(index => index.root === null && !wanted.has(index.name)
-    && [...wanted.values()].some(({ table }) => table.schema === index.schema && table.name === index.table))
+  const outdated =
+    skipped.size > 0
+      ? []
+      : state.indexes.filter(
+          index =>
+            index.root === null &&
+            !wanted.has(index.name) &&
+            [...wanted.values()].some(({ table }) => table.schema === index.schema && table.name === index.table),
+        )
   // A build ends only after those that were running, so the quick ones go first.
   const stage = (...purposes: WantedIndex['purpose'][]): Change[][] =>
     byTable([...builds.values()].filter(({ index }) => purposes.includes(index.purpose)))
-  const words = [...lists.values()].map(({ table, list }) =>
-    [{ label: `${table.schema}.${table.name}: words`, sql: list.store([...lists.keys()]) }])
+  const words = [...lists.values()].map(({ table, list }) => [
+    { label: `${table.schema}.${table.name}: words`, sql: list.store([...lists.keys()]) },
+  ])
   return {
     stages: [
       [schema],
@@ -87,7 +105,7 @@ export async function planWork({ database, text }: OpenDatabase, tables: Describ
 function byTable(builds: Build[]): Change[][] {
   const tables = new Map<string, Change[]>()
   for (const { index, changes } of builds.toSorted((a, b) => b.bytes - a.bytes)) {
-    tables.set(qualified(index.table), [...tables.get(qualified(index.table)) ?? [], ...changes])
+    tables.set(qualified(index.table), [...(tables.get(qualified(index.table)) ?? []), ...changes])
   }
   return [...tables.values()]
 }

@@ -20,39 +20,45 @@ export interface Condition {
 }
 
 export function conditionsOf(matches: PlainMatch[], needles: Needles, call: Call): Promise<Condition[]> {
-  return Promise.all(matches.map(async (match, place): Promise<Condition> => {
-    const prefix = `match ${place}: `
-    const prefixed = (values: object): Record<string, unknown> =>
-      Object.fromEntries(Object.entries(values).map(([name, value]) => [prefix + name, value]))
+  return Promise.all(
+    matches.map(async (match, place): Promise<Condition> => {
+      const prefix = `match ${place}: `
+      const prefixed = (values: object): Record<string, unknown> =>
+        Object.fromEntries(Object.entries(values).map(([name, value]) => [prefix + name, value]))
 
-    if (match.by === 'words') {
-      const inText = (table: TableSql, text: string): string => new WordsSql(table, table.parameters.prefixed(prefix)).hasAll(text)
-      return {
-        shape: 'words',
-        values: prefixed(wordValues(match.words)),
-        terms: () => wordTerms(match.words.map(({ text }) => text)),
-        exactness: (table, text) => `CASE WHEN ${inText(table, text)} THEN false END`,
-        inRow(table) {
-          const texts = new RowTexts(table)
-          return inText(table, texts.whole(texts.children()))
-        },
+      if (match.by === 'words') {
+        const inText = (table: TableSql, text: string): string =>
+          new WordsSql(table, table.parameters.prefixed(prefix)).hasAll(text)
+        return {
+          shape: 'words',
+          values: prefixed(wordValues(match.words)),
+          terms: () => wordTerms(match.words.map(({ text }) => text)),
+          exactness: (table, text) => `CASE WHEN ${inText(table, text)} THEN false END`,
+          inRow(table) {
+            const texts = new RowTexts(table)
+            return inText(table, texts.whole(texts.children()))
+          },
+        }
       }
-    }
 
-    const { text: needle, ascii } = await needles.of(match, call)
-    const shape = { escapes: hasEscapes(needle), ascii }
-    const matcher = (table: TableSql): LiteralSql => new LiteralSql(shape, table.parameters.prefixed(prefix))
-    return {
-      shape: JSON.stringify(shape),
-      values: prefixed({ ...literalValues(needle), bounded: boundedPattern(needle) }),
-      terms: () => needleTerms(needle),
-      exactness: (table, text) => matcher(table).standsAlone(text),
-      inRow: table => anyOf([
-        ...[table.description.title, ...table.body].map(text => matcher(table).matches(table.row.text(text))),
-        ...table.children.map(({ description, row }) => `EXISTS (
+      const { text: needle, ascii } = await needles.of(match, call)
+      const shape = { escapes: hasEscapes(needle), ascii }
+      const matcher = (table: TableSql): LiteralSql => new LiteralSql(shape, table.parameters.prefixed(prefix))
+      return {
+        shape: JSON.stringify(shape),
+        values: prefixed({ ...literalValues(needle), bounded: boundedPattern(needle) }),
+        terms: () => needleTerms(needle),
+        exactness: (table, text) => matcher(table).standsAlone(text),
+        inRow: table =>
+          anyOf([
+            ...[table.description.title, ...table.body].map(text => matcher(table).matches(table.row.text(text))),
+            ...table.children.map(
+              ({ description, row }) => `EXISTS (
           SELECT FROM ${row.from()} WHERE ${row.value(description.parent)} = ${table.id}
-            AND ${anyOf(description.fields.map(text => matcher(table).matches(row.text(text))))})`),
-      ]),
-    }
-  }))
+            AND ${anyOf(description.fields.map(text => matcher(table).matches(row.text(text))))})`,
+            ),
+          ]),
+      }
+    }),
+  )
 }

@@ -20,7 +20,8 @@ export function literalValues(needle: string): Record<string, string> {
 
 /** For `standsAlone`. An end of the needle that is no letter is a boundary itself. */
 export function boundedPattern(needle: string): string {
-  const edge = (end: string, boundary: string): string => new RegExp(end, 'u').test(needle) ? '' : `(?:${boundary}|${SEPARATOR})`
+  const edge = (end: string, boundary: string): string =>
+    new RegExp(end, 'u').test(needle) ? '' : `(?:${boundary}|${SEPARATOR})`
   return edge(`^${SEPARATOR}`, '^') + escapePattern(needle) + edge(`${SEPARATOR}$`, '$')
 }
 
@@ -28,7 +29,10 @@ export function boundedPattern(needle: string): string {
 export class LiteralSql {
   readonly #needle: string
 
-  constructor(private readonly shape: NeedleShape, private readonly parameters: Parameters) {
+  constructor(
+    private readonly shape: NeedleShape,
+    private readonly parameters: Parameters,
+  ) {
     this.#needle = parameters.bind('needle', 'text')
   }
 
@@ -36,7 +40,7 @@ export class LiteralSql {
     if (!whole) return this.#isIn(shown)
     const { escapes } = this.shape
     const inWhole = anyOf((escapes ? [whole, unescaped(whole)] : [whole]).map(text => this.#isIn(text)))
-    const visible = serialized ? [serialized, ...escapes ? [shown] : []] : [shown]
+    const visible = serialized ? [serialized, ...(escapes ? [shown] : [])] : [shown]
     return `CASE WHEN ${inWhole} THEN ${anyOf(visible.map(text => this.#isIn(text)))} ELSE false END`
   }
 
@@ -58,7 +62,7 @@ export class LiteralSql {
 
   /** The text around the first match in the first of `texts` that has one; NULL if none has. */
   passage(texts: TextSql[]): string {
-    const contents = texts.flatMap(({ shown, serialized }) => serialized ? [shown, serialized] : [shown])
+    const contents = texts.flatMap(({ shown, serialized }) => (serialized ? [shown, serialized] : [shown]))
     // VALUES works out a row only when it is reached. OFFSET 0 keeps a value from being worked out at each use.
     return `(
       SELECT substr(content, greatest(at - ${PASSAGE_MARGIN}, 1), length(${this.#needle}) + ${2 * PASSAGE_MARGIN})

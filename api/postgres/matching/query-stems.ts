@@ -36,7 +36,8 @@ export class QueryStems {
   from({ description, row }: Part, group: Text[], only?: Text[]): string {
     const { catalog, options } = this.table
     const has = (terms: string): string => `${stemsOf(description, group, catalog, options)} @@ ${terms}::tsquery`
-    if (options.indexed && !only) return `${this.#terms()}, LATERAL (SELECT * FROM ${row.from(has(`${TERM}.term`))} OFFSET 0) AS ${row.alias}`
+    if (options.indexed && !only)
+      return `${this.#terms()}, LATERAL (SELECT * FROM ${row.from(has(`${TERM}.term`))} OFFSET 0) AS ${row.alias}`
 
     const text = `concat_ws(' ', ${(only ?? group).map(text => row.text(text).shown).join(', ')})`
     return `${row.from(options.indexed ? has(`(SELECT string_agg(term, '|') FROM ${this.#terms()})`) : undefined)}, LATERAL (

@@ -29,7 +29,8 @@ function statement(table: TableSql, steady: boolean): string {
   const texts = new RowTexts(table)
   const spellings = stems.spellings(texts.whole(texts.children()))
   // Tags count in a score even where they are not searched, but are no match by themselves.
-  const isCovered = table.options.coverage === 'content' && description.meta?.length ? `cardinality(${spellings}) > 0` : 'true'
+  const isCovered =
+    table.options.coverage === 'content' && description.meta?.length ? `cardinality(${spellings}) > 0` : 'true'
   const selected = `-best.score AS ${RANK}, ${spellings} AS ${WORDS}, ${table.columns}`
   const inOrder = 'GROUP BY id, time, sort_id ORDER BY score DESC, time DESC NULLS LAST, sort_id'
 
@@ -61,11 +62,14 @@ function occurrences(table: TableSql, stems: QueryStems, size: string): string {
     FROM ${from} WHERE ${allOf(table.eligible)} IS TRUE`
 
   const groups = stemGroups(description)
-  const own = options.coverage === 'names'
-    ? [stems.from(table, groups[0] ?? [], [description.title])]
-    : groups.map(group => stems.from(table, group))
-  const ofChildren = table.children.map(child => `${stems.from(child, child.description.fields)},
-    LATERAL (SELECT * FROM ${row.from()} WHERE ${id} = ${child.row.value(child.description.parent)}) AS ${row.alias}`)
+  const own =
+    options.coverage === 'names'
+      ? [stems.from(table, groups[0] ?? [], [description.title])]
+      : groups.map(group => stems.from(table, group))
+  const ofChildren = table.children.map(
+    child => `${stems.from(child, child.description.fields)},
+    LATERAL (SELECT * FROM ${row.from()} WHERE ${id} = ${child.row.value(child.description.parent)}) AS ${row.alias}`,
+  )
   const parts = [...own, ...ofChildren].map(counted).join(' UNION ALL ')
   if (own.length + ofChildren.length === 1) return parts
   return `SELECT id, min(time) AS time, min(sort_id) AS sort_id, min(size) AS size, stem, least(sum(repeats), ${MOST_REPEATS}) AS repeats

@@ -10,7 +10,10 @@ const JOINERS = ['<', '/', '-', '.', '@']
 
 /** What `to_tsvector` is given for a text: its words apart, and also folded. */
 export function forStemming(text: string, foldedWords: (lowered: string) => string): string {
-  const apart = JOINERS.reduce((sql, joiner) => `replace(${sql}, '${joiner}', ' ')`, `left(${text}, ${MOST_CHARACTERS})`)
+  const apart = JOINERS.reduce(
+    (sql, joiner) => `replace(${sql}, '${joiner}', ' ')`,
+    `left(${text}, ${MOST_CHARACTERS})`,
+  )
   return `(
       SELECT CASE WHEN ${beyondAscii('apart')} THEN left(apart || ${foldedWords('lower(apart)')}, ${MOST_CHARACTERS}) ELSE apart END
       FROM (SELECT ${apart} COLLATE "default" AS apart OFFSET 0) AS whole)`

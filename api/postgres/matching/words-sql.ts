@@ -32,7 +32,10 @@ export class WordsSql {
   readonly words: string
   readonly phrases: string
 
-  constructor(private readonly table: TableSql, private readonly parameters = table.parameters) {
+  constructor(
+    private readonly table: TableSql,
+    private readonly parameters = table.parameters,
+  ) {
     this.words = parameters.bind('words', 'text[]')
     this.phrases = parameters.bind('phrases', 'text[]')
   }
@@ -70,14 +73,18 @@ export class RowTexts {
 
   /** For a few rows. */
   children(): string[] {
-    return this.#children().map(({ text, from, parent }) => `(SELECT ${text} FROM ${from} WHERE ${parent} = ${this.table.id})`)
+    return this.#children().map(
+      ({ text, from, parent }) => `(SELECT ${text} FROM ${from} WHERE ${parent} = ${this.table.id})`,
+    )
   }
 
   /** For all rows: `joins` goes after the row's FROM item. */
   joinedChildren(): { joins: string; texts: string[] } {
     const children = this.#children()
-    const joins = children.map(({ text, from, parent }, place) => `LEFT JOIN (
-      SELECT ${parent}, ${text} FROM ${from} GROUP BY 1) AS child_${place}(id, content) ON child_${place}.id = ${this.table.id}`)
+    const joins = children.map(
+      ({ text, from, parent }, place) => `LEFT JOIN (
+      SELECT ${parent}, ${text} FROM ${from} GROUP BY 1) AS child_${place}(id, content) ON child_${place}.id = ${this.table.id}`,
+    )
     return { joins: joins.join(' '), texts: children.map((_, place) => `child_${place}.content`) }
   }
 
@@ -92,7 +99,8 @@ export class RowTexts {
   passage(patterns: string): string {
     const others = [...this.body, ...this.children()]
     const texts = this.table.description.titleIsProse ? [this.title, ...others] : [...others, this.title]
-    const place = (text: string): string => `strpos(${text}, substring(${text} COLLATE "C" FROM pattern) COLLATE "default")`
+    const place = (text: string): string =>
+      `strpos(${text}, substring(${text} COLLATE "C" FROM pattern) COLLATE "default")`
     return `(
       SELECT substr(content, greatest(at - ${PASSAGE_MARGIN}, 1), ${2 * PASSAGE_MARGIN + LONGEST_MATCH})
       FROM (
@@ -113,8 +121,15 @@ export class RowTexts {
   #children(): { text: string; from: string; parent: string }[] {
     return this.table.children.map(({ description, row }) => {
       const text = `concat_ws(${BETWEEN_TEXTS}, ${description.fields.map(field => row.text(field).shown).join(', ')})`
-      const order = row.newestFirst().map(term => ` ORDER BY ${term}`).join('')
-      return { text: `string_agg(${text}, ${BETWEEN_TEXTS}${order})`, from: row.from(), parent: row.value(description.parent) }
+      const order = row
+        .newestFirst()
+        .map(term => ` ORDER BY ${term}`)
+        .join('')
+      return {
+        text: `string_agg(${text}, ${BETWEEN_TEXTS}${order})`,
+        from: row.from(),
+        parent: row.value(description.parent),
+      }
     })
   }
 }

@@ -33,12 +33,17 @@ function statement(table: TableSql): string {
   }
 
   const inRow = matcher.hasAll(texts.whole(texts.children()))
-  const own = steppedRows(table, { inTitle, titleRank: String(EQUAL_RANK), inBody: table.children.length > 0 ? 'false' : inRow })
-  const throughChildren = table.children.length > 0 ? [laterRows(table, idsWithEachWord(table), `NOT ${inTitle} AND ${inRow}`)] : []
+  const own = steppedRows(table, {
+    inTitle,
+    titleRank: String(EQUAL_RANK),
+    inBody: table.children.length > 0 ? 'false' : inRow,
+  })
+  const throughChildren =
+    table.children.length > 0 ? [laterRows(table, idsWithEachWord(table), `NOT ${inTitle} AND ${inRow}`)] : []
   // A title that is another table's text is in no index of this one.
-  const throughLookups = leavesOf(description.title).flatMap(leaf => leaf.kind === 'lookup'
-    ? table.bestRows(rank, [row.refersTo(leaf, text => matcher.hasAny(text)), inRow])
-    : [])
+  const throughLookups = leavesOf(description.title).flatMap(leaf =>
+    leaf.kind === 'lookup' ? table.bestRows(rank, [row.refersTo(leaf, text => matcher.hasAny(text)), inRow]) : [],
+  )
   return table.results(table.bestOf(own, [...throughChildren, ...throughLookups]), passage)
 }
 
@@ -46,9 +51,11 @@ function statement(table: TableSql): string {
 function idsWithEachWord(table: TableSql): string {
   const each = table.parameters.bind('each word', 'tsquery[]')
   const word = '"butler-search word"'
-  const parts = [table, ...table.children].map(({ description, row }) =>
-    `SELECT ${row.value('parent' in description ? description.parent : description.id)}
-    FROM ${row.from(`${termsOf(description, table.catalog)} @@ ${word}.terms`)}`)
+  const parts = [table, ...table.children].map(
+    ({ description, row }) =>
+      `SELECT ${row.value('parent' in description ? description.parent : description.id)}
+    FROM ${row.from(`${termsOf(description, table.catalog)} @@ ${word}.terms`)}`,
+  )
   return `SELECT id FROM unnest(${each}) WITH ORDINALITY AS ${word}(terms, place),
     LATERAL (${parts.join(' UNION ')}) AS found(id) GROUP BY id HAVING count(*) = cardinality(${each})`
 }

@@ -37,7 +37,11 @@ export class Lexicons {
   /** A search, known by its call, asks once what there is. */
   readonly #versions = new WeakMap<Call, Promise<Versions>>()
 
-  constructor(private readonly database: Database, private readonly key: number, private readonly cache: LexiconCache) {}
+  constructor(
+    private readonly database: Database,
+    private readonly key: number,
+    private readonly cache: LexiconCache,
+  ) {}
 
   async of(list: WordListSql, catalog: Catalog, call: Call): Promise<Lexicon> {
     const asked = this.#versions.get(call) ?? this.#readVersions(catalog, call)
@@ -47,20 +51,31 @@ export class Lexicons {
     const builtAt = call.identity && list.description.volatile ? undefined : stored.get(list.name)
     const key = `${this.key} ${list.name} ${builtAt ? '' : callerKey(call)}`
     const known = this.cache.get(key)
-    if (known && (known.version === (builtAt ?? current) || (!builtAt && Date.now() < known.goodUntil))) return known.lexicon
+    if (known && (known.version === (builtAt ?? current) || (!builtAt && Date.now() < known.goodUntil)))
+      return known.lexicon
 
     const started = Date.now()
-    const statement = builtAt ? { text: ONE, values: [list.name] } : { text: list.live(), table: list.description.table }
+    const statement = builtAt
+      ? { text: ONE, values: [list.name] }
+      : { text: list.live(), table: list.description.table }
     const [row] = await this.database.read<{ words: string; counts: string }>(statement, call)
     const lexicon = new Lexicon(row?.words ?? '', Uint32Array.from(row?.counts.match(/\d+/g) ?? [], Number))
     const took = Date.now() - started
-    this.cache.set(key, { version: builtAt ?? current, lexicon, goodUntil: took > QUICK_MS ? Date.now() + 100 * took : 0 })
+    this.cache.set(key, {
+      version: builtAt ?? current,
+      lexicon,
+      goodUntil: took > QUICK_MS ? Date.now() + 100 * took : 0,
+    })
     return lexicon
   }
 
   async #readVersions(catalog: Catalog, call: Call): Promise<Versions> {
     const statements = catalog.has(WORD_LISTS) ? [{ name: 'word lists', text: STORED }] : []
-    const { version, results: [rows = []], failure } = await this.database.transaction<{ name: string; built_at: string }>(statements, call)
+    const {
+      version,
+      results: [rows = []],
+      failure,
+    } = await this.database.transaction<{ name: string; built_at: string }>(statements, call)
     // The lists may have just been dropped, or be closed to this role.
     if (failure && failure.reason !== 'missing' && failure.reason !== 'denied') throw failure
     return { version, stored: new Map(rows.map(row => [row.name, row.built_at])) }

@@ -38,12 +38,18 @@ export class WordListSql {
   readonly name: string
   readonly #table: TableSql
 
-  constructor(readonly description: TableDescription, catalog: Catalog, settings: TextSettings) {
+  constructor(
+    readonly description: TableDescription,
+    catalog: Catalog,
+    settings: TextSettings,
+  ) {
     const options = { ...settings, indexed: false }
     this.#table = new TableSql({ ...description, returning: [] }, catalog, options)
     const { table, title, fields, meta, children, where } = description
     this.name = createHash('sha256')
-      .update(JSON.stringify([table, title, fields, meta, children, where, settings.secrets.names])).digest('hex').slice(0, 24)
+      .update(JSON.stringify([table, title, fields, meta, children, where, settings.secrets.names]))
+      .digest('hex')
+      .slice(0, 24)
   }
 
   live(): string {

@@ -23,41 +23,76 @@ async function startStores() {
     messages: (q, parameters) => ask('messages', q, parameters),
     sessions: (q, parameters) => ask('sessions', q, parameters),
     contexts: async (q, parameters) => (await ask('messages', q, parameters)).results.map(({ context }) => context),
-    say: (session, item, n, store = 'saiki') => db.insert(`${store}.lists`, { key: `messages:${session}`, item, created_at: day(n) }),
+    say: (session, item, n, store = 'saiki') =>
+      db.insert(`${store}.lists`, { key: `messages:${session}`, item, created_at: day(n) }),
   }
 }
 
-describe.each(['plain', 'indexed'])('%s', (how) => {
+describe.each(['plain', 'indexed'])('%s', how => {
   let stores, chat, run
   const stored = {
     role: 'assistant',
-    content: [{ type: 'text', text: 'Look:' }, { type: 'image', image: 'pixels', text: 'pixels' }, { type: 'text', text: 'a "Zebra"\nherd' }],
+    content: [
+      { type: 'text', text: 'Look:' },
+      { type: 'image', image: 'pixels', text: 'pixels' },
+      { type: 'text', text: 'a "Zebra"\nherd' },
+    ],
     toolCalls: [{ name: 'fetch', api_key: 'hush' }],
   }
-  beforeAll(forGroup(async () => {
-    stores = await startStores()
-    const { db, say } = stores
-    run = await db.insert('health.sessions', { prompt: 'Deploy the app', result: 'Redeployed after a deploy error', started_at: day(10) })
-    chat = await db.insert('dashboard_conversations', { butler_name: 'general', created_at: day(1) })
-    for (const [n, role, content] of [[2, 'user', 'hello'], [3, 'assistant', 'the deployment is done'], [4, 'user', 'Café for João']]) {
-      await db.insert('dashboard_messages', { conversation_id: chat.id, role, content, created_at: day(n) })
-    }
-    await say('s1', { role: 'system', content: 'never deploy on Fridays' }, 5)
-    await say('s1', { role: 'assistant', content: null }, 6)
-    await say('s1', stored, 6)
-    await say('s1', { role: 'user', content: 'deploying now' }, 7)
-    await say('s1', { role: 'tool', content: 'deploys: 3' }, 8)
-    await say('s2', { role: 'user', content: `${'far '.repeat(200)}redeploy, then DEPLOY${' off'.repeat(200)}` }, 9, 'other')
-    await db.insert('saiki.lists', { key: 'queue:s1', item: { role: 'user', content: 'deploy' } })
-    await db.insert('saiki.kv', { key: 'session:s1', value: { createdAt: 1000, lastActivity: 2000, messageCount: 9 } })
-    if (how === 'indexed') expect(await stores.api.index()).not.toContain('Skipped')
-  }))
+  beforeAll(
+    forGroup(async () => {
+      stores = await startStores()
+      const { db, say } = stores
+      run = await db.insert('health.sessions', {
+        prompt: 'Deploy the app',
+        result: 'Redeployed after a deploy error',
+        started_at: day(10),
+      })
+      chat = await db.insert('dashboard_conversations', { butler_name: 'general', created_at: day(1) })
+      for (const [n, role, content] of [
+        [2, 'user', 'hello'],
+        [3, 'assistant', 'the deployment is done'],
+        [4, 'user', 'Café for João'],
+      ]) {
+        await db.insert('dashboard_messages', { conversation_id: chat.id, role, content, created_at: day(n) })
+      }
+      await say('s1', { role: 'system', content: 'never deploy on Fridays' }, 5)
+      await say('s1', { role: 'assistant', content: null }, 6)
+      await say('s1', stored, 6)
+      await say('s1', { role: 'user', content: 'deploying now' }, 7)
+      await say('s1', { role: 'tool', content: 'deploys: 3' }, 8)
+      await say(
+        's2',
+        { role: 'user', content: `${'far '.repeat(200)}redeploy, then DEPLOY${' off'.repeat(200)}` },
+        9,
+        'other',
+      )
+      await db.insert('saiki.lists', { key: 'queue:s1', item: { role: 'user', content: 'deploy' } })
+      await db.insert('saiki.kv', {
+        key: 'session:s1',
+        value: { createdAt: 1000, lastActivity: 2000, messageCount: 9 },
+      })
+      if (how === 'indexed') expect(await stores.api.index()).not.toContain('Skipped')
+    }),
+  )
 
   test('every store is in one order: exact matches first, then by score', async () => {
     const { results, ...rest } = await stores.messages('deploy')
-    expect(rest).toEqual({ total: 7, hasMore: false, query: 'deploy', options: { limit: 20, offset: 0, match: 'literal' }, degraded: [] })
+    expect(rest).toEqual({
+      total: 7,
+      hasMore: false,
+      query: 'deploy',
+      options: { limit: 20, offset: 0, match: 'literal' },
+      degraded: [],
+    })
     expect(results.map(({ butler, messageIndex, matchedText }) => `${butler} ${messageIndex} ${matchedText}`)).toEqual([
-      'health 0 Deploy', 'health 1 deploy', 'other 0 DEPLOY', 'saiki 0 deploy', 'saiki 3 deploy', 'general 1 deploy', 'saiki 4 deploy',
+      'health 0 Deploy',
+      'health 1 deploy',
+      'other 0 DEPLOY',
+      'saiki 0 deploy',
+      'saiki 3 deploy',
+      'general 1 deploy',
+      'saiki 4 deploy',
     ])
     expect(results[2].context).toMatch(/^\.\.\.far .* redeploy, then DEPLOY off .*off\.\.\.$/)
   })
@@ -65,8 +100,13 @@ describe.each(['plain', 'indexed'])('%s', (how) => {
   test('the score is the documented formula', async () => {
     await stores.db.sql(`DELETE FROM saiki.lists WHERE key = 'queue:s1'`)
     const scores = (await stores.messages('deploy')).results.map(({ score }) => score)
-    const formula = (match, days, length, role) => expect.closeTo(match + 0.3 / (1 + days / 30) + 0.2 * length / (length + 10) + role, 5)
-    expect([scores[0], scores[3], scores[5]]).toEqual([formula(1, 0, 2, 0.1), formula(1, 5, 5, 0), formula(0.7, 7, 3, 0.1)])
+    const formula = (match, days, length, role) =>
+      expect.closeTo(match + 0.3 / (1 + days / 30) + (0.2 * length) / (length + 10) + role, 5)
+    expect([scores[0], scores[3], scores[5]]).toEqual([
+      formula(1, 0, 2, 0.1),
+      formula(1, 5, 5, 0),
+      formula(0.7, 7, 3, 0.1),
+    ])
   })
 
   test('filters narrow the results and the total, and leave messageIndex alone', async () => {
@@ -80,15 +120,23 @@ describe.each(['plain', 'indexed'])('%s', (how) => {
       [{ after: day(7), before: day(9) }, ['saiki 3', 'saiki 4']],
     ]) {
       const { results, total } = await stores.messages('deploy', filter)
-      expect([results.map(({ butler, messageIndex }) => `${butler} ${messageIndex}`), total]).toEqual([expected, expected.length])
+      expect([results.map(({ butler, messageIndex }) => `${butler} ${messageIndex}`), total]).toEqual([
+        expected,
+        expected.length,
+      ])
     }
   })
 
   test('a message comes whole, without its secrets, and only its text is searched', async () => {
-    expect((await stores.messages('"zebra"\nh')).results).toMatchObject([{
-      sessionId: 's1', messageIndex: 2, time: day(6), matchedText: '"Zebra"\nh',
-      message: { ...stored, toolCalls: [{ name: 'fetch', api_key: '•••' }] },
-    }])
+    expect((await stores.messages('"zebra"\nh')).results).toMatchObject([
+      {
+        sessionId: 's1',
+        messageIndex: 2,
+        time: day(6),
+        matchedText: '"Zebra"\nh',
+        message: { ...stored, toolCalls: [{ name: 'fetch', api_key: '•••' }] },
+      },
+    ])
     for (const match of ['literal', 'smart', 'ranked']) {
       for (const q of ['pixels', 'hush', 'fetch', 'assistant']) expect(await stores.contexts(q, { match })).toEqual([])
     }
@@ -97,51 +145,92 @@ describe.each(['plain', 'indexed'])('%s', (how) => {
   test('smart finds words, then typos; ranked finds stems', async () => {
     expect(await stores.contexts('joao cafe')).toEqual([])
     expect((await stores.messages('joao cafe', { match: 'smart' })).results).toMatchObject([{ matchedText: 'Café' }])
-    expect(await stores.messages('firdays', { match: 'smart' }))
-      .toMatchObject({ total: 1, corrected: 'fridays', results: [{ matchedText: 'Fridays' }] })
+    expect(await stores.messages('firdays', { match: 'smart' })).toMatchObject({
+      total: 1,
+      corrected: 'fridays',
+      results: [{ matchedText: 'Fridays' }],
+    })
     expect(await stores.contexts('the app', { match: 'smart' })).toEqual(['Deploy the app'])
-    const ranked = await stores.messages('which errors came from deploying?', { match: 'ranked', butlers: 'health,saiki' })
-    expect([ranked.total, ranked.results[0].context, ranked.results[0].matchedText]).toEqual([5, 'Redeployed after a deploy error', 'deploy'])
+    const ranked = await stores.messages('which errors came from deploying?', {
+      match: 'ranked',
+      butlers: 'health,saiki',
+    })
+    expect([ranked.total, ranked.results[0].context, ranked.results[0].matchedText]).toEqual([
+      5,
+      'Redeployed after a deploy error',
+      'deploy',
+    ])
   })
 
-  test('sessions go by their number of matches, then by activity; metadata is the store\'s or worked out', async () => {
+  test("sessions go by their number of matches, then by activity; metadata is the store's or worked out", async () => {
     const { results, total } = await stores.sessions('deploy')
-    expect([total, results.map(({ sessionId, matchCount, firstMatch, metadata }) => [sessionId, matchCount, firstMatch.messageIndex, metadata])])
-      .toEqual([4, [
+    expect([
+      total,
+      results.map(({ sessionId, matchCount, firstMatch, metadata }) => [
+        sessionId,
+        matchCount,
+        firstMatch.messageIndex,
+        metadata,
+      ]),
+    ]).toEqual([
+      4,
+      [
         ['s1', 3, 0, { createdAt: 1000, lastActivity: 2000, messageCount: 9 }],
         [run.id, 2, 0, { createdAt: Date.parse(day(10)), lastActivity: Date.parse(day(10)), messageCount: 2 }],
         ['s2', 1, 0, { createdAt: Date.parse(day(9)), lastActivity: Date.parse(day(9)), messageCount: 1 }],
         [chat.id, 1, 1, { createdAt: Date.parse(day(1)), lastActivity: Date.parse(day(4)), messageCount: 3 }],
-      ]])
-    expect(await stores.sessions('deploy', { limit: 2, offset: 1 }))
-      .toMatchObject({ total: 4, hasMore: true, results: [{ sessionId: run.id }, { sessionId: 's2' }] })
+      ],
+    ])
+    expect(await stores.sessions('deploy', { limit: 2, offset: 1 })).toMatchObject({
+      total: 4,
+      hasMore: true,
+      results: [{ sessionId: run.id }, { sessionId: 's2' }],
+    })
     expect((await stores.sessions('deployed', { match: 'ranked' })).total).toBe(4)
   })
 
-  test('the palette gets a Messages category, with each chat\'s own butler, link and preview', async () => {
+  test("the palette gets a Messages category, with each chat's own butler, link and preview", async () => {
     const { api } = stores
-    expect((await api.get('/api/search/sources')).body.categories.at(-1)).toEqual({ name: 'messages', label: 'Messages', icon: 'message' })
+    expect((await api.get('/api/search/sources')).body.categories.at(-1)).toEqual({
+      name: 'messages',
+      label: 'Messages',
+      icon: 'message',
+    })
     const [{ id, ...found }] = await api.results('messages', 'deployment')
     expect(found).toMatchObject({ butler: 'general', url: `/chat/${chat.id}#m-${id}` })
-    expect(await api.titles('messages', 'deploy', { butlers: 'health,saiki' })).toEqual(['deploys: 3', 'deploying now', 'never deploy on Fridays'])
-    const statuses = ['general', 'health'].map(async butler => (await api.get(`/api/search/preview?category=messages&butler=${butler}&id=${id}`)).status)
+    expect(await api.titles('messages', 'deploy', { butlers: 'health,saiki' })).toEqual([
+      'deploys: 3',
+      'deploying now',
+      'never deploy on Fridays',
+    ])
+    const statuses = ['general', 'health'].map(
+      async butler => (await api.get(`/api/search/preview?category=messages&butler=${butler}&id=${id}`)).status,
+    )
     expect(await Promise.all(statuses)).toEqual([200, 404])
   })
 
   test('the library has both', async () => {
-    expect(await stores.api.search.searchMessages('deploy', { role: 'user', limit: 1 })).toEqual(await stores.messages('deploy', { role: 'user', limit: 1 }))
+    expect(await stores.api.search.searchMessages('deploy', { role: 'user', limit: 1 })).toEqual(
+      await stores.messages('deploy', { role: 'user', limit: 1 }),
+    )
     expect((await stores.api.search.searchSessions('deploy')).total).toBe(4)
   })
 })
 
 test('totals are exact, and pages neither repeat nor skip, with or without indexes', async () => {
   const { db, api, messages, say } = await startStores()
-  const text = fc.array(fc.constantFrom('tea', 'Tea,', 'steam', 'teas', 'pot', 'é', '100%', '_'), { minLength: 1, maxLength: 3 }).map(words => words.join(' '))
+  const text = fc
+    .array(fc.constantFrom('tea', 'Tea,', 'steam', 'teas', 'pot', 'é', '100%', '_'), { minLength: 1, maxLength: 3 })
+    .map(words => words.join(' '))
   const texts = fc.sample(text, { seed: 7, numRuns: 120 })
   const { id } = await db.insert('dashboard_conversations', { butler_name: 'travel' })
   for (let n = 0; n < texts.length; n += 4) {
     // Few times, so that many scores are equal.
-    await db.insert(`${n % 8 ? 'health' : 'general'}.sessions`, { prompt: texts[n], result: texts[n + 1], started_at: day(n % 3) })
+    await db.insert(`${n % 8 ? 'health' : 'general'}.sessions`, {
+      prompt: texts[n],
+      result: texts[n + 1],
+      started_at: day(n % 3),
+    })
     await db.insert('dashboard_messages', { conversation_id: id, content: texts[n + 2], created_at: day(n % 3) })
     await say(`s${n % 5}`, { role: 'user', content: texts[n + 3] }, n % 3)
   }
@@ -153,7 +242,9 @@ test('totals are exact, and pages neither repeat nor skip, with or without index
       const paged = []
       for (let offset = 0; offset < total; offset += 7) paged.push(...(await messages(q, { limit: 7, offset })).results)
       expect(paged).toEqual(results)
-      expect(results.map(({ message }) => message.content).sort()).toEqual(texts.filter(text => text.toLowerCase().includes(q.toLowerCase())).sort())
+      expect(results.map(({ message }) => message.content).sort()).toEqual(
+        texts.filter(text => text.toLowerCase().includes(q.toLowerCase())).sort(),
+      )
       answers.push(results)
     }
   }
@@ -169,25 +260,42 @@ test('without a store of chats there is no Messages category, and a Saiki store 
   expect((await api.find('x')).results).toMatchObject({ messages: [{ url: '/s/a%2Fb' }] })
 })
 
-describe.each(['messages', 'sessions'])('/api/search/%s', (route) => {
+describe.each(['messages', 'sessions'])('/api/search/%s', route => {
   test('names a bad parameter, and a source that is down', async () => {
     const api = startButlers({ url: `postgres://127.0.0.1:${await freePort()}/none` })
     for (const query of ['', 'q=%20']) {
-      expect(await api.get(`/api/search/${route}?${query}`)).toEqual({ status: 400, body: { error: 'Search query is required' } })
+      expect(await api.get(`/api/search/${route}?${query}`)).toEqual({
+        status: 400,
+        body: { error: 'Search query is required' },
+      })
     }
-    for (const [name, value] of [['role', 'robot'], ['limit', '0'], ['offset', '10001'], ['sessionId', '%00'], ['butlers', 'x'], ['after', 'soon']]) {
-      expect(await api.get(`/api/search/${route}?q=a&${name}=${value}`))
-        .toMatchObject({ status: 422, body: { error: { message: expect.stringMatching(`^${name} `) } } })
+    for (const [name, value] of [
+      ['role', 'robot'],
+      ['limit', '0'],
+      ['offset', '10001'],
+      ['sessionId', '%00'],
+      ['butlers', 'x'],
+      ['after', 'soon'],
+    ]) {
+      expect(await api.get(`/api/search/${route}?q=a&${name}=${value}`)).toMatchObject({
+        status: 422,
+        body: { error: { message: expect.stringMatching(`^${name} `) } },
+      })
     }
-    expect((await api.get(`/api/search/${route}?q=a&butlers=health`)).body)
-      .toMatchObject({ total: 0, degraded: [{ butler: 'health', category: 'sessions', reason: 'unreachable' }] })
+    expect((await api.get(`/api/search/${route}?q=a&butlers=health`)).body).toMatchObject({
+      total: 0,
+      degraded: [{ butler: 'health', category: 'sessions', reason: 'unreachable' }],
+    })
   })
 
   test.runIf(realServer)('a locked table does not cost the others their page', async () => {
     const db = await createButlersDatabase()
     await db.insert('general.sessions', { prompt: 'x' })
     await lock(db, 'health.sessions')
-    expect((await startButlers(db).get(`/api/search/${route}?q=x`)).body)
-      .toMatchObject({ total: 1, results: [{}], degraded: [{ butler: 'health', reason: 'timeout' }] })
+    expect((await startButlers(db).get(`/api/search/${route}?q=x`)).body).toMatchObject({
+      total: 1,
+      results: [{}],
+      degraded: [{ butler: 'health', reason: 'timeout' }],
+    })
   })
 })

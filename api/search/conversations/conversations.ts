@@ -23,7 +23,11 @@ export function searchSessions(scope: Scope, parameters: unknown): Promise<Sessi
     sessionId: row.session_id,
     matchCount: row.matches,
     firstMatch,
-    metadata: { createdAt: milliseconds(row.created_at), lastActivity: milliseconds(row.last_activity), messageCount: row.message_count },
+    metadata: {
+      createdAt: milliseconds(row.created_at),
+      lastActivity: milliseconds(row.last_activity),
+      messageCount: row.message_count,
+    },
   }))
 }
 
@@ -42,7 +46,12 @@ async function search<Result>(
   run.stopAt(1)
   const texts = await askTables(
     run,
-    (table, call, source) => table.read(page.flatMap(item => item.source === source ? item.row : []), match === 'ranked' ? q : undefined, call),
+    (table, call, source) =>
+      table.read(
+        page.flatMap(item => (item.source === source ? item.row : [])),
+        match === 'ranked' ? q : undefined,
+        call,
+      ),
     [...new Set(page.map(({ source }) => source))],
   )
   const found = page.flatMap(({ source, row }) => {
@@ -57,11 +66,18 @@ async function search<Result>(
     query: q,
     options,
     degraded: run.failed,
-    ...correction && { corrected: spell(queryWords(q), correction, found.map(({ message }) => message.context).join(' ')) },
+    ...(correction && {
+      corrected: spell(queryWords(q), correction, found.map(({ message }) => message.context).join(' ')),
+    }),
   }
 }
 
-function toMessage(row: MessageRow, { text, role, record, index, butler, words }: MessageText, match: Match, owner: string): MessageResult {
+function toMessage(
+  row: MessageRow,
+  { text, role, record, index, butler, words }: MessageText,
+  match: Match,
+  owner: string,
+): MessageResult {
   const exactAt = row.exact && match.by === 'literal' ? exactPlace(text, match.text) : undefined
   const [start, end] = exactAt ?? matchesIn(text, { match, words })[0] ?? [0, 0]
   const passage = passageAround(text, start, end - start)

@@ -31,8 +31,11 @@ export function askTables<Value>(
   ask: (table: MessageTable, call: Call, source: Source) => Promise<Value>,
   sources?: Source[],
 ): Promise<Map<Source, Value | undefined>> {
-  return run.ask(async (source, call) =>
-    source instanceof TableSource ? source.withMessages(table => ask(table, call, source)) : undefined, sources)
+  return run.ask(
+    async (source, call) =>
+      source instanceof TableSource ? source.withMessages(table => ask(table, call, source)) : undefined,
+    sources,
+  )
 }
 
 export async function findMatches(
@@ -46,12 +49,19 @@ export async function findMatches(
   const times = await askTables(run, (table, call) => table.newest(call))
   run.stopAt(0.9)
   const newest = Math.max(0, ...[...times.values()].map(time => time ?? 0))
-  const find = async (wanted: MessageQuery['wanted'], count = run.query.count): Promise<Matches & { readings: number[] }> => {
-    const found = await askTables(run, (table, call) => table.find({ ...run.query, ...filters, wanted, newest, count }, call))
+  const find = async (
+    wanted: MessageQuery['wanted'],
+    count = run.query.count,
+  ): Promise<Matches & { readings: number[] }> => {
+    const found = await askTables(run, (table, call) =>
+      table.find({ ...run.query, ...filters, wanted, newest, count }, call),
+    )
     const lists = [...found].map(([source, rows = []]) => ({ source, rows }))
     return {
       // The sort is stable, so the sources' own order settles what is left.
-      rows: lists.flatMap(({ source, rows }) => rows.map(row => ({ source, row }))).sort((a, b) => ORDERS[filters.per](a.row, b.row)),
+      rows: lists
+        .flatMap(({ source, rows }) => rows.map(row => ({ source, row })))
+        .sort((a, b) => ORDERS[filters.per](a.row, b.row)),
       total: lists.reduce((sum, { rows }) => sum + (rows[0]?.total ?? 0), 0),
       readings: lists.flatMap(({ rows }) => rows[0]?.readings ?? []),
       wanted,
@@ -66,22 +76,32 @@ export async function findMatches(
     readings.push({ match, share: match.by === 'literal' ? 1 : WORDS_SHARE })
   }
   const plain = await find(readings)
-  if (!words.some(word => word.correctable) || run.failed.length > 0 || plain.rows.some(({ row }) => row.exact)) return plain
-  if (plain.total > 0 && (await find([{ match: { by: 'words', words: atWordStarts(words) }, share: 1 }], 1)).total > 0) return plain
+  if (!words.some(word => word.correctable) || run.failed.length > 0 || plain.rows.some(({ row }) => row.exact))
+    return plain
+  if (plain.total > 0 && (await find([{ match: { by: 'words', words: atWordStarts(words) }, share: 1 }], 1)).total > 0)
+    return plain
 
   const { corrections } = await correct(run, words)
   if (corrections.length === 0 || run.failed.length > 0) return plain
-  const all = await find([...readings, ...corrections.map((correction, place): Reading => (
-    { match: { by: 'words', words: correctedWords(words, correction, place === 0) }, share: TYPO_SHARE * correction.odds ** 0.25 }
-  ))])
+  const all = await find([
+    ...readings,
+    ...corrections.map((correction, place): Reading => ({
+      match: { by: 'words', words: correctedWords(words, correction, place === 0) },
+      share: TYPO_SHARE * correction.odds ** 0.25,
+    })),
+  ])
   if (run.failed.length > 0) return plain
   return { ...all, correction: corrections.find((_, place) => all.readings.includes(readings.length + place)) }
 }
 
 /** As each table has ordered its own. */
 const ORDERS: Record<MessageQuery['per'], (a: MessageRow, b: MessageRow) => number> = {
-  message: (a, b) => Number(b.exact) - Number(a.exact) || b.score - a.score || compareTimes(a.time, b.time)
-    || compareCodePoints(a.sort_id, b.sort_id) || a.part - b.part,
-  session: (a, b) => b.matches - a.matches || compareTimes(a.last_activity, b.last_activity)
-    || compareCodePoints(a.sort_id, b.sort_id),
+  message: (a, b) =>
+    Number(b.exact) - Number(a.exact) ||
+    b.score - a.score ||
+    compareTimes(a.time, b.time) ||
+    compareCodePoints(a.sort_id, b.sort_id) ||
+    a.part - b.part,
+  session: (a, b) =>
+    b.matches - a.matches || compareTimes(a.last_activity, b.last_activity) || compareCodePoints(a.sort_id, b.sort_id),
 }

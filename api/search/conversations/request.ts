@@ -1,6 +1,16 @@
 import * as v from 'valibot'
 import type { MatchMode, MessageRole } from '../../contract.ts'
-import { instant, matchMode, MAX_LIMIT, names, oneOf, parameterObject, queryText, text, wholeNumber } from '../parameters.ts'
+import {
+  instant,
+  matchMode,
+  MAX_LIMIT,
+  names,
+  oneOf,
+  parameterObject,
+  queryText,
+  text,
+  wholeNumber,
+} from '../parameters.ts'
 
 /** The parameters of the conversation routes, beside the query. */
 export interface ConversationOptions {
@@ -16,7 +26,11 @@ export interface ConversationOptions {
 
 /** A form's field that was left blank is no filter. */
 function unlessBlank<Output>(schema: v.GenericSchema<unknown, Output>): v.GenericSchema<unknown, Output | undefined> {
-  return v.pipe(v.unknown(), v.transform(value => value === '' ? undefined : value), v.optional(schema))
+  return v.pipe(
+    v.unknown(),
+    v.transform(value => (value === '' ? undefined : value)),
+    v.optional(schema),
+  )
 }
 
 export const conversationSchema = parameterObject({

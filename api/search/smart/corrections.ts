@@ -37,7 +37,9 @@ export function correctionsOf(words: QueryWord[], lexicons: Lexicon[]): Correcti
   for (const { text, correctable } of words) {
     const choices = correctable ? choicesFor(text, lexicons) : new Map([[undefined, 0]])
     readings = readings
-      .flatMap(({ replacements, score }) => [...choices].map(([word, own]) => ({ replacements: [...replacements, word], score: score + own })))
+      .flatMap(({ replacements, score }) =>
+        [...choices].map(([word, own]) => ({ replacements: [...replacements, word], score: score + own })),
+      )
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_CORRECTIONS + 1)
   }
@@ -53,7 +55,9 @@ export function correctionsOf(words: QueryWord[], lexicons: Lexicon[]): Correcti
 function isBuried(word: string, lexicons: Lexicon[]): boolean {
   if (word.length > BURIED.letters) return false
   const inside = lexicons.reduce((sum, lexicon) => sum + lexicon.countInside(word), 0)
-  return inside > BURIED.times && inside > BURIED.ratio * lexicons.reduce((sum, lexicon) => sum + lexicon.count(word), 0)
+  return (
+    inside > BURIED.times && inside > BURIED.ratio * lexicons.reduce((sum, lexicon) => sum + lexicon.count(word), 0)
+  )
 }
 
 /** What may have been meant by one word, with each one's score. `undefined` is the word as it is. */
@@ -73,7 +77,7 @@ function choicesFor(typed: string, lexicons: Lexicon[]): Map<string | undefined,
   for (let at = 1; at < typed.length; at++) {
     const [head, tail] = [typed.slice(0, at), typed.slice(at)]
     // A space left out.
-    if (tail.length > 1) offer(`${head} ${tail}`, count(head) * count(tail) / total, MISSING_SPACE_COST)
+    if (tail.length > 1) offer(`${head} ${tail}`, (count(head) * count(tail)) / total, MISSING_SPACE_COST)
     // Two letters swapped in a word that is still being typed.
     const swapped = head.slice(0, -1) + tail[0] + head.at(-1) + tail.slice(1)
     if (typed.length > 4 && swapped !== typed && count(swapped) === 0) {

@@ -13,7 +13,8 @@ const LONG_WORD = 7
 /** Every word, anywhere. A query that is all one quotation is a literal search for what is inside it. */
 export function byWords(words: QueryWord[]): PlainMatch {
   const [first] = words
-  if (words.length === 1 && first?.place === 'phrase') return { by: 'literal', text: first.typed.replace(/^.|["“”]$/g, '').trim() }
+  if (words.length === 1 && first?.place === 'phrase')
+    return { by: 'literal', text: first.typed.replace(/^.|["“”]$/g, '').trim() }
   // The literal step has just failed to fill the page with this very word.
   const rare = words.length === 1 && first?.text === first?.typed.toLowerCase()
   return { by: 'words', words: words.map(({ text, place }) => ({ text, place })), rare }
@@ -30,10 +31,13 @@ export function showsWordStarts(hits: Hit[], words: QueryWord[]): boolean {
 
 export async function hasWordStarts(run: Run, words: QueryWord[]): Promise<boolean> {
   const [found] = await run.find([{ match: { by: 'words', words: atWordStarts(words) }, matchedBy: 'words', count: 1 }])
-  return [...found?.values() ?? []].some(hits => hits.length > 0)
+  return [...(found?.values() ?? [])].some(hits => hits.length > 0)
 }
 
-export async function correct(run: Run, words: QueryWord[]): Promise<{ lexicons: Map<Source, Lexicon[]>; corrections: Correction[] }> {
+export async function correct(
+  run: Run,
+  words: QueryWord[],
+): Promise<{ lexicons: Map<Source, Lexicon[]>; corrections: Correction[] }> {
   const lexicons = await run.ask((source, call) => source.lexicons(call, run.query))
   return { lexicons, corrections: correctionsOf(words, [...lexicons.values()].flat()) }
 }
@@ -49,9 +53,11 @@ export function correctedWords(words: QueryWord[], { replacements }: Correction,
 /** The corrected query, with the accents that its words have in `text`. */
 export function spell(words: QueryWord[], { replacements }: Correction, text: string): string {
   const folded = new FoldedText(text)
-  return words.map(({ typed }, at) => {
-    const word = replacements[at]
-    const [place] = word ? folded.find({ text: word, place: 'start' }) : []
-    return place ? text.slice(...place).toLowerCase() : word ?? typed
-  }).join(' ')
+  return words
+    .map(({ typed }, at) => {
+      const word = replacements[at]
+      const [place] = word ? folded.find({ text: word, place: 'start' }) : []
+      return place ? text.slice(...place).toLowerCase() : (word ?? typed)
+    })
+    .join(' ')
 }

@@ -3,29 +3,50 @@ import { createButlersDatabase, highlighted, startApi, startButlers } from '../.
 import { forGroup } from '../../testing/clean-up.ts'
 import { connect, createDatabase, realServer } from '../../testing/database.ts'
 
-const NAMES = ['Alice Smith', 'Bob Jones', 'João Müller', 'Łukasz Yılmaz', 'Zoe Strasse', 'Андрей Смирнов', 'Γιώργος Παπαδόπουλος']
+const NAMES = [
+  'Alice Smith',
+  'Bob Jones',
+  'João Müller',
+  'Łukasz Yılmaz',
+  'Zoe Strasse',
+  'Андрей Смирнов',
+  'Γιώργος Παπαδόπουλος',
+]
 const SKILL = '---\nname: morning-briefing\n---\nSum up the café’s overnight orders before breakfast.'
 const all = ({ results }) => Object.values(results).flat()
 const titles = answer => all(answer).map(result => result.title)
 
-describe.each(['plain', 'indexed'])('%s', (how) => {
+describe.each(['plain', 'indexed'])('%s', how => {
   let db, api
   const smart = (q, parameters) => api.find(q, { match: 'smart', ...parameters })
-  beforeAll(forGroup(async () => {
-    db = await createButlersDatabase()
-    for (const name of NAMES) {
-      const [first_name, last_name] = name.split(' ')
-      const { id } = await db.insert('relationship.contacts', { first_name, last_name })
-      if (first_name === 'Bob') await db.insert('relationship.notes', { contact_id: id, body: 'our trip to Paris' })
-    }
-    const prompts = ['take vitamin D', 'vitamin C and diet', 'labour day', 'about town', 'Cafe\u0301 ｆｕｌｌ width', 'it’s ready',
-      'order 12345 for user_name', 'red green', 'green red', 'red and green']
-    for (const [day, prompt] of prompts.entries()) await db.insert('general.sessions', { prompt, started_at: `2026-01-${day + 10}` })
-    await db.insert('health.state', { key: 'bot_token', value: ['zebrafish'] })
-    await db.insert('health.state', { key: 'settings', value: { password: 'marmalade', theme: 'midnight' } })
-    api = startButlers(db, { files: { 'health/skills/morning-briefing/SKILL.md': SKILL } })
-    if (how === 'indexed') await api.index()
-  }))
+  beforeAll(
+    forGroup(async () => {
+      db = await createButlersDatabase()
+      for (const name of NAMES) {
+        const [first_name, last_name] = name.split(' ')
+        const { id } = await db.insert('relationship.contacts', { first_name, last_name })
+        if (first_name === 'Bob') await db.insert('relationship.notes', { contact_id: id, body: 'our trip to Paris' })
+      }
+      const prompts = [
+        'take vitamin D',
+        'vitamin C and diet',
+        'labour day',
+        'about town',
+        'Cafe\u0301 ｆｕｌｌ width',
+        'it’s ready',
+        'order 12345 for user_name',
+        'red green',
+        'green red',
+        'red and green',
+      ]
+      for (const [day, prompt] of prompts.entries())
+        await db.insert('general.sessions', { prompt, started_at: `2026-01-${day + 10}` })
+      await db.insert('health.state', { key: 'bot_token', value: ['zebrafish'] })
+      await db.insert('health.state', { key: 'settings', value: { password: 'marmalade', theme: 'midnight' } })
+      api = startButlers(db, { files: { 'health/skills/morning-briefing/SKILL.md': SKILL } })
+      if (how === 'indexed') await api.index()
+    }),
+  )
 
   test.each([
     ['smith alice', 'Alice Smith', ['Alice', 'Smith']],
@@ -36,17 +57,22 @@ describe.each(['plain', 'indexed'])('%s', (how) => {
     ['Joa\u0303o', 'João Müller', ['João']],
     ['full café', 'Cafe\u0301 ｆｕｌｌ width', ['Cafe\u0301', 'ｆｕｌｌ']],
     ['ａｌｉｃｅ', 'Alice Smith', ['Alice']],
-    ['it\'s', 'it’s ready', ['it’s']],
+    ["it's", 'it’s ready', ['it’s']],
     ['γιωργοσ', 'Γιώργος Παπαδόπουλος', ['Γιώργος']],
-    ['cafe\'s briefing', 'morning-briefing', ['café’s']],
+    ["cafe's briefing", 'morning-briefing', ['café’s']],
   ])('%s finds %s by its words', async (q, title, marked) => {
-    expect(all(await smart(q)).map(result => [result.title, result.matchedBy, highlighted(result)])).toEqual([[title, 'words', marked]])
+    expect(all(await smart(q)).map(result => [result.title, result.matchedBy, highlighted(result)])).toEqual([
+      [title, 'words', marked],
+    ])
     expect((await api.find(q)).total).toBe(0)
   })
 
   test('literal results come first, and pages neither repeat nor skip', async () => {
-    expect(all(await smart('red green')).map(result => [result.title, result.matchedBy]))
-      .toEqual([['red green', 'literal'], ['red and green', 'words'], ['green red', 'words']])
+    expect(all(await smart('red green')).map(result => [result.title, result.matchedBy])).toEqual([
+      ['red green', 'literal'],
+      ['red and green', 'words'],
+      ['green red', 'words'],
+    ])
     const pages = await Promise.all([0, 1, 2].map(offset => smart('red green', { limit: 1, offset })))
     expect(pages.flatMap(titles)).toEqual(titles(await smart('red green')))
     expect(pages.map(page => page.more.length)).toEqual([1, 1, 0])
@@ -73,17 +99,25 @@ describe.each(['plain', 'indexed'])('%s', (how) => {
   })
 
   test('a match inside a word does not hold corrections back; one at its start does', async () => {
-    expect(all(await smart('abour')).map(result => [result.title, result.matchedBy]))
-      .toEqual([['labour day', 'literal'], ['about town', 'typo']])
+    expect(all(await smart('abour')).map(result => [result.title, result.matchedBy])).toEqual([
+      ['labour day', 'literal'],
+      ['about town', 'typo'],
+    ])
     expect(await smart('labou')).not.toHaveProperty('corrected')
   })
 
-  test.each(['xyznonexistent', '12354', 'user_nmae', 'aliCie', 'zebrafihs', 'zebrafish', 'marmelade', 'marmalade settings'])(
-    '%s finds nothing: it is nonsense, a number, an identifier or a secret',
-    async (q) => {
-      expect(await smart(q)).toEqual(await api.find('not in any row'))
-    },
-  )
+  test.each([
+    'xyznonexistent',
+    '12354',
+    'user_nmae',
+    'aliCie',
+    'zebrafihs',
+    'zebrafish',
+    'marmelade',
+    'marmalade settings',
+  ])('%s finds nothing: it is nonsense, a number, an identifier or a secret', async q => {
+    expect(await smart(q)).toEqual(await api.find('not in any row'))
+  })
 
   test('ranked keeps secrets too, and finds skills', async () => {
     const ranked = q => api.find(q, { match: 'ranked' })
@@ -94,7 +128,7 @@ describe.each(['plain', 'indexed'])('%s', (how) => {
     expect(titles(await ranked('the'))).toEqual([])
   })
 
-  test('a new row is found by its words at once, and a deleted row\'s words are never offered', async () => {
+  test("a new row is found by its words at once, and a deleted row's words are never offered", async () => {
     const { id } = await db.insert('relationship.contacts', { first_name: 'Ingeborg', last_name: 'Søndergård' })
     expect(titles(await smart('sondergard ingeborg'))).toEqual(['Ingeborg Søndergård'])
     if (how === 'indexed') await api.index()
@@ -124,7 +158,10 @@ describe.runIf(realServer)('on a real server', () => {
     const db = await createButlersDatabase()
     await db.insert('relationship.contacts', { first_name: 'Alice' })
     await db.sql('DROP TABLE general.state')
-    expect(await startButlers(db).find('alcie', { match: 'smart' })).toMatchObject({ total: 0, degraded: [{ reason: 'missing' }] })
+    expect(await startButlers(db).find('alcie', { match: 'smart' })).toMatchObject({
+      total: 0,
+      degraded: [{ reason: 'missing' }],
+    })
   })
 
   test('when a later step runs out of time, the literal results are still given', async () => {

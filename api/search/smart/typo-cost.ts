@@ -21,14 +21,17 @@ const SOUND_ALIKE = new Set('cs cz sz ck cq kq sx xz td bp bv fv vw gj gk mn lr 
 export function typoCost(typed: string, meant: string): number {
   const width = meant.length + 1
   const costs = new Float32Array((typed.length + 1) * width)
-  const cost = (row: number, column: number): number => row < 0 || column < 0 ? Infinity : costs[row * width + column] ?? 0
+  const cost = (row: number, column: number): number =>
+    row < 0 || column < 0 ? Infinity : (costs[row * width + column] ?? 0)
   for (let row = 0; row <= typed.length; row++) {
     for (let column = row === 0 ? 1 : 0; column < width; column++) {
       const a = typed.charAt(row - 1)
       const b = meant.charAt(column - 1)
       const swapped = a === meant.charAt(column - 2) && b === typed.charAt(row - 2)
-      const swappedAround = a === meant.charAt(column - 3) && b === typed.charAt(row - 3)
-        && typed.charAt(row - 2) === meant.charAt(column - 2)
+      const swappedAround =
+        a === meant.charAt(column - 3) &&
+        b === typed.charAt(row - 3) &&
+        typed.charAt(row - 2) === meant.charAt(column - 2)
       costs[row * width + column] = Math.min(
         cost(row - 1, column) + gapCost(typed, row - 1),
         cost(row, column - 1) + gapCost(meant, column - 1) * LEFT_OUT,

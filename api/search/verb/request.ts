@@ -8,8 +8,13 @@ export const verbSchema = parameterObject({
   query: queryText('query'),
   target_type: v.nullish(oneOf('target_type', ['entity', 'fact', 'all']), 'all'),
   coverage: v.nullish(oneOf('coverage', ['names', 'content', 'full']), 'content'),
-  strategy: v.nullish(v.picklist(['fuzzy', 'auto'], ({ input }) =>
-    `strategy must be fuzzy or auto${input === 'semantic' ? ': semantic search is not offered' : ''}`), 'auto'),
+  strategy: v.nullish(
+    v.picklist(
+      ['fuzzy', 'auto'],
+      ({ input }) => `strategy must be fuzzy or auto${input === 'semantic' ? ': semantic search is not offered' : ''}`,
+    ),
+    'auto',
+  ),
   effort: v.nullish(oneOf('effort', ['quick', 'standard', 'deep']), 'standard'),
   limit: v.nullish(wholeNumber('limit', 1, MAX_LIMIT), MAX_LIMIT),
   threshold: v.nullish(

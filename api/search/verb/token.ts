@@ -5,7 +5,11 @@ import * as v from 'valibot'
 import { ValidationError } from '../../errors.ts'
 import type { VerbRequest } from './request.ts'
 
-const storable = v.pipe(v.string(), v.excludes('\0'), v.check(text => text.isWellFormed()))
+const storable = v.pipe(
+  v.string(),
+  v.excludes('\0'),
+  v.check(text => text.isWellFormed()),
+)
 /** JSON has no infinity. */
 const float = v.pipe(v.string(), v.transform(Number), v.number())
 
@@ -15,17 +19,31 @@ const schema = v.object({
   step: v.pipe(v.number(), v.integer(), v.minValue(0)),
   last: v.object({ rank: float, time: float, sortId: storable, source: storable }),
   /** Settled on the first page, since new rows would change them. */
-  corrections: v.pipe(v.array(v.pipe(
-    v.array(v.object({ text: v.pipe(storable, v.nonEmpty(), v.maxLength(10_000)), place: v.picklist(['anywhere', 'start', 'whole', 'phrase']) })),
-    v.nonEmpty(),
-    v.maxLength(512),
-  )), v.maxLength(5)),
+  corrections: v.pipe(
+    v.array(
+      v.pipe(
+        v.array(
+          v.object({
+            text: v.pipe(storable, v.nonEmpty(), v.maxLength(10_000)),
+            place: v.picklist(['anywhere', 'start', 'whole', 'phrase']),
+          }),
+        ),
+        v.nonEmpty(),
+        v.maxLength(512),
+      ),
+    ),
+    v.maxLength(5),
+  ),
 })
 
 export type Continuation = Omit<v.InferOutput<typeof schema>, 'search'>
 
 export function writeToken(request: VerbRequest, { last, ...rest }: Continuation): string {
-  const content = { search: fingerprint(request), ...rest, last: { ...last, rank: String(last.rank), time: String(last.time) } }
+  const content = {
+    search: fingerprint(request),
+    ...rest,
+    last: { ...last, rank: String(last.rank), time: String(last.time) },
+  }
   const body = Buffer.from(JSON.stringify(content)).toString('base64url')
   return body + digest(body)
 }

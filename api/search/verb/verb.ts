@@ -42,7 +42,10 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbResul
   const { query, target_type, coverage, strategy, effort, limit, threshold } = request
   const resumed = request.continuation_token == null ? undefined : readToken(request, request.continuation_token)
   const run = scope.start(
-    { where: ({ kind }) => kind !== undefined && [kind, 'all'].includes(target_type), patience: effort === 'deep' ? DEEP_PATIENCE : 1 },
+    {
+      where: ({ kind }) => kind !== undefined && [kind, 'all'].includes(target_type),
+      patience: effort === 'deep' ? DEEP_PATIENCE : 1,
+    },
     // One more for the last result of the page before, and one to tell whether there is more.
     { count: limit + 2, coverage, whole: true, staleMs: effort === 'quick' ? QUICK_MS : 0 },
   )
@@ -71,33 +74,47 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbResul
     strategy,
     effort,
     count: page.length,
-    results: page.map(({ hit, score }) => (
-      { kind: hit.kind, ...hit.record ?? { uuid: hit.id, type: hit.category, data: toResult(hit) }, score }
-    )),
+    results: page.map(({ hit, score }) => ({
+      kind: hit.kind,
+      ...(hit.record ?? { uuid: hit.id, type: hit.category, data: toResult(hit) }),
+      score,
+    })),
     continuation_token: last ? writeToken(request, { step: last.step, last: last.place, corrections }) : null,
     degraded: run.failed,
   }
 }
 
-function stepsOf(text: string, words: QueryWord[], corrections: Continuation['corrections'], isDeep: boolean): ScoredStep[] {
-  const falling = (match: PlainMatch, best: number, perRank: number, matchedBy: Step['matchedBy'] = match.by): ScoredStep =>
-    ({ match, matchedBy, best, score: rank => best - perRank * rank })
+function stepsOf(
+  text: string,
+  words: QueryWord[],
+  corrections: Continuation['corrections'],
+  isDeep: boolean,
+): ScoredStep[] {
+  const falling = (
+    match: PlainMatch,
+    best: number,
+    perRank: number,
+    matchedBy: Step['matchedBy'] = match.by,
+  ): ScoredStep => ({ match, matchedBy, best, score: rank => best - perRank * rank })
   const ranked = { by: 'ranked', text, steady: true } as const
   return [
     falling({ by: 'literal', text }, 1, 0.1),
-    ...words.length > 0 ? [falling(byWords(words), 0.6, 0.03)] : [],
+    ...(words.length > 0 ? [falling(byWords(words), 0.6, 0.03)] : []),
     ...corrections.map((words, place) => falling({ by: 'words', words }, TYPO_SCORE - 0.04 * place, 0.01, 'typo')),
-    ...isDeep ? [{ match: ranked, matchedBy: ranked.by, best: RANKED_SCORE, score: (rank: number) => -RANKED_SCORE * rank }] : [],
+    ...(isDeep
+      ? [{ match: ranked, matchedBy: ranked.by, best: RANKED_SCORE, score: (rank: number) => -RANKED_SCORE * rank }]
+      : []),
   ]
 }
 
 /** One step's results after `from`, without those of the steps before it. */
 async function take(run: Run, steps: ScoredStep[], step: number, from: Placed['place'] | undefined): Promise<Placed[]> {
   const own = steps[step] as ScoredStep
-  const except = steps.slice(0, step).flatMap(({ match }) => match.by === 'ranked' ? [] : match)
+  const except = steps.slice(0, step).flatMap(({ match }) => (match.by === 'ranked' ? [] : match))
   const [found] = await run.find([{ ...own, except, from }])
-  return [...found?.values() ?? []].flat()
-    .map((hit) => {
+  return [...(found?.values() ?? [])]
+    .flat()
+    .map(hit => {
       const rank = hit.titleLength === PROSE_TITLE_LENGTH && hit.rank === 0 ? TITLE_RANK : hit.rank
       const place = { rank, time: hit.time ?? -Infinity, sortId: hit.sortId, source: `${hit.category} ${hit.butler}` }
       return { hit, step, place, score: Number(own.score(rank).toFixed(4)) }
@@ -107,15 +124,27 @@ async function take(run: Run, steps: ScoredStep[], step: number, from: Placed['p
 }
 
 function comparePlaces(a: Placed['place'], b: Placed['place']): number {
-  return a.rank - b.rank || compareTimes(a.time, b.time) || compareCodePoints(a.sortId, b.sortId) || compareCodePoints(a.source, b.source)
+  return (
+    a.rank - b.rank ||
+    compareTimes(a.time, b.time) ||
+    compareCodePoints(a.sortId, b.sortId) ||
+    compareCodePoints(a.source, b.source)
+  )
 }
 
 /** Only those that find something, since a token shows them to the caller. */
 async function findCorrections(run: Run, words: QueryWord[], list: Placed[]): Promise<Continuation['corrections']> {
-  if (!words.some(word => word.correctable) || showsWordStarts(list.map(({ hit }) => hit), words)) return []
-  if (run.failed.length > 0 || await hasWordStarts(run, words)) return []
+  if (
+    !words.some(word => word.correctable) ||
+    showsWordStarts(
+      list.map(({ hit }) => hit),
+      words,
+    )
+  )
+    return []
+  if (run.failed.length > 0 || (await hasWordStarts(run, words))) return []
   const { corrections } = await correct(run, words)
   const tried = corrections.map((correction, place) => correctedWords(words, correction, place === 0))
   const found = await run.find(tried.map(words => ({ match: { by: 'words', words }, matchedBy: 'typo', count: 1 })))
-  return tried.filter((_, place) => [...found[place]?.values() ?? []].flat().length > 0)
+  return tried.filter((_, place) => [...(found[place]?.values() ?? [])].flat().length > 0)
 }

@@ -12,20 +12,30 @@ export function Layout(): ReactElement {
   return (
     <div className="shell">
       <nav className="sidebar" aria-label="Dashboard">
-        <Link className="brand" to="/">Butlers <small>sample data</small></Link>
-        <button className="search" data-butler-search-trigger>Search <kbd>{SHORTCUT}</kbd></button>
-        <Link className="item" to="/">Overview</Link>
+        <Link className="brand" to="/">
+          Butlers <small>sample data</small>
+        </Link>
+        <button className="search" data-butler-search-trigger>
+          Search <kbd>{SHORTCUT}</kbd>
+        </button>
+        <Link className="item" to="/">
+          Overview
+        </Link>
         <h2>Butlers</h2>
         {BUTLERS.map(name => (
-          <Link key={name} className="item butler" data-butler={name} to={`/butlers/${name}`}>{name}</Link>
+          <Link key={name} className="item butler" data-butler={name} to={`/butlers/${name}`}>
+            {name}
+          </Link>
         ))}
-        <p className="host">React Router, no reloads. <a href="/">See the plain page</a></p>
+        <p className="host">
+          React Router, no reloads. <a href="/">See the plain page</a>
+        </p>
       </nav>
       <Outlet />
       <ButlerSearch
         base={BASENAME}
         commands={COMMANDS}
-        onNavigate={(event) => {
+        onNavigate={event => {
           event.preventDefault()
           if (event.detail.url) void navigate(event.detail.url)
         }}

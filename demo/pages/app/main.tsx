@@ -11,11 +11,24 @@ function loader({ request }: LoaderFunctionArgs): Promise<Page> {
   return loadPage((pathname.slice(BASENAME.length) || '/') + search)
 }
 
-const router = createBrowserRouter([{
-  Component: Layout,
-  HydrateFallback: () => null,
-  children: [{ index: true, loader, Component: PageView }, { path: '*', loader, Component: PageView }],
-}], { basename: BASENAME })
+const router = createBrowserRouter(
+  [
+    {
+      Component: Layout,
+      HydrateFallback: () => null,
+      children: [
+        { index: true, loader, Component: PageView },
+        { path: '*', loader, Component: PageView },
+      ],
+    },
+  ],
+  { basename: BASENAME },
+)
 
 const root = document.getElementById('root')
-if (root) createRoot(root).render(<StrictMode><RouterProvider router={router} /></StrictMode>)
+if (root)
+  createRoot(root).render(
+    <StrictMode>
+      <RouterProvider router={router} />
+    </StrictMode>,
+  )

@@ -10,7 +10,9 @@ export function PageView(): ReactElement {
       <h1>{title}</h1>
       <nav className="tabs" aria-label="Sections">
         {tabs.map(({ label, url, current }) => (
-          <Link key={url} to={url} aria-current={current ? 'page' : undefined}>{label}</Link>
+          <Link key={url} to={url} aria-current={current ? 'page' : undefined}>
+            {label}
+          </Link>
         ))}
       </nav>
       <ul className="entries">

@@ -32,5 +32,8 @@ fill('shortcut', SHORTCUT)
 const page = await loadPage(location.pathname + location.search)
 fill('eyebrow', page.eyebrow)
 fill('title', page.title)
-fill('tabs', ...page.tabs.map(tab => element('a', { href: tab.url, ariaCurrent: tab.current ? 'page' : null }, tab.label)))
+fill(
+  'tabs',
+  ...page.tabs.map(tab => element('a', { href: tab.url, ariaCurrent: tab.current ? 'page' : null }, tab.label)),
+)
 fill('entries', ...page.entries.map(entryItem))

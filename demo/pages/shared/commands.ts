@@ -1,7 +1,11 @@
 import type { ButlerSearchCommand } from '../../../widget/index.ts'
 import { BUTLERS } from '../../database/schema.ts'
 
-const THEMES = [['Light', 'light'], ['Dark', 'dark'], ['As the system', '']] as const
+const THEMES = [
+  ['Light', 'light'],
+  ['Dark', 'dark'],
+  ['As the system', ''],
+] as const
 
 /** The dashboard's own pages and actions, for the palette. */
 export const COMMANDS: ButlerSearchCommand[] = [
@@ -18,9 +22,11 @@ export const COMMANDS: ButlerSearchCommand[] = [
     title: 'Change theme',
     keywords: ['appearance', 'mode'],
     group: 'Actions',
-    children: THEMES.map(([title, scheme]) => (
-      { id: title, title, run: () => document.documentElement.style.colorScheme = scheme }
-    )),
+    children: THEMES.map(([title, scheme]) => ({
+      id: title,
+      title,
+      run: () => (document.documentElement.style.colorScheme = scheme),
+    })),
   },
   {
     id: 'copy-link',
