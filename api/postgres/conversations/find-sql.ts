@@ -22,9 +22,9 @@ export function findStatement(sql: MessageSql, query: MessageQuery, conditions: 
     + ${WEIGHTS.recency} / (1 + ${age} / ${HALF_RECENCY_SECONDS})
     + ${WEIGHTS.activity}::float8 * length / (length + ${HALF_ACTIVITY})
     + CASE WHEN spoken THEN ${WEIGHTS.role} ELSE 0 END)`
-  const scored = `
-    WITH ${conditions ? byReadings(sql, query, conditions) : byStems(sql, query)},
-    scored AS (SELECT *, coalesce(relevance, ${weighted}) AS score FROM (${withConversations(sql)}) AS found)`
+  const found = conditions ? byReadings(sql, query, conditions) : byStems(sql, query)
+  const scored = (rows: string, more = ''): string =>
+    `scored AS (SELECT *, coalesce(relevance, ${weighted}) AS score FROM (${withConversations(sql, rows, more)}) AS joined)`
   // Texts are made only for the rows that are sent.
   const shown = (
     total: string,
@@ -32,7 +32,7 @@ export function findStatement(sql: MessageSql, query: MessageQuery, conditions: 
     time, reading, exact, score, (${total})::int AS total, ARRAY(SELECT DISTINCT reading FROM found) AS readings`
   const byId = `${sql.idOrder('id')}, part`
   if (query.per === 'message') {
-    return `${scored} SELECT ${shown('SELECT count(*) FROM found')}
+    return `WITH ${found}, ${scored('found')} SELECT ${shown('SELECT count(*) FROM found')}
       FROM (SELECT * FROM scored ORDER BY exact DESC, score DESC, time DESC NULLS LAST, ${byId} LIMIT ${count}) AS best`
   }
 
@@ -41,15 +41,17 @@ export function findStatement(sql: MessageSql, query: MessageQuery, conditions: 
     ? `SELECT ${[summary.createdAt, summary.lastActivity, summary.messageCount].map(value => `(${value ?? 'NULL'})::float8`).join(', ')}
       FROM ${qualified(summary.table)} WHERE ${summary.where} LIMIT 1`
     : 'SELECT NULL::float8, NULL::float8, NULL::float8'
-  return `${scored}
+  return `WITH ${found}, earliest AS (
+      SELECT * FROM (
+        SELECT *, (count(*) OVER whole)::int AS matches, row_number() OVER whole AS place FROM found
+        WINDOW whole AS (PARTITION BY ${sql.sessionOrder('session')} ORDER BY time, ${byId} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+      ) AS placed WHERE place = 1
+    ), ${scored('earliest', ', matches')}
     SELECT ${shown('sessions')}, matches, created_at, last_activity, message_count FROM (
       SELECT conversation.*, count(*) OVER () AS sessions, coalesce(known.created, first) AS created_at,
         coalesce(known.active, last) AS last_activity, coalesce(known.messages, length) AS message_count
-      FROM (
-        SELECT *, (count(*) OVER whole)::int AS matches, row_number() OVER whole AS place FROM scored
-        WINDOW whole AS (PARTITION BY session ORDER BY time, ${byId} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-      ) AS conversation LEFT JOIN LATERAL (${known}) AS known(created, active, messages) ON true
-      WHERE place = 1 ORDER BY matches DESC, last_activity DESC NULLS LAST, ${byId} LIMIT ${count}
+      FROM scored AS conversation LEFT JOIN LATERAL (${known}) AS known(created, active, messages) ON true
+      ORDER BY matches DESC, last_activity DESC NULLS LAST, ${byId} LIMIT ${count}
     ) AS best`
 }
 
@@ -127,15 +129,19 @@ function select(
     FROM ${from} WHERE ${allOf(filters)} IS TRUE`
 }
 
-/** `found`, with the times and the length of each message's whole conversation. */
-function withConversations({ table: { row, options }, conversation, session }: MessageSql): string {
-  if (conversation.row === 'exchange') return 'SELECT * FROM found'
+/** `rows` of `found` and `more` of their columns, with the times and the length of each one's whole conversation. */
+function withConversations(
+  { table: { row, options }, conversation, session }: MessageSql,
+  rows: string,
+  more: string,
+): string {
+  if (conversation.row === 'exchange') return `SELECT * FROM ${rows}`
   const figures = `min(${row.epoch()}) AS first, max(${row.epoch()}) AS last, count(*)::int AS length FROM ${row.from()}`
   const conversations = options.indexed
-    ? `SELECT * FROM (SELECT DISTINCT session FROM found) AS wanted, LATERAL (SELECT ${figures} WHERE ${session} = wanted.session) AS own`
+    ? `SELECT * FROM (SELECT DISTINCT session FROM ${rows}) AS wanted, LATERAL (SELECT ${figures} WHERE ${session} = wanted.session) AS own`
     : `SELECT ${session} AS session, ${figures} GROUP BY 1`
   // A full join is never a nested loop, which a low guess at the number of matches would bring.
   return `
-    SELECT id, part, session, spoken, time, whole.first, whole.last, whole.length, reading, exact, relevance
-    FROM found FULL JOIN (${conversations}) AS whole USING (session) WHERE coalesce(part, -1) >= 0`
+    SELECT id, part, session, spoken, time, whole.first, whole.last, whole.length, reading, exact, relevance${more}
+    FROM ${rows} FULL JOIN (${conversations}) AS whole USING (session) WHERE coalesce(part, -1) >= 0`
 }

@@ -49,7 +49,18 @@ export class MessageSql {
 
   /** The same order as `sortId`, without making text of each id where that is not needed. */
   idOrder(id: string): string {
-    const { catalog, description } = this.table
-    return ['uuid', 'integer'].includes(catalog.column(description.table, description.id).type) ? id : this.sortId(id)
+    return this.#quickOrder(this.table.description.id, id)
+  }
+
+  /** Brings each conversation's rows together. */
+  sessionOrder(session: string): string {
+    const { conversation, table } = this
+    return this.#quickOrder(conversation.row === 'message' ? conversation.session : table.description.id, session)
+  }
+
+  #quickOrder(column: string, value: string): string {
+    const { catalog, description, row } = this.table
+    const { type } = catalog.column(description.table, column)
+    return type === 'uuid' || type === 'integer' ? value : row.sortableId(column, value)
   }
 }

@@ -52,11 +52,14 @@ export class LiteralSql {
       WHEN lower(${title}) ~ ${this.parameters.bind('word start', 'text')} THEN ${WORD_RANK} ELSE ${TITLE_RANK} END`
   }
 
-  /** Null if the text does not match, else whether it does on word boundaries. Most are settled without the pattern. */
+  /** Null if the text does not match, else whether it does on word boundaries. The pattern is slow on long texts. */
   standsAlone(text: string): string {
+    const at = `strpos(lowered, ${this.#needle})`
+    const isBounded = (part: string): string => `${part} COLLATE "C" ~ ${this.parameters.bind('bounded', 'text')}`
     return `(
-      SELECT CASE WHEN strpos(lowered, ${this.#needle}) = 0 THEN NULL WHEN strpos(lowered, ' ' || ${this.#needle} || ' ') > 0 THEN true
-        ELSE substr(lowered, greatest(strpos(lowered, ${this.#needle}) - 1, 1)) COLLATE "C" ~ ${this.parameters.bind('bounded', 'text')} END
+      SELECT CASE WHEN ${at} = 0 THEN NULL WHEN strpos(lowered, ' ' || ${this.#needle} || ' ') > 0 THEN true
+        WHEN ${isBounded(`substr(lowered, ${at} - 1, length(${this.#needle}) + 2)`)} THEN true
+        ELSE strpos(substr(lowered, ${at} + 1), ${this.#needle}) > 0 AND ${isBounded('lowered')} END
       FROM (SELECT ${this.#lower(text)} AS lowered OFFSET 0) AS whole)`
   }
 

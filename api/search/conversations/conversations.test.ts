@@ -251,6 +251,17 @@ test('totals are exact, and pages neither repeat nor skip, with or without index
   expect(answers.slice(4)).toEqual(answers.slice(0, 4))
 })
 
+test('a match is exact if any of its places is on word boundaries', async () => {
+  const { messages, say } = await startStores()
+  const exact = ['aa', 'aa.', '(aa)', 'x\nAA', 'é aa—', 'aaa, aa', 'baa aab "aa"']
+  const partial = ['aaa', 'aaaa b', 'baa.', '(aab', 'éaa', 'aaé', 'baa aab']
+  for (const content of [...partial, ...exact]) await say('s', { role: 'user', content }, 1)
+  const { results } = await messages('aa')
+  const scoring = least => results.filter(({ score }) => score >= least).map(({ message }) => message.content)
+  expect(scoring(results[0].score)).toEqual(exact)
+  expect(scoring(0)).toEqual([...exact, ...partial])
+})
+
 test('without a store of chats there is no Messages category, and a Saiki store needs no butlers', async () => {
   expect(Object.keys((await startButlers(await createButlersDatabase()).find('x')).results)).toHaveLength(6)
   const db = await createDatabase()
