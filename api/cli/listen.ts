@@ -31,6 +31,8 @@ export async function listen(portText: string, host: string): Promise<Listener> 
   const server = createServer(
     { requestTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 },
     (request, response) => {
+      // Closing stops only new connections, and one that is kept alive could go on asking.
+      if (!server.listening) return void response.destroy()
       running.add(response.once('close', () => running.delete(response)))
       void handler.then(handle => handle(request, response))
     },

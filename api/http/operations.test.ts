@@ -134,6 +134,8 @@ describe.runIf(realServer)('under load', () => {
     const idler = connect(new URL(server.url).port, '127.0.0.1').on('error', () => {})
     await once(idler, 'connect')
     idler.write('POST /mg HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50\r\n\r\n{')
+    const latecomer = connect(new URL(server.url).port, '127.0.0.1').on('error', () => {})
+    latecomer.write('GET /health HTTP/1.1\r\n')
     const unlock = await lock(db, 'health.research')
     const answer = fetch(`${server.url}/api/search?q=a`)
     await expect.poll(() => waitingStatements(db)).toBe(1)
@@ -146,6 +148,8 @@ describe.runIf(realServer)('under load', () => {
         ),
       )
       .toBe('closed')
+    latecomer.write('Host: localhost\r\n\r\n')
+    expect(await latecomer.toArray()).toEqual([])
     await unlock()
     expect(await (await answer).json()).toMatchObject({ total: 1, degraded: [] })
     expect((await ended).code).toBe(0)
