@@ -10,7 +10,7 @@ import {
 import { searchSchema } from '../search/categories.ts'
 import { conversationSchema } from '../search/conversations/request.ts'
 import type { Engine } from '../search/engine.ts'
-import { cutTitle } from '../search/excerpt.ts'
+import { cutTitle } from '../text/excerpt.ts'
 import { MAX_LIMIT, oneOf, parameterObject, parse, queryText, wholeNumber } from '../search/parameters.ts'
 
 export interface Tool {

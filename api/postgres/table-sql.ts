@@ -24,8 +24,6 @@ export interface TableOptions extends TextSettings {
 
 /** No column of a user's is likely to have this name. */
 export const RANK = '"butler-search rank"'
-/** How much text is kept on each side of a match: more than an excerpt can show, so a cut here is never seen. */
-export const PASSAGE_MARGIN = 220
 /** Enough for the longest title that is shown and a match that runs over its end. */
 const TITLE_CHARACTERS = 1024
 

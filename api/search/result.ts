@@ -1,8 +1,8 @@
 import type { Highlight, SearchResult } from '../contract.ts'
-import { findMatches } from '../sources/text-match.ts'
+import { findMatches } from '../text/literal.ts'
 import { fold } from '../text/fold.ts'
 import { FoldedText } from '../text/words.ts'
-import { cutExcerpt, cutTitle, toSnippet } from './excerpt.ts'
+import { cutExcerpt, cutTitle, toSnippet } from '../text/excerpt.ts'
 import type { FoundHit } from './order.ts'
 
 export function toResult(hit: FoundHit): SearchResult {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'nod
 import { dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { readTextFile } from '../config/text-file.ts'
 import { messageOf } from '../errors.ts'
-import { foldCase } from './text-match.ts'
+import { foldCase } from '../text/literal.ts'
 
 export interface Skill {
   name: string

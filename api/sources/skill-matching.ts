@@ -6,7 +6,8 @@ import type { Stemmer } from '../postgres/stemmer.ts'
 import { bm25, steadyScore } from '../text/bm25.ts'
 import { FoldedText, type Word, wordsOf } from '../text/words.ts'
 import type { Skill } from './skill-files.ts'
-import { foldCase, passageAround, titleRank } from './text-match.ts'
+import { passageAround } from '../text/excerpt.ts'
+import { foldCase, titleRank } from '../text/literal.ts'
 
 export interface SkillMatch {
   skill: Skill

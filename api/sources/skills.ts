@@ -9,7 +9,7 @@ import { fillLink } from './link.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
 import { matchPlain, matchRanked, type SkillMatch } from './skill-matching.ts'
 import { type Hit, type LinkTemplate, type Query, type Source, TITLE_LENGTH } from './source.ts'
-import { foldCase } from './text-match.ts'
+import { foldCase } from '../text/literal.ts'
 
 export const skills: Category = { name: 'skills', label: 'Skills', icon: 'code' }
 

@@ -26,7 +26,18 @@ const marks = new RegExp(MARKS, 'g')
 const plain = new Map(PLAIN)
 const kin = new RegExp(`[${[...plain.keys()].join('')}]`, 'g')
 
+/** What may join the character before it when text is normalised: marks, Korean letters and half-width voicing marks. */
+export const JOINING = String.raw`[\p{M}\u1160-\u11FF\uFF9E\uFF9F]`
+/** No language stacks more on one letter. */
+export const MOST_JOINING = 30
+/** Normalising a run of marks takes quadratic time, so text is folded a piece at a time. */
+const PIECE = new RegExp(`[^]{1,200}${JOINING}{0,${MOST_JOINING}}`, 'gu')
+
 export function fold(text: string): string {
+  return isAscii(text) ? text.toLowerCase() : text.replace(PIECE, foldPiece)
+}
+
+function foldPiece(text: string): string {
   return text
     .normalize('NFKD')
     .replace(marks, '')

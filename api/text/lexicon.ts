@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein'
+import { firstIndexWhere } from './binary-search.ts'
 
 /** The words of a table or of some files, with how often each occurs. Packed, since there can be very many. */
 export class Lexicon {
@@ -40,6 +41,7 @@ export class Lexicon {
 
   /** How often these letters occur, inside longer words too. */
   countInside(letters: string): number {
+    if (letters === '') return 0
     let sum = 0
     for (
       let place = 0, at = this.words.indexOf(letters);
@@ -81,13 +83,7 @@ export class Lexicon {
 
   /** Of the first word that is not before this one. */
   #placeOf(word: string): number {
-    let [low, high] = [0, this.counts.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if (this.#word(middle) < word) low = middle + 1
-      else high = middle
-    }
-    return low
+    return firstIndexWhere(this.counts.length, place => this.#word(place) >= word)
   }
 }
 

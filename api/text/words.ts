@@ -1,7 +1,9 @@
 // A query's words, and how to find them in a text.
 import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract.ts'
-import { fold } from './fold.ts'
+import { firstIndexWhere } from './binary-search.ts'
+import { fold, JOINING, MOST_JOINING } from './fold.ts'
+import { foldCase, occurrences } from './literal.ts'
 
 export interface Word {
   /** Folded; for a phrase, only in lower case. */
@@ -19,7 +21,7 @@ export const SEPARATOR =
   String.raw`\u2000-\u2BFF\u3000-\u9FFF\uFF00-\uFF0F${'\u{1F000}-\u{1FAFF}'}]`
 
 /** A letter with all that may join it when it is folded, or a lone one beyond ASCII. */
-const CLUSTER = /[^][\p{M}\u1160-\u11FF\uFF9E\uFF9F]+|\P{ASCII}/gu
+const CLUSTER = new RegExp(String.raw`[^]${JOINING}{1,${MOST_JOINING}}|\P{ASCII}`, 'gu')
 const foldedClusters = new LRUCache<string, string>({
   maxSize: 20_000,
   sizeCalculation: (_, key) => key.length,
@@ -29,11 +31,6 @@ const separator = new RegExp(SEPARATOR, 'u')
 const endsInSeparator = new RegExp(`(^|${SEPARATOR})$`, 'u')
 const startsWithSeparator = new RegExp(`^(${SEPARATOR}|$)`, 'u')
 
-/** Lower case letter by letter, as PostgreSQL does it, so that offsets stay those of the original. */
-export function lowerCase(text: string): string {
-  return text.replaceAll('İ', 'i').replaceAll('Σ', 'σ').toLowerCase()
-}
-
 /** The runs of letters and digits of a text, folded. */
 export function wordsOf(text: string): string[] {
   return fold(text).split(separator).filter(Boolean)
@@ -41,13 +38,15 @@ export function wordsOf(text: string): string[] {
 
 /** A text made ready to be searched for words. */
 export class FoldedText {
+  readonly #lowered: string
   readonly #folded: string
   /** The letters whose length folding changes, in order: where each is in the folded text and in the original. */
   readonly #changed: { at: number; length: number; original: Highlight }[] = []
 
-  constructor(private readonly text: string) {
+  constructor(text: string) {
     let shift = 0
-    this.#folded = lowerCase(text).replace(CLUSTER, (cluster: string, at: number) => {
+    this.#lowered = foldCase(text)
+    this.#folded = this.#lowered.replace(CLUSTER, (cluster: string, at: number) => {
       const folded = foldedClusters.memo(cluster)
       if (folded.length !== 1 || cluster.length !== 1) {
         this.#changed.push({ at: at + shift, length: folded.length, original: [at, at + cluster.length] })
@@ -58,27 +57,27 @@ export class FoldedText {
   }
 
   /** Where the word stands in the original. */
-  find({ text: word, place }: Word): Highlight[] {
-    const text = place === 'phrase' ? lowerCase(this.text) : this.#folded
-    const found: Highlight[] = []
-    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+  *find({ text: word, place }: Word): Generator<Highlight> {
+    const text = place === 'phrase' ? this.#lowered : this.#folded
+    for (const at of occurrences(text, word)) {
       const end = at + word.length
       if ((place === 'start' || place === 'whole') && !endsInSeparator.test(text.slice(Math.max(at - 2, 0), at)))
         continue
       if (place === 'whole' && !startsWithSeparator.test(text.slice(end, end + 2))) continue
-      found.push(place === 'phrase' ? [at, end] : [this.#original(at)[0], this.#original(end - 1)[1]])
+      yield place === 'phrase' ? [at, end] : [this.#original(at)[0], this.#original(end - 1)[1]]
     }
-    return found
   }
 
   hasAll(words: Word[]): boolean {
-    return words.every(word => this.find(word).length > 0)
+    return words.every(word => !this.find(word).next().done)
   }
 
   /** All the words' places in order, joined where they touch. */
   findAll(words: Word[]): Highlight[] {
+    const distinct = new Map(words.map(word => [`${word.place} ${word.text}`, word]))
+    const places = [...distinct.values()].flatMap(word => [...this.find(word)])
     const joined: Highlight[] = []
-    for (const [start, end] of words.flatMap(word => this.find(word)).sort((a, b) => a[0] - b[0])) {
+    for (const [start, end] of places.sort((a, b) => a[0] - b[0])) {
       const last = joined.at(-1)
       if (last && start <= last[1]) last[1] = Math.max(last[1], end)
       else joined.push([start, end])
@@ -88,7 +87,7 @@ export class FoldedText {
 
   /** The letter of the original that a unit of the folded text comes from. */
   #original(at: number): Highlight {
-    const last = this.#changed.findLast(letter => letter.at <= at)
+    const last = this.#changed[firstIndexWhere(this.#changed.length, index => (this.#changed[index]?.at ?? 0) > at) - 1]
     if (last && at < last.at + last.length) return last.original
     const start = last ? at - last.at - last.length + last.original[1] : at
     return [start, start + 1]

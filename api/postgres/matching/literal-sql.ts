@@ -1,9 +1,9 @@
+import { PASSAGE_MARGIN } from '../../text/excerpt.ts'
 import { SEPARATOR } from '../../text/words.ts'
 import { unescaped } from '../json-sql.ts'
 import { EQUAL_RANK, TITLE_RANK, WORD_RANK } from '../query.ts'
 import type { TextSql } from '../row-sql.ts'
 import { anyOf, escapePattern, type Parameters } from '../sql.ts'
-import { PASSAGE_MARGIN } from '../table-sql.ts'
 
 /** What about a query changes the statement's text. */
 export interface NeedleShape {

@@ -1,8 +1,9 @@
+import { PASSAGE_MARGIN } from '../../text/excerpt.ts'
 import { SEPARATOR, type Word } from '../../text/words.ts'
 import { beyondAscii, worthFolding } from '../fold-sql.ts'
 import { BETWEEN_TEXTS } from '../json-sql.ts'
 import { escapePattern, type Parameters } from '../sql.ts'
-import { PASSAGE_MARGIN, type TableSql } from '../table-sql.ts'
+import type { TableSql } from '../table-sql.ts'
 
 /** Room in a passage for the match itself. */
 const LONGEST_MATCH = 100

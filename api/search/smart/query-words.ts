@@ -1,5 +1,6 @@
 import { fold } from '../../text/fold.ts'
-import { lowerCase, type Word } from '../../text/words.ts'
+import { foldCase } from '../../text/literal.ts'
+import type { Word } from '../../text/words.ts'
 
 export interface QueryWord extends Word {
   /** As it stands in the query. */
@@ -15,7 +16,7 @@ const CAMEL_CASE = /\p{Ll}\p{Lu}.*\p{Ll}/u
 export function queryWords(query: string): QueryWord[] {
   return [...query.matchAll(TOKEN)].flatMap<QueryWord>(({ 0: typed, groups }) => {
     if (groups?.phrase !== undefined) {
-      const text = lowerCase(groups.phrase.trim())
+      const text = foldCase(groups.phrase.trim())
       return text ? [{ typed, text, place: 'phrase', correctable: false }] : []
     }
     // Folding can make spaces, as of an accent that stands alone.

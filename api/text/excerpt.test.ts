@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findMatches } from '../sources/text-match.ts'
+import { findMatches } from './literal.ts'
 import { cutExcerpt, cutTitle, toSnippet } from './excerpt.ts'
 
 const CHARACTERS = ['a', 'b', 'B', ' ', ' ', '\n', '*', 'é', 'o\u0301', '😀', '👩‍👩‍👧', '🇵🇹', '東', 'İ']

@@ -5,6 +5,8 @@ export interface Cut {
   highlights: Highlight[]
 }
 
+/** How much text is kept on each side of a match: more than an excerpt can show, so a cut here is never seen. */
+export const PASSAGE_MARGIN = 220
 const SNIPPET_LENGTH = 200
 const ELLIPSIS = '...'
 const MARK = '**'
@@ -12,6 +14,10 @@ const MARK = '**'
 const WORD_SLACK = 16
 
 const graphemes = new Intl.Segmenter()
+
+export function passageAround(text: string, at: number, length: number): string {
+  return text.slice(Math.max(at - PASSAGE_MARGIN, 0), at + length + PASSAGE_MARGIN)
+}
 
 /** The text around the first match, short enough that it fits a snippet once `toSnippet` has marked it. */
 export function cutExcerpt(text: string, matches: Highlight[]): Cut {
