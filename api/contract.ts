@@ -9,12 +9,14 @@ export type MatchMode = 'literal' | 'smart' | 'ranked'
 export type MatchedBy = 'literal' | 'words' | 'typo' | 'ranked'
 
 export interface SearchResult {
-  /** Unique together with `category` and `butler`. */
+  /** Unique together with `category`, `butler` and `source`. */
   id: string
   title: string
   subtitle: string
   butler: string
   category: string
+  /** Tells apart the sources that share a category and a butler. */
+  source: string
   url: string | null
   /** `excerpt` with `**` around each match; at most 200 UTF-16 units. */
   snippet: string
@@ -60,10 +62,20 @@ export interface PreviewResponse {
 
 export type MessageRole = 'user' | 'assistant' | 'system' | 'tool'
 
+/** A part of a record that was too long to be given whole. */
+export interface Truncation {
+  /** The members that lead to it, such as `['content', 0, 'text']`. */
+  path: (string | number)[]
+  /** How many UTF-16 units, items or members it has where it is stored. */
+  length: number
+}
+
 export interface MessageResult {
   sessionId: string
   /** As it is stored, but for secret values. Saiki's `content` can be a list of parts, and it has other members too. */
   message: { role: string; content: unknown; [member: string]: unknown }
+  /** What was cut from `message`, if it is over the limit. */
+  truncated?: Truncation[]
   /** The match, in the message's letter case. */
   matchedText: string
   /** The text around it; at most 200 UTF-16 units. */

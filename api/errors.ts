@@ -33,12 +33,19 @@ export class MissingQuery extends ValidationError {}
 export class SourceError extends Error {
   override name = 'SourceError'
 
+  /** The store's own code for it, such as an SQLSTATE. */
+  readonly code: string | undefined
+  /** What to do about it, where the reason alone does not tell. */
+  readonly mend: string | undefined
+
   constructor(
     readonly reason: DegradedReason,
     message: string,
-    readonly sqlState?: string,
+    { code, mend }: { code?: string; mend?: string } = {},
   ) {
     super(message)
+    this.code = code
+    this.mend = mend
   }
 }
 

@@ -16,6 +16,7 @@ export type {
   SessionResult,
   SessionsResponse,
   SourcesResponse,
+  Truncation,
 } from './contract.ts'
 export { type AppOptions, createApp } from './http/app.ts'
 export type { Logger } from './log.ts'

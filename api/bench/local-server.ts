@@ -15,6 +15,7 @@ export const unprivileged = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBOD
 
 /** The folder of PostgreSQL's server programs, if they are installed. */
 export const serverPrograms = [
+  ...(process.env.POSTGRES_PROGRAMS ? [process.env.POSTGRES_PROGRAMS] : []),
   ...(existsSync(DEBIAN)
     ? readdirSync(DEBIAN)
         .sort((a, b) => Number(b) - Number(a))
@@ -41,9 +42,8 @@ export interface LocalServer {
 /** A throwaway server on loopback, for the benchmark and the tests. */
 export async function startLocalServer(
   settings: string[] = [],
-  { replicaOf }: { replicaOf?: string } = {},
+  { replicaOf, programs = serverPrograms }: { replicaOf?: string; programs?: string } = {},
 ): Promise<LocalServer> {
-  const programs = serverPrograms
   if (!programs) throw new ConfigError("PostgreSQL's initdb was not found. Install PostgreSQL, or set DATABASE_URL.")
   const folder = mkdtempSync(join(tmpdir(), 'butler-search-pg-'))
   if (unprivileged.uid) chownSync(folder, NOBODY, NOBODY)

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
 import { like, runCommand } from '../testing/command.ts'
 import { createDatabase, realServer } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
 import { LAYOUTS } from '../testing/layouts.ts'
+import { startRelay } from '../testing/relay.ts'
 import { freePort } from '../bench/local-server.ts'
 
 function doctor(api, ...args) {
@@ -38,7 +40,44 @@ test('each fault is shown with its mend, and no password', async () => {
   expect([code, stderr]).toEqual([1, ''])
 })
 
+test.each(['doctor', 'index'])('%s waits for a database that is slower than a search may be', async name => {
+  const relay = await startRelay((await createButlersDatabase()).url)
+  const { flags, env } = like(startButlers(relay, { settings: 'timeout_ms = 1' }))
+  const ended = runCommand([name, ...flags], { env })
+  relay.gate = expect
+    .poll(() => relay.connections)
+    .toBeGreaterThan(0)
+    .then(() => sleep(100))
+  expect(await ended).toMatchObject({ code: 0, stderr: '' })
+})
+
+test.each(['doctor', 'index'])('%s says what a one-argument current_setting needs', async name => {
+  const db = await createDatabase()
+  await db.sql(`CREATE TABLE notes (id int, body text, owner text); INSERT INTO notes VALUES (1, 'check', 'a')`)
+  const settings = `[[sources]]\ncategory = "notes"\ntable = "notes"\nid = "id"\ntitle = "body"
+    where = "owner = current_setting('app.user')"`
+  const { flags, env } = like(startApi({ url: db.url, settings }))
+  const { stdout, stderr } = await runCommand([name, ...flags], { env })
+  expect(stdout + stderr).toMatch(/no caller has set it[^]*Mend: write current_setting\('app.user', true\)/)
+})
+
 describe.runIf(realServer)('on a real server', () => {
+  test('a role that may not read the map of contacts still finds people, and is told what it misses', async () => {
+    const db = await createDatabase()
+    await db.sql(LAYOUTS.current)
+    await db.insert('public.entities', { canonical_name: 'Ann' })
+    const { role, url } = await db.createRole()
+    await db.sql(
+      `${grantsIn(await doctor(startButlers(db), '--role', role))} REVOKE ALL ON relationship.contact_entity_map FROM ${role}`,
+    )
+    const api = startButlers({ url })
+    expect(await api.titles('contacts', 'ann')).toEqual(['Ann'])
+    expect(await doctor(api)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/misses some rows[^]*GRANT SELECT .*contact_entity_map/),
+    })
+  })
+
   test.each(Object.keys(LAYOUTS))('on the %s layout, its GRANTs are enough and open nothing else', async layout => {
     const db = await createDatabase()
     await db.sql(`${LAYOUTS[layout]} CREATE TABLE general.other (a int);
@@ -54,7 +93,7 @@ describe.runIf(realServer)('on a real server', () => {
       [role],
     )
     expect(new Set(granted.map(row => row.privilege_type))).toEqual(new Set(['SELECT']))
-    expect(granted.filter(row => /other|secrets|entity_info|entity_map/.test(row.table_name))).toEqual([])
+    expect(granted.filter(row => /other|secrets|entity_info/.test(row.table_name))).toEqual([])
   })
 
   test('a role that is denied is told what to ask for', async () => {

@@ -1,6 +1,7 @@
 import { loadConfig } from '../config/load.ts'
 import { createRoleStatement, grantStatements } from '../postgres/administration.ts'
 import { NOT_BUILT } from '../postgres/indexes/plan.ts'
+import { withCommandTimeout } from '../search/check.ts'
 import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../search/diagnose.ts'
 import { Engine } from '../search/engine.ts'
 import { command, configArgs, configOptions } from './command.ts'
@@ -14,8 +15,9 @@ export const doctor = command(
   { role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' }, ...configArgs },
   async args => {
     // The report has all that would be logged.
-    const engine = new Engine(loadConfig(configOptions(args)), { warn() {}, error() {} })
-    const diagnosis = await diagnose(engine).finally(() => engine.close())
+    const config = loadConfig(configOptions(args))
+    const engine = new Engine(withCommandTimeout(config), { warn() {}, error() {} })
+    const diagnosis = await diagnose(engine, config.settings.timeout_ms).finally(() => engine.close())
     const failures =
       diagnosis.databases.flatMap(({ sources }) => sources).filter(source => source.failure).length +
       diagnosis.brokenButlers.length
@@ -42,6 +44,7 @@ function databaseSection({ address, sources, localeThatCannotFold }: DatabaseDia
     `Database ${address.name} at ${address.host}:${address.port}, as ${address.user}`,
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
     ...new Set(sources.flatMap(source => (source.failure ? `  Mend: ${mendFor(source)}` : []))),
+    ...sources.flatMap(warningsFor),
     ...(sources.some(({ unindexed }) => unindexed.includes(NOT_BUILT))
       ? [
           '  Tip: "butler-search index" builds the missing indexes. Without them each search reads every row,' +
@@ -57,6 +60,15 @@ function databaseSection({ address, sources, localeThatCannotFold }: DatabaseDia
         ]
       : []),
   ]
+}
+
+function warningsFor(source: SourceDiagnosis): string[] {
+  const warnings = source.unreadable.map(
+    ({ schema, name }) =>
+      `misses some rows, as the role may not read ${schema}.${name}. Run the GRANT statements below.`,
+  )
+  if (source.slowMs) warnings.push(`took ${source.slowMs} ms. If the server is always this slow, raise timeout_ms.`)
+  return warnings.map(warning => `  Warning: ${nameOf(source)} ${warning}`)
 }
 
 function nameOf({ butler, category }: SourceDiagnosis): string {
@@ -76,6 +88,7 @@ function detailOf({ failure, tables = [], unindexed }: SourceDiagnosis): string 
 
 function mendFor({ failure, tables, configured }: SourceDiagnosis): string {
   const connection = 'DATABASE_URL, the POSTGRES_ variables or the url in the settings'
+  if (failure?.mend) return failure.mend
   switch (failure?.reason) {
     case 'unreachable':
       return `start the server, or correct its host, port and sslmode in ${connection}.`
@@ -106,7 +119,7 @@ function skillsSection({ skills }: Diagnosis): string[] {
 /** For the role that was refused, if one was; else for a new one that could take the present one's place. */
 function grantsSection({ databases }: Diagnosis, chosenRole: string | undefined): string[] {
   const isDenied = ({ sources }: DatabaseDiagnosis): boolean =>
-    sources.some(({ failure }) => failure?.reason === 'denied')
+    sources.some(({ failure, unreadable }) => failure?.reason === 'denied' || unreadable.length > 0)
   const denied = databases.some(isDenied)
   const grants = databases
     .filter(denied ? isDenied : ({ sources }) => sources.some(source => source.tables?.length))
@@ -114,7 +127,7 @@ function grantsSection({ databases }: Diagnosis, chosenRole: string | undefined)
       `  -- in the database ${address.name}`,
       ...grantStatements(
         address.name,
-        sources.flatMap(source => source.tables ?? []),
+        sources.flatMap(source => [...(source.tables ?? []), ...source.unreadable]),
         chosenRole ?? (denied ? address.user : SUGGESTED_ROLE),
       ).map(statement => `  ${statement}`),
     ])

@@ -1,5 +1,6 @@
 import { loadConfig } from '../config/load.ts'
 import { ConfigError } from '../errors.ts'
+import { withCommandTimeout } from '../search/check.ts'
 import { Engine } from '../search/engine.ts'
 import { DEFAULT_JOBS, index } from '../search/indexing.ts'
 import { command, configArgs, configOptions } from './command.ts'
@@ -16,7 +17,7 @@ export const indexCommand = command(
   },
   async args => {
     if (!/^[1-9]\d?$/.test(args.jobs)) throw new ConfigError('--jobs must be a whole number from 1 to 99')
-    const engine = new Engine(loadConfig(configOptions(args)), terminalLogger)
+    const engine = new Engine(withCommandTimeout(loadConfig(configOptions(args))), terminalLogger)
     const dryRun = args['dry-run']
     const started = performance.now()
     const problems = await index(engine, {

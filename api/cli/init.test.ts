@@ -1,9 +1,13 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import { expect, test } from 'vitest'
 import { startApi } from '../testing/api.ts'
 import { runCommand } from '../testing/command.ts'
 import { createDatabase } from '../testing/database.ts'
+import { createFolder } from '../testing/files.ts'
 import { LAYOUTS } from '../testing/layouts.ts'
+import { NOT_SECRET_NAMES, SECRET_NAMES } from '../testing/secret-names.ts'
 import { freePort } from '../bench/local-server.ts'
 
 async function init(sql, ...args) {
@@ -87,4 +91,22 @@ test('a database that is down gets one clear line', async () => {
     stdout: '',
     stderr: expect.stringMatching(/^Cannot read the database shop at .*DATABASE_URL.\n$/),
   })
+})
+
+test('columns go by the same rule as secret names', async () => {
+  const columns = [...SECRET_NAMES, ...NOT_SECRET_NAMES].map(name => `"${name}" text`)
+  const { config } = await init(`CREATE TABLE accounts (id int PRIMARY KEY, name text, ${columns})`)
+  // As a column's name, `pass` is taken for a password.
+  expect(config.sources[0].fields).toEqual(NOT_SECRET_NAMES.filter(name => name !== 'boarding_pass'))
+})
+
+test('--output writes a new file in UTF-8, and overwrites none', async () => {
+  const db = await createDatabase()
+  await db.sql('CREATE TABLE cafés (id int PRIMARY KEY, name text)')
+  const cwd = createFolder({ 'old.toml': 'mine' })
+  const run = file => runCommand(['init', '--output', file], { cwd, env: { DATABASE_URL: db.url } })
+  expect(await run('new.toml')).toEqual({ code: 0, stdout: 'Wrote new.toml\n', stderr: '' })
+  expect(parse(readFileSync(join(cwd, 'new.toml'), 'utf8')).sources).toMatchObject([{ table: 'public.cafés' }])
+  expect(await run('old.toml')).toMatchObject({ code: 1, stderr: expect.stringContaining('exists already') })
+  expect(readFileSync(join(cwd, 'old.toml'), 'utf8')).toBe('mine')
 })

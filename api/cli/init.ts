@@ -1,7 +1,8 @@
+import { writeFileSync } from 'node:fs'
 import { stringify } from 'smol-toml'
 import { connectionTo, serverUrl } from '../config/connection.ts'
 import { isOrigin } from '../config/settings.ts'
-import { ConfigError, SourceError } from '../errors.ts'
+import { ConfigError, messageOf, SourceError } from '../errors.ts'
 import { recogniseFramework } from '../init/frameworks.ts'
 import { type Proposal, propose } from '../init/propose.ts'
 import { Database } from '../postgres/database.ts'
@@ -9,7 +10,7 @@ import { surveyTables } from '../postgres/survey.ts'
 import { command, configArgs } from './command.ts'
 import { inert, inertLines } from './terminal.ts'
 
-const TIMEOUT_MS = 30_000
+const LIMITS = { timeout_ms: 30_000, max_connections: 1 }
 
 // It reads neither config flag: `init > butler-search.toml` has emptied that file before this runs.
 export const init = command(
@@ -17,6 +18,7 @@ export const init = command(
   'Look at the database in DATABASE_URL and print a butler-search.toml for it',
   {
     origin: { type: 'string', valueHint: 'URL', description: 'Where your dashboard is, such as http://localhost:8000' },
+    output: { type: 'string', valueHint: 'FILE', description: 'Write this new file instead of printing' },
     ...configArgs,
   },
   async args => {
@@ -24,7 +26,8 @@ export const init = command(
     if (origins && !origins.every(isOrigin)) {
       throw new ConfigError('--origin must be an origin with no path, such as http://localhost:8000')
     }
-    const database = new Database(connectionTo(serverUrl(process.env), process.env.POSTGRES_DB), TIMEOUT_MS)
+    const { env } = process
+    const database = new Database(connectionTo(serverUrl(env), env.POSTGRES_DB, env), LIMITS)
     const { name, host, port } = database.address
     try {
       const tables = await surveyTables(database)
@@ -33,17 +36,29 @@ export const init = command(
       if (proposal.sources.length === 0 && args['config-dir'] === undefined) {
         throw new ConfigError([`The database ${name} has no table to search.`, ...leftOutLines(proposal)].join('\n'))
       }
-      console.log(inertLines(toToml(proposal, origins ?? framework?.origins)))
+      const toml = inertLines(toToml(proposal, origins ?? framework?.origins))
+      if (args.output === undefined) console.log(toml)
+      else writeNewFile(args.output, `${toml}\n`)
     } catch (error) {
       if (!(error instanceof SourceError)) throw error
       throw new ConfigError(
-        `Cannot read the database ${name} at ${host}:${port}: ${error.message}. Check DATABASE_URL.`,
+        `Cannot read the database ${name} at ${host}:${port}: ${error.message}. ${error.mend ? `Mend: ${error.mend}` : 'Check DATABASE_URL.'}`,
       )
     } finally {
       await database.close()
     }
   },
 )
+
+function writeNewFile(path: string, text: string): void {
+  try {
+    writeFileSync(path, text, { flag: 'wx' })
+  } catch (error) {
+    const exists = (error as NodeJS.ErrnoException).code === 'EEXIST'
+    throw new ConfigError(exists ? `${path} exists already; move it, or choose another --output` : messageOf(error))
+  }
+  console.log(inert(`Wrote ${path}`))
+}
 
 function toToml(proposal: Proposal, origins: string[] | undefined): string {
   const sections = [

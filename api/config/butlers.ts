@@ -59,9 +59,11 @@ function locate({ butler: { name, db } }: ButlerFile, folder: string, config: Co
   const database = db?.name ?? SHARED_DATABASE
   const ownUrl = config.settings.butlers[name]?.url
   if (database !== SHARED_DATABASE && db?.schema === undefined) {
-    const connection = ownUrl ? connectionTo(ownUrl, database) : { url: config.serverUrl, database }
+    const connection = ownUrl
+      ? connectionTo(ownUrl, database, config.env)
+      : { ...connectionTo(config.serverUrl, database, config.env), database }
     return { name, folder, connection, schema: 'public' }
   }
-  const connection = connectionTo(ownUrl ?? config.serverUrl, config.env.POSTGRES_DB || database)
+  const connection = connectionTo(ownUrl ?? config.serverUrl, config.env.POSTGRES_DB || database, config.env)
   return { name, folder, connection, schema: db?.schema ?? name }
 }

@@ -1,18 +1,19 @@
 import { type ConnectionOptions, parse } from 'pg-connection-string'
 import { ConfigError, messageOf } from '../errors.ts'
+import { SSL_MODES, TLS_PARAMETERS, type TlsSettings, tlsSettings } from './tls.ts'
 import type { Environment } from './toml-file.ts'
 
-/** A server, and the database on it when that is not the URL's. */
+/** A database, and how to reach it. */
 export interface Connection {
+  /** Without its TLS parameters, which are in `tls`. */
   url: string
   database?: string
+  tls: TlsSettings
 }
 
 export const URL_EXPECTED =
   'must be a URL such as postgres://user:password@host:5432/database, ' +
   'with any / ? # in the password percent-encoded'
-
-const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full']
 
 export function isPostgresUrl(url: string): boolean {
   // A socket URL has a user and no host, which URL alone refuses.
@@ -29,7 +30,7 @@ export function serverUrl(env: Environment): string {
   if (env.POSTGRES_PORT && !/^\d{1,5}$/.test(env.POSTGRES_PORT)) {
     throw new ConfigError('POSTGRES_PORT must be a port number')
   }
-  if (env.POSTGRES_SSLMODE && !SSL_MODES.includes(env.POSTGRES_SSLMODE)) {
+  if (env.POSTGRES_SSLMODE && !SSL_MODES.some(mode => mode === env.POSTGRES_SSLMODE)) {
     throw new ConfigError(`POSTGRES_SSLMODE must be one of ${SSL_MODES.join(', ')}`)
   }
   const parameters = new URLSearchParams()
@@ -41,14 +42,16 @@ export function serverUrl(env: Environment): string {
 }
 
 /** The URL's own database, else the fallback. */
-export function connectionTo(url: string, fallback: string | undefined): Connection {
-  return { url, database: parseUrl(url).database || fallback }
+export function connectionTo(whole: string, fallback: string | undefined, env: Environment): Connection {
+  const [, base = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(whole) ?? []
+  const others = query.split('&').filter(pair => !TLS_PARAMETERS.includes(pair.split('=')[0] ?? ''))
+  const url = `${base}?${others.join('&')}`
+  return { url, database: parseUrl(url).database || fallback, tls: tlsSettings(new URLSearchParams(query), env) }
 }
 
 export function parseUrl(url: string): ConnectionOptions {
   try {
-    // With this, sslmode means what it means to psql. The parser refuses to be told twice.
-    return parse(url, { useLibpqCompat: !url.includes('uselibpqcompat') })
+    return parse(url)
   } catch (error) {
     throw new ConfigError(`A database URL cannot be used: ${messageOf(error)}`)
   }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { ConfigError } from '../errors.ts'
-import { serverUrl } from './connection.ts'
+import { connectionTo, serverUrl } from './connection.ts'
 import { readSettings, type Settings } from './settings.ts'
 import type { Environment } from './toml-file.ts'
 
@@ -32,11 +32,14 @@ export function loadConfig(options: ConfigOptions): Config {
   if (config !== undefined && !statSync(config, { throwIfNoEntry: false })?.isFile()) {
     throw new ConfigError(`${config}: no such file; expected a butler-search.toml`)
   }
+  const url = serverUrl(env)
+  // A mistake in it would otherwise be reported once for each butler.
+  if (configDir !== undefined) connectionTo(url, undefined, env)
   return {
     configDir: configDir && resolve(configDir),
     settingsPath: config,
     settings: readSettings(config, env),
-    serverUrl: serverUrl(env),
+    serverUrl: url,
     apiKey: env.BUTLER_SEARCH_API_KEY || env.DASHBOARD_API_KEY || undefined,
     env,
   }
@@ -49,7 +52,7 @@ function defaults(): ConfigOptions {
   if (configDir === undefined && config === undefined) {
     throw new ConfigError(
       'Nothing to search: there is no ./butler-configs and no ./butler-search.toml. ' +
-        'Pass --config-dir DIR or --config FILE, or run "butler-search init > butler-search.toml".',
+        'Pass --config-dir DIR or --config FILE, or run "butler-search init --output butler-search.toml".',
     )
   }
   return { configDir, config }

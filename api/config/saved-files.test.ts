@@ -33,11 +33,15 @@ test.each([
 
 test.each([
   ['[butler', /butler.toml:1:\d+: Invalid TOML/],
+  ['[butler]\nname =\u00A0"x"', /butler.toml:2:\d+: .*no-break space \(U\+00A0\)/],
+  ['[butler]\nname\u200B = "x"', /invisible character \(U\+200B\)/],
+  ['[butler]\nname = “x”', /curly quote/],
+  ['[butler]\nname = "a\u00A0b" c', /^(?!.*no-break).*Invalid TOML/],
   ['', /butler.toml: butler is required/],
   ['[butler]\nname = 3', /butler.toml: butler.name must be a string/],
   ['[butler]\nname = "${NOT_SET}"', /butler.name uses NOT_SET/],
   ['[butler]\nname = "Health"', /butler.name "Health" is taken by /],
-  [Buffer.from('\uFEFF[butler]\nname = "x"', 'utf16le'), /butler.toml: cannot be read as UTF-8/],
+  [Buffer.from('\uFEFF[butler]\nname = "x"', 'utf16le'), /butler.toml: cannot be read as UTF-8.*PowerShell/],
 ])('a butler.toml of %j costs that butler alone, and is logged', async (text, problem) => {
   const api = startApi({ files: { ...butlerFiles(['health']), 'other/butler.toml': text } })
   expect((await api.search.sources()).butlers).toEqual(['health'])

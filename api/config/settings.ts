@@ -7,18 +7,18 @@ import { type Environment, expandedString, readTomlFile, strictTable } from './t
 export interface Settings {
   timeout_ms: number
   max_in_flight: number
+  max_connections: number
   log_queries: boolean
   allow_origins: string[]
   allow_hosts: string[]
-  secret_names: string[]
+  /** Without them, the default rule holds. */
+  secret_names?: string[]
   language: string
   include_confidential: boolean
   butlers: Record<string, { url: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string }>
   sources: (SourceSettings | PresetSettings)[]
 }
-
-const SECRET_NAMES = ['token', 'secret', 'password', 'apikey', 'privatekey', 'credentials']
 
 export function readSettings(path: string | undefined, env: Environment): Settings {
   const schema = settingsSchema(env)
@@ -27,8 +27,8 @@ export function readSettings(path: string | undefined, env: Environment): Settin
 
 function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
   const text = expandedString(env)
-  const list = (item: v.GenericSchema<string>, fallback: string[] = []): v.GenericSchema<unknown, string[]> =>
-    v.optional(v.array(item, 'must be a list of strings, such as ["a", "b"]'), fallback)
+  const list = (item: v.GenericSchema<string>): v.GenericSchema<unknown, string[]> =>
+    v.array(item, 'must be a list of strings, such as ["a", "b"]')
   const url = v.pipe(text, v.check(isPostgresUrl, URL_EXPECTED))
   const origin = v.pipe(
     text,
@@ -43,10 +43,11 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
   return strictTable({
     timeout_ms: v.optional(wholeNumber('a whole number of milliseconds', 600_000), 2000),
     max_in_flight: v.optional(wholeNumber('a whole number', 10_000), 64),
+    max_connections: v.optional(wholeNumber('a whole number', 1000), 10),
     log_queries: v.optional(v.boolean('must be true or false'), false),
-    allow_origins: list(origin),
-    allow_hosts: list(host),
-    secret_names: list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')), SECRET_NAMES),
+    allow_origins: v.optional(list(origin), []),
+    allow_hosts: v.optional(list(host), []),
+    secret_names: v.optional(list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')))),
     language: v.optional(
       v.pipe(text, v.regex(/^[\w.]+$/, 'must name a text search configuration, such as "german"')),
       'english',

@@ -6,6 +6,13 @@ import { readTextFile } from './text-file.ts'
 export type Environment = Record<string, string | undefined>
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g
+/** What text brings along when it is copied from a web page or a word processor. */
+const LOOK_ALIKES: [pattern: RegExp, name: string, mend: string][] = [
+  [/[\u00A0\u2007\u202F]/, 'a no-break space', 'type a plain space instead'],
+  [/[^\S \t\uFEFF]/, 'a special space', 'type a plain space instead'],
+  [/\p{Cf}/u, 'an invisible character', 'type the line again'],
+  [/[“”„‘’«»]/, 'a curly quote', 'type a straight " instead'],
+]
 
 /** Reads and checks a TOML file. Errors name the file and the key, but quote no line: it may hold a password. */
 export function readTomlFile<Schema extends v.GenericSchema>(path: string, schema: Schema): v.InferOutput<Schema> {
@@ -48,12 +55,24 @@ export function tableMessage(issue: v.BaseIssue<unknown>): string {
 }
 
 function parseToml(path: string): unknown {
+  const text = readTextFile(path)
   try {
-    return parse(readTextFile(path))
+    return parse(text)
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
-    throw new ConfigError(`${path}:${error.line}:${error.column}: ${error.message.split('\n')[0]}`)
+    const cause = lookAlikeIn(text.split('\n')[error.line - 1] ?? '') ?? ''
+    throw new ConfigError(`${path}:${error.line}:${error.column}: ${error.message.split('\n')[0]}${cause}`)
   }
+}
+
+/** Says so if a line has such a character where TOML's own syntax stands, outside its strings and comments. */
+function lookAlikeIn(line: string): string | undefined {
+  const syntax = line.replace(/"(?:[^"\\]|\\.)*"|'[^']*'|#.*/g, '')
+  for (const [pattern, name, mend] of LOOK_ALIKES) {
+    const code = pattern.exec(syntax)?.[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')
+    if (code) return `. The line has ${name} (U+${code}); ${mend}`
+  }
+  return undefined
 }
 
 function keyOf(issue: v.BaseIssue<unknown>): string {

@@ -43,9 +43,7 @@ export function checkKey({ req: { headers } }: H3Event, key: string): void {
 }
 
 export async function accessOf(event: H3Event, authorize: Authorize): Promise<Access> {
-  const answer = await authorize(event.req)
-  if (!answer) throw new Refusal('FORBIDDEN', 'You may not search here')
-  return answer === true ? {} : checkAccess(answer)
+  return checkAccess((await authorize(event.req)) || false)
 }
 
 /** Digests are of one length, so comparing them gives away nothing about the key's. */

@@ -1,6 +1,7 @@
 import { H3, type H3Event } from 'h3'
 import type { Search } from '../search/create-search.ts'
 import { Engine } from '../search/engine.ts'
+import { stringifyExact } from '../text/exact-number.ts'
 import { accessOf, allowOrigins, type Authorize, checkHost, checkKey } from './access.ts'
 import { answerError, answerUnrouted } from './errors.ts'
 import type { Route } from './route.ts'
@@ -48,7 +49,9 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
     const cache = authorize || tally.tables === 0 ? '' : `, cache;desc="${tally.cached} of ${tally.tables} tables"`
     if (route.query ?? route.body)
       headers.set('server-timing', `search;dur=${(performance.now() - started).toFixed(1)}${cache}`)
-    return body
+    if (!route.hasRecords) return body
+    headers.set('content-type', 'application/json;charset=UTF-8')
+    return stringifyExact(body)
   }
 
   const app = new H3({ silent: true, onError: (error, event) => answerUnrouted(error, event, logger) })

@@ -184,3 +184,13 @@ test('the key guards every door', async () => {
     [...(await askEveryDoor(keyed, true, 'note', chat)), ...(await Promise.all(others))].map(({ status }) => status),
   ).toEqual(Array(15).fill(401))
 })
+
+test('the library takes what `authorize` may return', async () => {
+  const all = await api.search.search({ q: 'note' })
+  expect(all.total).toBeGreaterThan(0)
+  expect(await api.search.search({ q: 'note' }, { access: true })).toEqual(all)
+  expect(await api.search.sources({ access: true })).toEqual(await api.search.sources())
+  for (const access of [false, null]) {
+    await expect(api.search.search({ q: 'note' }, { access })).rejects.toMatchObject({ code: 'FORBIDDEN' })
+  }
+})

@@ -71,6 +71,7 @@ describe('Cross-butler search API', () => {
         subtitle: 'relationship / contacts',
         butler: 'relationship',
         category: 'contacts',
+        source: 'relationship.contacts',
         url: `/butlers/relationship/contacts/${alice.id}`,
         snippet: '**Alice** Smith',
         excerpt: 'Alice Smith',

@@ -1,13 +1,16 @@
 // What `init` does not offer for searching. It errs towards leaving out: a column is easily added back.
 import type { SurveyedTable } from '../postgres/survey.ts'
+import { SecretNames } from '../text/secrets.ts'
 
-const CREDENTIAL = new RegExp(
+const secretNames = new SecretNames()
+
+/** Too ambiguous to hide wherever they stand, as `salt` is in a recipe, but as a column's name seldom anything else. */
+const LIKELY_CREDENTIAL = new RegExp(
   [
-    'passw|passphrase|passcode|secret|token|credential|encrypted|ciphertext',
-    '(api|private|access|auth|license|licence|signing|encryption|session|ssh|activation|reset)_?key',
-    '(recovery|backup|reset|verification|confirmation|auth|security|access)_?code',
-    'session_?(id|data)|card_?number',
-    '(^|_)(pwd?|pass|pin|salt|hash|hashed|digest|t?otp|mfa|2fa|jwt|cookies?|nonce|dsn|ssn|cvv|cvc|authorization)(_|$)',
+    'passw|encrypted|ciphertext|(session|activation|reset)_?key|session_?(id|data)|card_?number',
+    '(reset|verification|confirmation|auth|security|access)_?code',
+    '(^|_)(secret|pw|pass|pin|salt|hash|hashed|digest|t?otp|mfa|2fa|nonce|dsn|ssn|cvv|cvc)(_|$)',
+    '(token|api_?key|private_?key|credentials?)_(?!count|type|limit|usage)',
   ].join('|'),
 )
 
@@ -20,7 +23,7 @@ const BOOKKEEPING = new RegExp(
 )
 
 export function looksLikeCredential(column: string): boolean {
-  return CREDENTIAL.test(snakeCase(column))
+  return secretNames.has(column) || LIKELY_CREDENTIAL.test(snakeCase(column))
 }
 
 /** Why a table is not offered, if it is not. */

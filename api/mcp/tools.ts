@@ -38,7 +38,7 @@ const historyInput = parameterObject({
   limit: v.optional(wholeNumber('limit', 1, MAX_LIMIT), 10),
   ...filters,
 })
-const briefResult = v.omit(searchResult, ['subtitle', 'snippet', 'highlights'])
+const briefResult = v.omit(searchResult, ['subtitle', 'source', 'snippet', 'highlights'])
 
 export const TOOLS: Tool[] = [
   {
@@ -80,7 +80,7 @@ export const TOOLS: Tool[] = [
 ]
 
 /** The start of the message stands for all of it, since `context` has the match. */
-function brief({ message: { role, content }, ...result }: MessageResult): MessageResult {
+function brief({ message: { role, content }, truncated: _, ...result }: MessageResult): MessageResult {
   const text = typeof content === 'string' ? cutTitle(content, [], CONTENT_LENGTH).text : result.context
   return { ...result, message: { role: String(role), content: text } }
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { SourceError } from '../errors.ts'
 import type { Database } from './database.ts'
 import type { TableName } from './description.ts'
+import type { Encoding } from './encoding.ts'
 import { SCHEMA, WORD_LISTS } from './indexes/functions.ts'
 
 export type ColumnType =
@@ -21,6 +22,8 @@ export interface Table extends TableName {
   columns: Column[]
   /** Its rows are all kept by this server's own tables: no view, foreign table or old-style inheritance. */
   local: boolean
+  /** The role that logs in may select from it. */
+  readable: boolean
   /** Row-level security applies to this role. */
   guarded: boolean
   /** It may apply to some other role. */
@@ -54,7 +57,7 @@ const TABLES = `
     WHEN 'p' THEN NOT EXISTS (SELECT FROM pg_partition_tree(c.oid) AS part
       JOIN pg_catalog.pg_class leaf ON leaf.oid = part.relid WHERE leaf.relkind = 'f')
     ELSE c.relkind IN ('r', 'm') AND NOT c.relhassubclass END AS local,
-  row_security_active(c.oid) AS guarded, c.relrowsecurity AS secured, (
+  has_any_column_privilege(c.oid, 'SELECT') AS readable, row_security_active(c.oid) AS guarded, c.relrowsecurity AS secured, (
     SELECT coalesce(json_agg(json_build_object('name', x.relname, 'ordered', m.amname = 'btree', 'column', (
       SELECT attname FROM pg_catalog.pg_attribute
       WHERE attrelid = c.oid AND attnum = i.indkey[0] AND i.indpred IS NULL AND m.amname IN ('btree', 'hash')))), '[]')
@@ -71,7 +74,10 @@ const TABLES = `
 export class Catalog {
   readonly #tables: Map<string, Table>
 
-  constructor(readonly tables: Table[]) {
+  constructor(
+    readonly tables: Table[],
+    readonly encoding: Encoding,
+  ) {
     this.#tables = new Map(tables.map(table => [keyOf(table), table]))
   }
 
@@ -144,7 +150,7 @@ export class CatalogCache {
 
 export async function readCatalog(database: Database, tables: TableName[]): Promise<Catalog> {
   const values = [tables.map(table => table.schema), tables.map(table => table.name)]
-  return new Catalog(await database.read<Table>({ name: 'catalog', text: TABLES, values }))
+  return new Catalog(await database.read<Table>({ name: 'catalog', text: TABLES, values }), database.encoding)
 }
 
 function keyOf({ schema, name }: TableName): string {

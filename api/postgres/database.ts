@@ -1,87 +1,69 @@
 import { randomUUID } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
-import pg from 'pg'
-import { toClientConfig } from 'pg-connection-string'
-import { type Connection, parseUrl } from '../config/connection.ts'
-import { messageOf, SourceError } from '../errors.ts'
+import type pg from 'pg'
+import type { Connection } from '../config/connection.ts'
+import type { Settings } from '../config/settings.ts'
+import { SourceError } from '../errors.ts'
 import { Batch, type Prepared } from './batch.ts'
 import type { Call } from './call.ts'
-import { cancelStatement, type KeyedClient } from './cancel.ts'
+import { cancelStatement } from './cancel.ts'
+import { type Address, addressOf, type Link, NoAnswer } from './connect.ts'
+import { Encoding } from './encoding.ts'
 import { toSourceError } from './failure.ts'
 import { LockQueue } from './lock-queue.ts'
 import { Outage } from './outage.ts'
+import { Pool } from './pool.ts'
 import { qualified, type Statement } from './sql.ts'
 
-const POOL_SIZE = 10
-const TOO_MANY_CONNECTIONS = '53300'
-const CONNECT_AGAIN_MS = 20
 /** A replica cancels a statement that is in the way of its replay. */
 const REPLAY_CONFLICT = '40001'
 /** Planning would cost more than running. */
 const INDEXED = { plan_cache_mode: 'force_generic_plan', enable_seqscan: 'off' }
 
-/** Opens every transaction. A replica's snapshot does not show every commit, so its place in the log counts too. */
-const OPENING = `
-  SELECT concat_ws(' ', pg_current_snapshot(), pg_last_wal_replay_lsn(), pg_postmaster_start_time()) AS version,
-    pg_backend_pid() AS pid, count(set_config(key, value, true)) FROM json_each_text($1)`
-
 const BEGIN = { name: 'begin', text: 'BEGIN READ ONLY' }
+/** A standby's snapshot does not show every commit, so its place in the log counts too. Some providers refuse to tell it. */
+const REPLAY = { name: 'replay', text: 'SELECT pg_last_wal_replay_lsn()::text AS position' }
+const OPENING = `
+  SELECT concat_ws(' ', pg_current_snapshot(), date_part('epoch', pg_postmaster_start_time())) AS snapshot,
+    pg_is_in_recovery() AS standby, count(set_config(key, value, true)) FROM json_each_text($1)`
 const ROLLBACK = { name: 'rollback', text: 'ROLLBACK' }
 
+/** The same for as long as nothing is committed; undefined where that cannot be told. */
+export type Version = string | undefined
+
 export interface Versioned<Row> {
-  /** The same for as long as nothing is committed. */
-  version: string
+  version: Version
   rows: Row[]
 }
 
 interface Transaction<Row> {
-  version: string
+  version: Version
   /** It ends where a statement fails. */
   results: Row[][]
   failure?: SourceError
 }
 
-/** One database's pool. It only reads, and keeps nothing in a session that a transaction pooler may hand on. */
+/** One database. It only reads, and keeps nothing in a session that a transaction pooler may hand on. */
 export class Database {
-  readonly #pool: pg.Pool
-  readonly #tlsIsOptional: boolean
-  /** For each connection that has been used, what it has prepared; undefined where nothing may be kept. */
-  readonly #sessions = new WeakMap<pg.PoolClient, Prepared | undefined>()
-  readonly #locks = new LockQueue()
+  readonly address: Address
+  /** Known once it has answered. */
+  encoding = new Encoding('UTF8')
+  readonly #timeoutMs: number
+  readonly #pool: Pool
+  readonly #locks: LockQueue
+  readonly #prepared = new WeakMap<Link, Prepared>()
   readonly #outage = new Outage(() => this.#transaction([], this.ownCall()))
-  /** How many connections are made, not counting those on their way. */
-  #connected = 0
-  /** Who connects, and to what; never the password. */
-  readonly address: { user: string; host: string; port: number; name: string }
+  #refusesReplayPosition = false
 
-  constructor(
-    connection: Connection,
-    private readonly timeoutMs: number,
-  ) {
-    const config = clientConfig(connection)
-    // A client that never connects fills in the driver's defaults.
-    const { user = '', host, port, database: name = '' } = new pg.Client(config)
-    this.address = { user, host, port, name }
-    this.#tlsIsOptional = /[?&]sslmode=(allow|prefer)\b/.test(connection.url)
-    this.#pool = new pg.Pool({
-      ...config,
-      max: POOL_SIZE,
-      connectionTimeoutMillis: timeoutMs,
-      idleTimeoutMillis: 60_000,
-      allowExitOnIdle: true,
-      keepAlive: true,
-    })
-    // Unheard, a broken connection ends the process. The pool drops it, and a statement on it fails by itself.
-    this.#pool.on('error', () => {})
-    this.#pool.on('connect', client => {
-      this.#connected++
-      client.on('error', () => {}).once('end', () => this.#connected--)
-    })
+  constructor(connection: Connection, limits: Pick<Settings, 'timeout_ms' | 'max_connections'>) {
+    this.address = addressOf(connection)
+    this.#timeoutMs = limits.timeout_ms
+    this.#pool = new Pool(connection, limits.max_connections, limits.timeout_ms)
+    this.#locks = new LockQueue(Math.floor(limits.max_connections / 2))
   }
 
   /** For a statement that belongs to no one request. */
   ownCall(): Call {
-    return { signal: AbortSignal.timeout(this.timeoutMs) }
+    return { signal: AbortSignal.timeout(this.#timeoutMs) }
   }
 
   /** Runs one statement in a read-only transaction. */
@@ -102,7 +84,7 @@ export class Database {
     return statement.table ? this.#locks.run(qualified(statement.table), read) : read()
   }
 
-  async version(call: Call): Promise<string> {
+  async version(call: Call): Promise<Version> {
     const { version, failure } = await this.transaction([], call)
     if (failure) throw failure
     return version
@@ -118,12 +100,12 @@ export class Database {
   }
 
   close(): Promise<void> {
-    return this.#pool.end()
+    return this.#pool.close()
   }
 
   async #transaction<Row extends pg.QueryResultRow>(
     statements: Statement[],
-    { signal, identity, timeoutMs = this.timeoutMs }: Call,
+    { signal, identity, timeoutMs = this.#timeoutMs }: Call,
     settings?: Record<string, string>,
   ): Promise<Transaction<Row>> {
     const all = {
@@ -140,54 +122,60 @@ export class Database {
       ...(identity?.role && { role: identity.role }),
     }
     const opening = { name: 'opening', text: OPENING, values: [JSON.stringify(all)] }
-    const late = (): SourceError => new SourceError('timeout', `no answer within ${timeoutMs} ms`)
     for (;;) {
-      if (signal.aborted) throw late()
-      const client = await this.#connect()
-      if (!client) continue
-      const wasIdle = this.#sessions.has(client)
-      // The version comes first, so the rows are at least as new as it is.
-      const batch = new Batch([BEGIN, opening, ...statements, ROLLBACK], this.#sessions.get(client))
-      const failure = await this.#run(client, batch, signal).then(() => undefined, toSourceError)
-      if (signal.aborted) throw late()
-      // An idle connection may have died unnoticed; only a new one shows that the server is down.
-      if ((wasIdle && failure?.reason === 'unreachable') || failure?.sqlState === REPLAY_CONFLICT) continue
-
-      const [, [opened] = [], ...results] = batch.results
-      if (!wasIdle && opened) {
-        // A pooler makes up the process id that it announces.
-        const direct = opened.pid === (client as KeyedClient).processID
-        this.#sessions.set(client, direct ? { prefix: `${randomUUID().slice(0, 8)} `, names: new Set() } : undefined)
-      }
-      return { version: String(opened?.version), results: results.slice(0, statements.length) as Row[][], failure }
+      const started = performance.now()
+      const outcome = await this.#pool
+        .use(signal, (link, wasIdle) => this.#attempt<Row>(link, wasIdle, [opening, ...statements], signal))
+        .catch((error: unknown) => {
+          if (error instanceof NoAnswer) this.#outage.unanswered(started)
+          else if (!signal.aborted) this.#outage.answered()
+          if (!signal.aborted) throw error
+        })
+      if (signal.aborted) throw new SourceError('timeout', `no answer within ${timeoutMs} ms`)
+      if (outcome) return outcome
     }
   }
 
-  /** Undefined if it is worth trying again. */
-  async #connect(): Promise<pg.PoolClient | undefined> {
-    const started = performance.now()
-    try {
-      return await this.#pool.connect()
-    } catch (error) {
-      const message = messageOf(error)
-      if (this.#tlsIsOptional && message.includes('does not support SSL')) {
-        // libpq goes on without TLS in these modes; pg does not.
-        this.#pool.options.ssl = false
-        return undefined
-      }
-      // The pool's words for having had no connection to spare, and for a server that did not answer.
-      if (message.startsWith('timeout exceeded')) return undefined
-      if (message.endsWith('connection timeout')) this.#outage.unanswered(started)
-      else this.#outage.answered()
-      const failure = toSourceError(error)
-      // The connections that it has already will do.
-      if (failure.sqlState === TOO_MANY_CONNECTIONS && this.#connected > 0) return sleep(CONNECT_AGAIN_MS, undefined)
-      throw failure
+  /** Undefined if it is worth trying again. The version comes first, so the rows are at least as new as it is. */
+  async #attempt<Row>(
+    link: Link,
+    wasIdle: boolean,
+    statements: Statement[],
+    signal: AbortSignal,
+  ): Promise<Transaction<Row> | undefined> {
+    const asksReplay = link.isStandby && !this.#refusesReplayPosition
+    if (link.encoding !== this.encoding.name) this.encoding = new Encoding(link.encoding)
+    const storable = statements.map(own => ({
+      ...own,
+      values: own.values?.map(value => this.encoding.storable(value)),
+    }))
+    const batch = new Batch([BEGIN, ...(asksReplay ? [REPLAY] : []), ...storable, ROLLBACK], this.#preparedOn(link))
+    const failure = await this.#run(link, batch, signal).then(() => undefined, toSourceError)
+    // An idle connection may have died unnoticed; only a new one shows that the server is down.
+    if ((wasIdle && failure?.reason === 'unreachable') || failure?.code === REPLAY_CONFLICT) return undefined
+
+    const [, ...answers] = batch.results
+    if (asksReplay && answers.length === 0 && failure && !['unreachable', 'timeout'].includes(failure.reason)) {
+      this.#refusesReplayPosition = true
+      return undefined
     }
+    const position: unknown = asksReplay ? answers.shift()?.[0]?.position : undefined
+    const [[opened] = [], ...results] = answers
+    // A standby can be promoted, and a pooler can hand out another server.
+    if (opened) link.isStandby = opened.standby
+    const version = opened && (!opened.standby || position) ? `${opened.snapshot} ${position}` : undefined
+    return { version, results: results.slice(0, statements.length - 1) as Row[][], failure }
   }
 
-  async #run(client: pg.PoolClient, batch: Batch, signal: AbortSignal): Promise<void> {
-    if (signal.aborted) return client.release()
+  #preparedOn(link: Link): Prepared | undefined {
+    if (link.isDirect && !this.#prepared.has(link)) {
+      this.#prepared.set(link, { prefix: `${randomUUID().slice(0, 8)} `, names: new Set() })
+    }
+    return this.#prepared.get(link)
+  }
+
+  async #run({ client, socket }: Link, batch: Batch, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return
     const started = performance.now()
     // After a failure the batch's own ROLLBACK is skipped.
     const finished = client
@@ -197,26 +185,20 @@ export class Database {
         () => true,
         () => false,
       )
-    let cancelled: Promise<boolean> | undefined
+    let cancelled: Promise<void> | undefined
     const cancel = (): void => {
-      cancelled = cancelStatement(client, finished)
-      void cancelled.then(stopped => {
+      cancelled = cancelStatement(client, finished).then(stopped => {
         if (stopped) return
         // A server that answers nothing would otherwise hold the connection for ever.
-        client.connection.stream.destroy()
+        socket.destroy()
         this.#outage.unanswered(started)
       })
     }
     signal.addEventListener('abort', cancel)
-    const isIdle = await finished
-    if (isIdle) this.#outage.answered()
+    if (await finished) this.#outage.answered()
+    else socket.destroy()
     signal.removeEventListener('abort', cancel)
-    client.release(!isIdle || (cancelled !== undefined && !(await cancelled)))
+    await cancelled
     return batch.done
   }
-}
-
-export function clientConfig({ url, database }: Connection): pg.ClientConfig {
-  const config = toClientConfig(parseUrl(url))
-  return { fallback_application_name: 'butler-search', ...config, database: database ?? config.database }
 }

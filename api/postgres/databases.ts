@@ -1,5 +1,6 @@
 import type { Connection } from '../config/connection.ts'
 import type { Settings } from '../config/settings.ts'
+import { SecretNames } from '../text/secrets.ts'
 import { CatalogCache } from './catalog.ts'
 import { Database } from './database.ts'
 import type { TextSettings } from './indexes/expressions.ts'
@@ -31,10 +32,10 @@ export class Databases {
   constructor(private readonly settings: Settings) {}
 
   get(connection: Connection): OpenDatabase {
-    const address = JSON.stringify([connection.url, connection.database])
+    const address = JSON.stringify(connection)
     let open = this.#open.get(address)
     if (!open) {
-      const database = new Database(connection, this.settings.timeout_ms)
+      const database = new Database(connection, this.settings)
       open = {
         key: this.#open.size,
         connection,
@@ -43,7 +44,7 @@ export class Databases {
         catalogs: new CatalogCache(database),
         needles: new Needles(database),
         lexicons: new Lexicons(database, this.#open.size, this.#lexicons),
-        text: { secrets: new Secrets(this.settings.secret_names), language: this.settings.language },
+        text: { secrets: new Secrets(new SecretNames(this.settings.secret_names)), language: this.settings.language },
         cache: this.#cache,
       }
       this.#open.set(address, open)

@@ -1,43 +1,16 @@
 // PostgreSQL's own means of going beyond one machine, each tried on loopback.
-import { execFileSync, spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, chownSync } from 'node:fs'
-import { join } from 'node:path'
+import { chmodSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { BUTLERS, butlerTables } from '../../demo/database/schema.ts'
 import { freePort, serverPrograms, startLocalServer, unprivileged } from '../bench/local-server.ts'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
 import { cleanUp } from '../testing/clean-up.ts'
-import { like, startServer } from '../testing/command.ts'
-import { connect, lock, waitingStatements, withUrl } from '../testing/database.ts'
+import { like, runCommand, startServer } from '../testing/command.ts'
+import { lock, waitingStatements, withUrl } from '../testing/database.ts'
 import { createFolder } from '../testing/files.ts'
-
-const PATH = `${process.env.PATH}:/usr/sbin`
-const has = program =>
-  Boolean(process.env.REQUIRE_POSTGRES) || !spawnSync(program, ['--version'], { env: { PATH } }).error
-
-async function startOwnServer(settings) {
-  const server = await startLocalServer(settings)
-  cleanUp(server.remove)
-  const client = await connect(server.url)
-  const sql = async text => (await client.query(text)).rows
-  await sql(
-    `${BUTLERS.map(butler => butlerTables(butler)).join('')} INSERT INTO health.sessions (prompt) VALUES ('green tea')`,
-  )
-  return { ...server, sql }
-}
-
-/** How many results each mode and door gives, when no source fails. */
-async function everyCount(api) {
-  const answers = await Promise.all([
-    api.find('green'),
-    api.find('geren', { match: 'smart' }),
-    api.find('teas', { match: 'ranked' }),
-    api.search.searchMessages('green'),
-    api.search.verb({ op: 'search', query: 'green' }),
-  ])
-  return answers.map(({ total, count = total, degraded }) => (degraded.length > 0 ? api.logged.at(-1) : count))
-}
+import { everyCount, hasProgram, PATH, startOwnServer } from '../testing/own-server.ts'
+import { startRelay } from '../testing/relay.ts'
 
 test("two copies of the API take each other's continuation tokens", async () => {
   const db = await createButlersDatabase()
@@ -66,7 +39,7 @@ describe.runIf(serverPrograms)('on servers of their own', () => {
     await expect.poll(() => everyCount(api)).toEqual([2, 2, 2, 2, 2])
   })
 
-  test.runIf(has('pgbouncer'))(
+  test.runIf(hasProgram('pgbouncer'))(
     'PgBouncer in transaction mode serves every door, and passes cancellation on',
     async () => {
       const server = await startOwnServer()
@@ -97,43 +70,57 @@ listen_port = ${port}\nunix_socket_dir =\nauth_type = trust\nauth_file = users.t
     },
   )
 
-  test.runIf(has('openssl'))('TLS settings reach the driver', async () => {
-    const cwd = createFolder({})
-    const [key, certificate] = ['key.pem', 'certificate.pem'].map(name => join(cwd, name))
-    execFileSync(
-      'openssl',
-      ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=localhost', '-keyout', key, '-out', certificate],
-      { stdio: 'ignore' },
-    )
-    if (unprivileged.uid) for (const path of [cwd, key]) chownSync(path, unprivileged.uid, unprivileged.gid)
-    const server = await startOwnServer(['ssl=on', `ssl_key_file=${key}`, `ssl_cert_file=${certificate}`])
-    const overTls = async (url, env) => {
-      const api = startButlers({ url }, { env })
-      const { total } = await api.find('green')
-      const seen = await server.sql(
-        `SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = 'butler-search'`,
-      )
-      await api.search.close()
-      await expect
-        .poll(() => server.sql(`SELECT 1 FROM pg_stat_activity WHERE application_name = 'butler-search'`))
-        .toEqual([])
-      return total ? seen.map(({ ssl }) => ssl).join() : 'refused'
-    }
-    const { port } = new URL(server.url)
-    const named = withUrl(server.url, { hostname: 'localhost' })
-    expect([
-      await overTls(`${server.url}?sslmode=disable`),
-      await overTls(`${server.url}?sslmode=require`),
-      await overTls(undefined, {
-        POSTGRES_HOST: '127.0.0.1',
-        POSTGRES_PORT: port,
-        POSTGRES_USER: 'postgres',
-        POSTGRES_DB: 'postgres',
-        POSTGRES_SSLMODE: 'require',
+  test('where the replay position is refused, a primary never asks and a standby caches nothing', async () => {
+    const primary = await startOwnServer()
+    await primary.sql(`CREATE ROLE reader LOGIN; GRANT USAGE ON SCHEMA health TO reader;
+      GRANT SELECT ON health.sessions TO reader; REVOKE EXECUTE ON FUNCTION pg_last_wal_replay_lsn FROM PUBLIC`)
+    const standby = await startLocalServer([], { replicaOf: primary.url })
+    cleanUp(standby.remove)
+    const [onPrimary, onStandby] = await Promise.all(
+      [primary, standby].map(async server => {
+        const relay = await startRelay(withUrl(server.url, { username: 'reader' }))
+        const api = startButlers(relay)
+        const ask = async () => {
+          const response = await api.request('/api/search?q=green&categories=sessions&butlers=health')
+          return [(await response.json()).total, /(\d) of 1/.exec(response.headers.get('server-timing'))[1]]
+        }
+        return { relay, ask }
       }),
-      await overTls(`${named}?sslmode=verify-full&sslrootcert=${certificate}`),
-      await overTls(`${named}?sslmode=verify-full`),
-      await overTls(`${server.url}?sslmode=verify-full&sslrootcert=${certificate}`),
-    ]).toEqual(['false', 'true', 'true', 'true', 'refused', 'refused'])
+    )
+    expect([await onPrimary.ask(), await onPrimary.ask()]).toEqual([
+      [1, '0'],
+      [1, '1'],
+    ])
+    expect(onPrimary.relay.sent).not.toContain('pg_last_wal_replay_lsn')
+    expect([await onStandby.ask(), await onStandby.ask()]).toEqual([
+      [1, '0'],
+      [1, '0'],
+    ])
+    await primary.sql(`INSERT INTO health.sessions (prompt) VALUES ('green tea')`)
+    await expect.poll(onStandby.ask).toEqual([2, '0'])
+  })
+
+  test.each([1, 3])('with max_connections = %i every door works, also beside locked tables', async most => {
+    const server = await startOwnServer()
+    const relay = await startRelay(server.url + '?sslmode=disable')
+    const api = startButlers(relay, { settings: `max_connections = ${most}\ntimeout_ms = 30000` })
+    expect(await everyCount(api)).toEqual([1, 1, 1, 1, 1])
+    const unlock = await lock(server, 'health.research, health.state, general.state')
+    const waiting = api.find('tea')
+    expect(await api.titles('sessions', 'green tea')).toEqual(['green tea'])
+    await unlock()
+    expect(await waiting).toMatchObject({ total: 1, degraded: [] })
+    expect(relay.connections).toBe(most)
+  })
+
+  test.runIf(process.env.OLD_POSTGRES_PROGRAMS)('doctor says that PostgreSQL 12 is too old', async () => {
+    const server = await startLocalServer([], { programs: process.env.OLD_POSTGRES_PROGRAMS })
+    cleanUp(server.remove)
+    const { flags, env } = like(startButlers(server))
+    const { code, stdout } = await runCommand(['doctor', ...flags], { env })
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/is PostgreSQL 12[^]*Mend: upgrade the server to PostgreSQL 13/),
+    ])
   })
 })

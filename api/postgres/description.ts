@@ -13,8 +13,8 @@ export type Text =
   | { kind: 'unless'; column: string; placeholder: string }
   /** A column of the row that this row's `column` refers to. */
   | { kind: 'lookup'; column: string; table: TableName; key: string; text: string }
-  /** All that stands at `path` in a JSON column. */
-  | { kind: 'json'; column: string; path: string[] }
+  /** The strings and numbers at any depth under `path` in a JSON column, without their names. */
+  | { kind: 'values'; column: string; path: string[] }
   /** A JSON array whose elements are matched one by one. */
   | { kind: 'tags'; column: string; path?: string[] }
   /** The string or number at `path` in a JSON column. */
@@ -33,6 +33,8 @@ export interface ChildDescription {
   label?: string
   /** The column that holds the parent's id. */
   parent: string
+  /** SQL that gives the parent's id in its place, for rows that name their parent in another way. */
+  parentSql?: string
   fields: Text[]
   time?: string
   where?: string
@@ -69,6 +71,8 @@ export interface TableDescription {
   where?: string
   /** The other tables that `where` reads. */
   alsoReads?: TableName[]
+  /** Tables that would add to what is found, and that the role may not read. */
+  unreadable?: TableName[]
   /** A condition on this table that few rows meet and that `where` looks for in all of them; it gets an index. */
   rare?: string
   /** `where` may change its answer with no commit, as with `now()`, so results are not cached. */

@@ -18,6 +18,11 @@ const REASONS: Record<string, DegradedReason> = {
   '57014': 'timeout', // statement cancelled
 }
 
+const MENDS: Record<string, string> = {
+  '28000': "check the user's name, and that the server's pg_hba.conf lets it in from this address with this sslmode.",
+  '53300': 'lower max_connections in the settings, or raise the limit of the server or the role.',
+}
+
 /** What an error from the driver means for the source that met it. */
 export function toSourceError(error: unknown): SourceError {
   if (error instanceof SourceError) return error
@@ -25,9 +30,7 @@ export function toSourceError(error: unknown): SourceError {
     const code = error.code ?? ''
     // A data exception quotes the value, which is a query or stored text, and these messages are logged.
     const message = code.startsWith('22') ? error.message.replace(/".*"/s, '"…"') : error.message
-    return new SourceError(REASONS[code] ?? REASONS[code.slice(0, 2)] ?? 'error', message, code)
+    return new SourceError(REASONS[code] ?? REASONS[code.slice(0, 2)] ?? 'error', message, { code, mend: MENDS[code] })
   }
-  const message = messageOf(error)
-  // The driver itself gives up when the server asks for a password and there is none.
-  return new SourceError(message.startsWith('SASL:') ? 'denied' : 'unreachable', message)
+  return new SourceError('unreachable', messageOf(error))
 }

@@ -8,7 +8,9 @@ import { cleanUp } from '../testing/clean-up.ts'
 import { like, startServer } from '../testing/command.ts'
 import { connect, createDatabase, lock, realServer, waitingStatements, withUrl } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
+import { startRelay } from '../testing/relay.ts'
 import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
+import { connectionTo } from '../config/connection.ts'
 import { Database } from './database.ts'
 
 test('a database without the core tables is `missing`, not empty; the other tables are optional', async () => {
@@ -29,7 +31,7 @@ test('the type parsers of an application in the same process change nothing', as
 
 test('statements cannot write', async () => {
   const db = await createButlersDatabase()
-  const database = new Database({ url: db.url }, 5000)
+  const database = new Database(connectionTo(db.url, undefined, {}), { timeout_ms: 5000, max_connections: 1 })
   cleanUp(() => database.close())
   await expect(database.read({ text: 'DELETE FROM health.state' })).rejects.toThrow(/read-only/)
 })
@@ -115,6 +117,24 @@ describe.runIf(realServer)('on a real server', () => {
     await unlock()
     expect((await api.find('x')).degraded).toEqual([])
     expect(api.logged).toEqual([])
+  })
+
+  test('a search that is dropped leaves the catalog known', async () => {
+    const db = await createButlersDatabase()
+    const relay = await startRelay(db.url)
+    const api = startButlers(relay, { settings: 'timeout_ms = 600000' })
+    const unlock = await lock(db, 'health.research')
+    const caller = new AbortController()
+    const dropped = api.search.search({ q: 'x' }, { signal: caller.signal }).catch(() => {})
+    await expect.poll(() => waitingStatements(db)).toBe(1)
+    // Its answer names each column.
+    expect(relay.received).toContain('started_at')
+    await (caller.abort(), dropped)
+    await expect.poll(() => waitingStatements(db)).toBe(0)
+    await unlock()
+    relay.received = ''
+    await api.find('y')
+    expect(relay.received).not.toContain('started_at')
   })
 
   test('a request that the client drops stops its statements', async () => {

@@ -28,10 +28,10 @@ export function beyondAscii(text: string): string {
 }
 
 /** The folded forms of those words of a lower-case text that folding changes, each after a space. */
-export function foldedWordsSql(text: string): string {
+export function foldedWordsSql(text: string, encoding = { beyondAscii, fold: foldSql }): string {
   return `(
     SELECT coalesce(string_agg(' ' || folded, ''), '') FROM (
-      SELECT word, ${foldSql('word')} AS folded FROM unnest(string_to_array(${text}, ' ')) AS word
-      WHERE ${beyondAscii('word')} OFFSET 0
+      SELECT word, ${encoding.fold('word')} AS folded FROM unnest(string_to_array(${text}, ' ')) AS word
+      WHERE ${encoding.beyondAscii('word')} OFFSET 0
     ) AS words WHERE folded <> word)`
 }

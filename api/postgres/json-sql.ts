@@ -1,9 +1,9 @@
 // JSON as text, in SQL. It happens in the database so that a secret never decides a match and never leaves.
+import { type SecretNames, SHOWN_FOR_SECRET } from '../text/secrets.ts'
 import { literal } from './sql.ts'
 
 // Control characters stand in for what is not the row's own text, so that no ordinary query matches it.
 const HIDDEN = 'chr(127)'
-const SHOWN_FOR_SECRET = '•••'
 const BETWEEN_TAGS = 'chr(30)'
 export const BETWEEN_TEXTS = `' ' || chr(31) || ' '`
 
@@ -30,6 +30,16 @@ export function jsonAsJsonb(json: string): string {
   return String.raw`regexp_replace(${json}::text, E'(${kept})|${refused}', E'\\1', 'gi')::jsonb`
 }
 
+/** A `json` value in which each number that `jsonb` has no room for, such as 1e200000, is a string. */
+export function withHugeNumbersQuoted(json: string): string {
+  const huge = String.raw`-?[0-9.]+[eE][-+]?[0-9]{3,}|-?[0-9.]{255}[-+0-9.eE]*`
+  const text = String.raw`"(?:[^"\\]|\\.)*"`
+  // Valid JSON has no raw control character, so one can stand for the quotes until the strings have been passed.
+  const marked = `regexp_replace(${json}::text, ${literal(`(${text})|(${huge})`)}, ${literal('\\1\x01\\2\x01')}, 'g')`
+  const quoted = `replace(replace(${marked}, repeat(chr(1), 2), ''), chr(1), '"')`
+  return `(CASE WHEN ${json}::text ~ ${literal(huge)} THEN ${quoted} ELSE ${json}::text END)`
+}
+
 /** The strings of a `jsonb` chat message's parts that are text, as a JSON array. An image's or a file's data is left out. */
 export function textParts(message: string): string {
   return `jsonb_path_query_array(${message}, 'lax $.content[*] ? (@.type == "text").text ? (@.type() == "string")')`
@@ -40,26 +50,16 @@ export class Secrets {
   readonly pattern: string
   /** SQL for a JSON path that finds members with such a name. */
   readonly path: string
-  readonly #source: string
 
   /** `stored` names a function that does what `withoutSecrets` does, and is far quicker to start a statement with. */
   constructor(
-    readonly names: string[],
+    readonly names: SecretNames,
     private readonly stored?: string,
   ) {
-    const gap = '[^[:alnum:]]*'
-    const endings = names.map(name => (name.match(/[\p{L}\p{N}]/gu) ?? []).join(gap))
-    const pattern = endings.length > 0 ? `(${endings.join('|')})${gap}$` : '$.'
+    const { pattern } = names
     const path = `strict $.** ? (@.type() == "object").keyvalue() ? (@.key like_regex ${JSON.stringify(pattern)} flag "i")`
-    this.#source = pattern
     this.pattern = literal(pattern)
     this.path = `${literal(path)}::jsonpath`
-  }
-
-  /** A record that is returned whole, with its secret values replaced. */
-  parse(json: string): unknown {
-    const secret = new RegExp(this.#source.replaceAll('[:alnum:]', String.raw`\p{L}\p{N}`), 'iu')
-    return JSON.parse(json, (name, value: unknown) => (secret.test(name) ? SHOWN_FOR_SECRET : value))
   }
 
   isSecret(name: string): string {
@@ -80,6 +80,14 @@ export class Secrets {
       SELECT string_agg(
         line.name || ': ' || CASE WHEN ${this.isSecret('line.name')} THEN ${HIDDEN} ELSE ${readable('line.content')} END, chr(10))
       FROM jsonb_each(${json}) AS line(name, content)) ELSE ${readable(json)} END`
+  }
+
+  /** The strings and numbers at any depth, as one text. */
+  visibleValues(json: string): string {
+    const token = literal(String.raw`("(?:[^"\\]|\\.)*"|-?[0-9][0-9.]*)(:?)`)
+    return `(
+      SELECT string_agg(token[1]::jsonb #>> '{}', ${BETWEEN_TAGS})
+      FROM regexp_matches(${this.visibleText(json)}, ${token}, 'g') AS token WHERE token[2] = '')`
   }
 
   /** The elements of a `jsonb` array as one text. Any other value counts as an array of one. */

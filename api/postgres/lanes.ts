@@ -1,7 +1,7 @@
 import type pg from 'pg'
 import type { Call } from './call.ts'
 import type { Database, Versioned } from './database.ts'
-import { LOCK_PATIENCE } from './lock-queue.ts'
+import { NO_WAIT_FOR_LOCKS } from './lock-queue.ts'
 import type { Statement } from './sql.ts'
 
 const LANES = 3
@@ -28,7 +28,7 @@ export class Lanes {
     timeoutMs: number,
   ) {
     const patience = Math.min(Math.ceil(timeoutMs / 8), MOST_PATIENCE_MS)
-    this.#impatient = { ...LOCK_PATIENCE, statement_timeout: String(patience) }
+    this.#impatient = { ...NO_WAIT_FOR_LOCKS, statement_timeout: String(patience) }
   }
 
   read<Row extends pg.QueryResultRow>(statement: Statement, call: Call): Promise<Versioned<Row>> {

@@ -1,6 +1,8 @@
 import { isAscii } from '../text/fold.ts'
+import { withPlainTypesetting } from '../text/literal.ts'
 import type { Call } from './call.ts'
 import type { Database } from './database.ts'
+import type { Encoding } from './encoding.ts'
 
 /** A query as one database spells it. */
 export interface Needle {
@@ -8,6 +10,7 @@ export interface Needle {
   text: string
   /** It is ASCII, and the database is UTF-8 and gives ASCII letters their usual lower case, unlike a Turkish one. */
   ascii: boolean
+  encoding: Encoding
 }
 
 const LOWER = `SELECT lower($1::text) AS text, getdatabaseencoding() = 'UTF8' AND lower('I') = 'i' AS plain`
@@ -20,16 +23,17 @@ export class Needles {
   constructor(private readonly database: Database) {}
 
   of(query: { text: string }, call: Call): Promise<Needle> {
-    const needle = this.#asked.get(query) ?? this.#lower(query.text, call)
+    const needle = this.#asked.get(query) ?? this.#lower(withPlainTypesetting(query.text), call)
     this.#asked.set(query, needle)
     return needle
   }
 
   async #lower(text: string, call: Call): Promise<Needle> {
-    if (this.#plain && isAscii(text)) return { text: text.toLowerCase(), ascii: true }
+    const { encoding } = this.database
+    if (this.#plain && isAscii(text)) return { text: text.toLowerCase(), ascii: true, encoding }
     const statement = { name: 'lower', text: LOWER, values: [text] }
     const [row] = await this.database.read<{ text: string; plain: boolean }>(statement, call)
     this.#plain = row?.plain ?? false
-    return { text: row?.text ?? text, ascii: this.#plain && isAscii(row?.text ?? text) }
+    return { text: row?.text ?? text, ascii: this.#plain && isAscii(row?.text ?? text), encoding }
   }
 }

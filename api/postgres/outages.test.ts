@@ -1,12 +1,11 @@
 // Servers that fail, each a real one on loopback.
-import { once } from 'node:events'
-import { connect as connectSocket, createServer } from 'node:net'
 import { describe, expect, test } from 'vitest'
 import { butlerTables } from '../../demo/database/schema.ts'
 import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
 import { cleanUp } from '../testing/clean-up.ts'
-import { connect, lock, waitingStatements, withUrl } from '../testing/database.ts'
+import { connect, lock, waitingStatements } from '../testing/database.ts'
+import { startRelay } from '../testing/relay.ts'
 
 /** General is on the tests' own server, and health on `url`. */
 async function startSplit(url, timeout = 2000) {
@@ -20,27 +19,6 @@ async function startSplit(url, timeout = 2000) {
 }
 
 const HEALTH = `${butlerTables('health')} INSERT INTO health.sessions (prompt) VALUES ('needle one');`
-
-/** Passes bytes on to a server, until it is told to swallow them. */
-async function startRelay(url) {
-  const { hostname, port } = new URL(url)
-  const relay = { silent: false }
-  const server = createServer(client => {
-    const upstream = connectSocket(port, hostname)
-    for (const [from, to] of [
-      [client, upstream],
-      [upstream, client],
-    ]) {
-      from
-        .on('data', bytes => relay.silent || to.write(bytes))
-        .on('error', () => {})
-        .on('close', () => to.destroy())
-    }
-  }).listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  cleanUp(() => server.close())
-  return Object.assign(relay, { url: withUrl(url, { port: server.address().port }) })
-}
 
 describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it comes back by itself', () => {
   async function startHealth(settings) {

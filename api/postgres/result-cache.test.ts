@@ -1,10 +1,8 @@
-import { once } from 'node:events'
-import { connect as connectSocket, createServer } from 'node:net'
 import { describe, expect, test } from 'vitest'
 import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
-import { cleanUp } from '../testing/clean-up.ts'
-import { connect, createDatabase, realServer, withUrl } from '../testing/database.ts'
+import { connect, createDatabase, realServer } from '../testing/database.ts'
 import { writeFiles } from '../testing/files.ts'
+import { startRelay } from '../testing/relay.ts'
 
 const timing = async (api, q) => (await api.request(`/api/search?q=${q}`)).headers.get('server-timing')
 
@@ -49,22 +47,11 @@ describe.each(['plain', 'indexed'])('%s', how => {
     const huge = `repeat('filler ', 750000) || 'needle' || repeat(' filler', 750000)`
     await db.sql(`INSERT INTO health.sessions (prompt, result) VALUES (${huge}, ${huge});
       INSERT INTO health.state (key, value) VALUES ('big', jsonb_build_object('a', ${huge}))`)
-    const { hostname, port } = new URL(db.url)
-    let bytes = 0
-    const counter = createServer(client => {
-      const server = connectSocket(port, hostname).on('data', data => (bytes += data.length))
-      client
-        .on('error', () => {})
-        .pipe(server.on('error', () => {}))
-        .pipe(client)
-    }).listen(0, '127.0.0.1')
-    cleanUp(() => counter.close())
-    await once(counter, 'listening')
-    const url = withUrl(db.url, { hostname: '127.0.0.1', port: counter.address().port })
+    const relay = await startRelay(db.url)
     expect(
-      (await startButlers({ url }, { settings: 'timeout_ms = 50000' }).find('needle', { butlers: 'health' })).total,
+      (await startButlers(relay, { settings: 'timeout_ms = 50000' }).find('needle', { butlers: 'health' })).total,
     ).toBe(2)
-    expect(bytes).toBeLessThan(50_000)
+    expect(relay.received.length).toBeLessThan(50_000)
   })
 })
 

@@ -30,6 +30,7 @@ export interface PreviewRow {
 export interface Wanted {
   id: string
   butler: string
+  source?: string
   /** They are tried in turn, to choose each text's stretch. */
   needles: string[]
 }
@@ -45,7 +46,7 @@ export async function readPreview(search: TableSearch, wanted: Wanted, call: Cal
   try {
     return (await search.open.database.read<PreviewRow>({ text, values, table: search.description.table }, call))[0]
   } catch (error) {
-    if (error instanceof SourceError && NOT_OF_ITS_TYPE.includes(error.sqlState ?? '')) return undefined
+    if (error instanceof SourceError && NOT_OF_ITS_TYPE.includes(error.code ?? '')) return undefined
     throw error
   }
 }

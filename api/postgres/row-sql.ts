@@ -8,7 +8,7 @@ import {
   type TableDescription,
   type Text,
 } from './description.ts'
-import { BETWEEN_TEXTS, jsonAsJsonb, type Secrets, textParts, unescaped } from './json-sql.ts'
+import { jsonAsJsonb, type Secrets, textParts, unescaped, withHugeNumbersQuoted } from './json-sql.ts'
 import { allOf, identifier, literal, type Parameters, qualified } from './sql.ts'
 
 /** SQL for a text. */
@@ -17,8 +17,6 @@ export interface TextSql {
   shown: string
   /** JSON as PostgreSQL prints it, secrets left out. A query may match either form. */
   serialized?: string
-  /** JSON with its secrets. Cheap to get, and what does not match it cannot match the other two. */
-  whole?: string
   /** JSON for reading at length: an object has a line for each member. */
   lines?: string
 }
@@ -35,7 +33,10 @@ export class RowSql {
   /** The visible rows, as a FROM item. `where` stands where only its own table's names are in scope. */
   from(condition?: string): string {
     const { table, where } = this.description
-    const columns = columnsOf(this.description).map(name => identifier(this.#column(name).name))
+    const { parent, parentSql } = 'parent' in this.description ? this.description : {}
+    const columns = columnsOf(this.description).map(name =>
+      name === parent && parentSql ? `(${parentSql}) AS ${identifier(name)}` : identifier(this.#column(name).name),
+    )
     // The line break ends a trailing comment.
     const visible = where ? [`(${where}\n)`] : []
     // Beside an index's condition, IS TRUE keeps the filter from drawing the planner to another index.
@@ -58,8 +59,10 @@ export class RowSql {
           shown: `(SELECT other.${identifier(text.text)}::text COLLATE "default" FROM ${qualified(text.table)} AS other
             WHERE other.${identifier(text.key)} = ${this.value(text.column)})`,
         }
-      case 'json':
-        return this.#document(this.#json(text.column, text.path))
+      case 'values': {
+        const json = this.#json(text.column, text.path)
+        return { shown: this.secrets.visibleValues(json), lines: this.secrets.visibleLines(json) }
+      }
       case 'tags':
         return this.#elements(this.#json(text.column, text.path))
       case 'member': {
@@ -70,7 +73,7 @@ export class RowSql {
         const message = this.#json(text.column)
         return {
           shown: `CASE jsonb_typeof(${message} -> 'content') WHEN 'string' THEN ${message} ->> 'content'
-            ELSE (SELECT string_agg(part, ${BETWEEN_TEXTS}) FROM jsonb_array_elements_text(${textParts(message)}) AS part) END`,
+            ELSE (SELECT string_agg(part, ' ') FROM jsonb_array_elements_text(${textParts(message)}) AS part) END`,
         }
       }
       case 'joined':
@@ -136,7 +139,11 @@ export class RowSql {
   /** The row's time in seconds since 1970. */
   epoch(): string {
     const { time } = this.description
-    return time ? `date_part('epoch', ${this.value(time)})` : 'NULL::float8'
+    if (!time) return 'NULL::float8'
+    // A date can lie beyond the last timestamp, which date_part refuses.
+    const isDate = this.#column(time).type === 'date'
+    const value = this.value(time)
+    return `date_part('epoch', ${isDate ? `CASE WHEN ${value} > '294276-12-31' THEN 'infinity' ELSE ${value} END` : value})`
   }
 
   /** Conditions for `after <= time < before`. A column with no time zone is taken as UTC. */
@@ -167,11 +174,11 @@ export class RowSql {
 
   #document(json: string): TextSql {
     const serialized = this.secrets.visibleText(json)
-    return { shown: unescaped(serialized), serialized, whole: `${json}::text`, lines: this.secrets.visibleLines(json) }
+    return { shown: unescaped(serialized), serialized, lines: this.secrets.visibleLines(json) }
   }
 
   #elements(json: string): TextSql {
-    return { shown: this.secrets.visibleElements(json), whole: `${json}::text` }
+    return { shown: this.secrets.visibleElements(json) }
   }
 
   #unlessEmpty(parts: Text[]): string {
@@ -187,7 +194,7 @@ export class RowSql {
     if (path.length > 0) return `(${[this.#json(name), ...path.map(literal)].join(' -> ')})`
     const { type } = this.#column(name)
     if (type === 'jsonb') return this.value(name)
-    return type === 'json' ? jsonAsJsonb(this.value(name)) : `to_jsonb(${this.value(name)})`
+    return type === 'json' ? jsonAsJsonb(withHugeNumbersQuoted(this.value(name))) : `to_jsonb(${this.value(name)})`
   }
 
   #column(name: string): Column {

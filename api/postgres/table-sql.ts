@@ -73,7 +73,7 @@ export class TableSql {
   }
 
   readonly foldedWords = (lowered: string): string =>
-    this.options.indexed ? `${FOLDED_WORDS}(${lowered})` : foldedWordsSql(lowered)
+    this.options.indexed ? `${FOLDED_WORDS}(${lowered})` : foldedWordsSql(lowered, this.catalog.encoding)
 
   /** Conditions that a row of this rank is not before the query's `from`. */
   fromHere(rank: string): string[] {

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { Refusal } from '../errors.ts'
 import type { Identity } from '../postgres/call.ts'
 import type { Inventory } from '../sources/installation.ts'
 
@@ -18,6 +19,8 @@ const schema = v.strictObject({
 
 /** A misspelt key, or a value that came out undefined, would otherwise open everything. */
 export function checkAccess(access: unknown): Access {
+  if (access === true) return {}
+  if (access === false || access === null) throw new Refusal('FORBIDDEN', 'You may not search here')
   const checked = v.safeParse(
     v.pipe(
       v.custom(value => Object.prototype.toString.call(value) === '[object Object]'),

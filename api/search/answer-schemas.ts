@@ -27,6 +27,7 @@ export const searchResult = v.object({
   subtitle: v.string(),
   butler: v.string(),
   category: v.string(),
+  source: v.string(),
   url: v.nullable(v.string()),
   snippet: v.string(),
   excerpt: v.string(),
@@ -57,9 +58,17 @@ export const previewAnswer = v.object({
   fields: v.array(v.object({ name: v.string(), value: v.string() })),
 }) satisfies Of<Wire.PreviewResponse>
 
+const truncated = v.optional(
+  v.pipe(
+    v.array(v.object({ path: v.array(v.union([v.string(), count])), length: count })),
+    v.description('The parts that were cut to keep the answer within its limit, and their whole lengths'),
+  ),
+) satisfies Of<Wire.Truncation[] | undefined>
+
 export const messageResult = v.object({
   sessionId: v.string(),
   message: v.objectWithRest({ role: v.string(), content: v.unknown() }, v.unknown()),
+  truncated,
   matchedText: v.string(),
   context: v.string(),
   messageIndex: count,
@@ -120,6 +129,7 @@ export const verbAnswer = v.object({
       uuid: v.string(),
       type: v.string(),
       data: v.unknown(),
+      truncated,
       score: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
     }),
   ),

@@ -39,17 +39,19 @@ export async function searchCategories(scope: Scope, parameters: unknown): Promi
       : { found: (await run.find([{ match: { by: match, text: q }, matchedBy: match }]))[0] }
 
   const response: SearchResponse = { results: {}, total: 0, more: [], degraded: [] }
-  for (const { name: category } of scope.inventory.categories) {
+  const { degraded } = run
+  const named = [...scope.confirmed().categories.map(({ name }) => name), ...degraded.map(({ category }) => category)]
+  for (const { name: category } of scope.inventory.categories.filter(({ name }) => named.includes(name))) {
     const hits = found?.get(category) ?? []
     const page = hits.slice(offset, offset + limit)
     response.results[category] = page.map(toResult)
     response.total += page.length
     if (hits.length > offset + limit) response.more.push(category)
-    response.degraded.push(...run.degraded.filter(source => source.category === category))
+    response.degraded.push(...degraded.filter(source => source.category === category))
   }
   return {
     ...response,
     ...(corrected && { corrected }),
-    ...(run.failed.length > run.degraded.length && { incomplete: true }),
+    ...(run.failed.length > degraded.length && { incomplete: true }),
   }
 }

@@ -13,7 +13,11 @@ export interface SourceDiagnosis {
   category: string
   /** The tables that it reads and that exist; undefined if the catalog could not be read. */
   tables: TableName[] | undefined
+  /** Tables that would add to what it finds, if the role could read them. */
+  unreadable: TableName[]
   configured: boolean
+  /** How long its check took, if that is longer than a search may. */
+  slowMs?: number
   /** Why it is searched without indexes, for each table that is. */
   unindexed: string[]
   failure?: SourceError
@@ -31,8 +35,8 @@ export interface Diagnosis {
   brokenButlers: string[]
 }
 
-export async function diagnose(engine: Engine): Promise<Diagnosis> {
-  const checks = await checkTables(engine)
+export async function diagnose(engine: Engine, searchTimeoutMs?: number): Promise<Diagnosis> {
+  const checks = await checkTables(engine, searchTimeoutMs)
   const databases = [...new Set(checks.map(({ source }) => source.open.database))]
   const skillSources = engine.installation.inventory().sources.filter(source => source instanceof SkillSource)
   return {
@@ -54,7 +58,7 @@ export async function diagnose(engine: Engine): Promise<Diagnosis> {
   }
 }
 
-async function diagnoseSource({ source, failure }: TableCheck): Promise<SourceDiagnosis> {
+async function diagnoseSource({ source, failure, slowMs }: TableCheck): Promise<SourceDiagnosis> {
   const described = await source.describe().catch(() => undefined)
   const tables = described?.descriptions.flatMap(tablesOf).filter(table => described.catalog.has(table))
   const unindexed =
@@ -64,5 +68,6 @@ async function diagnoseSource({ source, failure }: TableCheck): Promise<SourceDi
           description => whyUnindexed(description, described.catalog, source.open.text) ?? [],
         )
   const { butler, category, layout } = source
-  return { butler, category, tables, unindexed, configured: layout.origin !== undefined, failure }
+  const unreadable = described?.descriptions.flatMap(description => description.unreadable ?? []) ?? []
+  return { butler, category, tables, unreadable, slowMs, unindexed, configured: layout.origin !== undefined, failure }
 }

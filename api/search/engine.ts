@@ -21,8 +21,8 @@ import { searchVerb, type VerbResult } from './verb/verb.ts'
 export interface CallOptions {
   /** Stops the search and its statements. */
   signal?: AbortSignal
-  /** Narrows it to what one caller may find. */
-  access?: Access
+  /** Narrows it to what one caller may find. `true` allows everything; `false` and `null` refuse. */
+  access?: Access | boolean | null
 }
 
 export interface EngineOptions extends CallOptions, Pick<Surroundings, 'tally'> {}
@@ -62,7 +62,9 @@ export class Engine {
   }
 
   async sources({ access = {} }: CallOptions = {}): Promise<SourcesResponse> {
-    const { categories, butlers } = narrow(await this.installation.offered(), checkAccess(access))
+    const allowed = checkAccess(access)
+    await this.installation.offered(this.config.settings.timeout_ms)
+    const { categories, butlers } = narrow(this.installation.confirmed(), allowed)
     return structuredClone({ categories, butlers })
   }
 
@@ -100,10 +102,10 @@ export class Engine {
         logger,
         metrics,
       }
-      const answer = await search(
-        new Scope(await this.installation.offered(), checkAccess(access), surroundings),
-        parameters,
-      )
+      const allowed = checkAccess(access)
+      const inventory = await this.installation.offered(settings.timeout_ms / 8)
+      const scope = new Scope(inventory, () => this.installation.confirmed(), allowed, surroundings)
+      const answer = await search(scope, parameters)
       const milliseconds = performance.now() - surroundings.startedAt
       const results = count?.(answer)
       metrics.searchSeconds.observe({ door }, milliseconds / 1000)

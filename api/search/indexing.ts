@@ -27,7 +27,9 @@ export async function index(engine: Engine, options: IndexOptions = {}): Promise
   const { drop, dryRun, jobs = DEFAULT_JOBS, report = () => {}, print = () => {} } = options
   const checks = drop ? [] : await checkTables(engine)
   const problems = checks.flatMap(({ source, failure }) =>
-    failure ? `${source.butler} / ${source.category}: ${failure.message}` : [],
+    failure
+      ? `${source.butler} / ${source.category}: ${failure.message}${failure.mend ? `. Mend: ${failure.mend}` : ''}`
+      : [],
   )
   const sources = engine.installation.inventory().sources.filter(source => source instanceof TableSource)
 

@@ -19,7 +19,8 @@ export function compareHits(a: FoundHit, b: FoundHit): number {
     a.rank - b.rank ||
     compareTimes(a.time, b.time) ||
     compareCodePoints(a.butler, b.butler) ||
-    compareCodePoints(a.sortId, b.sortId)
+    compareCodePoints(a.sortId, b.sortId) ||
+    compareCodePoints(a.source, b.source)
   )
 }
 

@@ -16,21 +16,24 @@ const FIELD_LENGTH = 1000
 export const previewSchema = parameterObject({
   category: text('category', 200, "The result's category"),
   butler: text('butler', 200, "The result's butler"),
+  source: v.optional(text('source', 200, "The result's source; without it, the first that has the id")),
   id: text('id', 4000, "The result's id"),
   q: v.optional(text('q', MAX_QUERY_CHARACTERS, 'What to highlight'), ''),
 })
 
 /** One result at more length. It reads only what search reads, through the same filters. */
 export async function preview(scope: Scope, parameters: unknown): Promise<PreviewResponse> {
-  const { category, butler, id, q } = parse(previewSchema, parameters)
+  const { category, butler, source: name, id, q } = parse(previewSchema, parameters)
   const query = q.trim()
   const needles = query ? [query, ...queryWords(query).flatMap(({ typed, text }) => [typed, text])] : []
   const where = (source: Source): boolean =>
     source.category === category && (source.shared ? scope.allowsButler(butler) : source.butler === butler)
   const run = scope.start({ where }, { count: 1 })
-  const row = [...(await run.ask((source, call) => source.preview({ id, butler, needles }, call))).values()].find(
-    Boolean,
-  )
+  const row = [
+    ...(
+      await run.ask((source, call) => source.preview({ id, butler, source: name || undefined, needles }, call))
+    ).values(),
+  ].find(Boolean)
   if (row) return toPreview(row, query)
   const [failed] = run.degraded
   throw failed

@@ -1,21 +1,27 @@
 import type { Highlight, SearchResult } from '../contract.ts'
+import { forDisplay } from '../postgres/json-sql.ts'
 import { findMatches } from '../text/literal.ts'
 import { fold } from '../text/fold.ts'
 import { FoldedText } from '../text/words.ts'
 import { cutExcerpt, cutTitle, toSnippet } from '../text/excerpt.ts'
 import type { FoundHit } from './order.ts'
 
+const STRETCH = 20_000
+const STRETCH_OVERLAP = 2000
+
 export function toResult(hit: FoundHit): SearchResult {
   const { category, matchedBy, owner: butler = hit.butler } = hit
-  const title = cutTitle(hit.title, matchesIn(hit.title, hit), hit.titleLength)
-  const excerpt = cutExcerpt(hit.passage, matchesIn(hit.passage, hit))
+  const [wholeTitle, passage] = [forDisplay(hit.title), forDisplay(hit.passage)]
+  const title = cutTitle(wholeTitle, matchesIn(wholeTitle, hit), hit.titleLength)
+  const excerpt = cutExcerpt(passage, matchesIn(passage, hit))
   return {
     id: hit.id,
     title: title.text,
     subtitle: `${butler} / ${category}`,
     butler,
     category,
-    url: hit.url,
+    source: hit.source,
+    url: hit.url(),
     snippet: toSnippet(excerpt),
     excerpt: excerpt.text,
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
@@ -38,4 +44,15 @@ export function matchesIn(text: string, { match, words = [] }: Pick<FoundHit, 'm
   return new FoldedText(text).findAll(
     match.by === 'words' ? match.words : words.map(word => ({ text: fold(word), place: 'whole' })),
   )
+}
+
+/** A long text is read a stretch at a time, and no further than its first match. */
+export function firstMatch(text: string, hit: Pick<FoundHit, 'match' | 'words'>): Highlight | undefined {
+  for (let start = 0; start < text.length; start += STRETCH) {
+    // A stretch reaches into its neighbours, so that no word or match is judged by its cut end.
+    const from = Math.max(start - STRETCH_OVERLAP, 0)
+    const found = matchesIn(text.slice(from, start + STRETCH + STRETCH_OVERLAP), hit).find(([at]) => from + at >= start)
+    if (found && from + found[0] < start + STRETCH) return [from + found[0], from + found[1]]
+  }
+  return undefined
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Degraded, MatchedBy } from '../contract.ts'
 import type { SourceError } from '../errors.ts'
 import type { Logger } from '../log.ts'
@@ -32,10 +33,7 @@ export const FIRST_STEP_SHARE = 0.85
 
 /** One search on its way: its steps share the sources, the filters and one deadline. */
 export class Run {
-  /** The sources that have failed. Later steps leave them alone. */
-  readonly failed: Degraded[] = []
-  /** Those of them that failed the first step. */
-  degraded: Degraded[] = []
+  readonly #failures: { source: Source; failed: Degraded; inFirstStep: boolean }[] = []
   #sources: Source[]
   #started = false
   #deadline: number
@@ -47,6 +45,22 @@ export class Run {
   ) {
     this.#sources = sources
     this.#deadline = surroundings.startedAt + surroundings.timeoutMs
+  }
+
+  /** The sources that have failed. Later steps leave them alone. */
+  get failed(): Degraded[] {
+    return this.#worthNaming().map(({ failed }) => failed)
+  }
+
+  /** Those of them that failed the first step. */
+  get degraded(): Degraded[] {
+    return this.#worthNaming().flatMap(({ failed, inFirstStep }) => (inFirstStep ? failed : []))
+  }
+
+  /** Lets other requests have their turn during long work, and ends the work if the caller has gone. */
+  async pause(): Promise<void> {
+    await setImmediate()
+    this.surroundings.signal?.throwIfAborted()
   }
 
   /** Ends the next rounds when this share of the time has gone, so that a source that hangs leaves some for those after. */
@@ -73,10 +87,9 @@ export class Run {
       },
       value,
     } of answers) {
-      found.set(category, [
-        ...(found.get(category) ?? []),
-        ...value.map(hit => ({ ...hit, category, butler, kind, matchedBy, match })),
-      ])
+      const hits = found.get(category) ?? []
+      for (const hit of value) hits.push(Object.assign(hit, { category, butler, kind, matchedBy, match }))
+      found.set(category, hits)
     }
     for (const { found } of asks) for (const hits of found.values()) hits.sort(compareHits)
     return asks.map(({ found }) => found)
@@ -92,6 +105,12 @@ export class Run {
       ({ source }, call) => ask(source, call),
     )
     return new Map(answers.map(({ item, value }) => [item.source, value]))
+  }
+
+  /** A table that may not even exist is named only when nothing else says that the answer is partial. */
+  #worthNaming(): { failed: Degraded; inFirstStep: boolean }[] {
+    const certain = this.#failures.filter(({ source }) => !source.isUnconfirmed?.())
+    return certain.length > 0 ? certain : this.#failures
   }
 
   #queryFor({ butler, category, shared }: Source, { match, except, from, count = this.query.count }: Step): Query {
@@ -117,7 +136,6 @@ export class Run {
     const left = Math.max(Math.ceil(this.#deadline - began), 0)
     const outcomes = await fanOut(items, timed, left, { signal, identity, timeoutMs })
     for (const outcome of outcomes) if ('failure' in outcome) this.#fail(outcome.item.source, outcome.failure)
-    if (!this.#started) this.degraded = [...this.failed]
     this.#started = true
     return outcomes.filter(outcome => 'value' in outcome)
   }
@@ -127,7 +145,7 @@ export class Run {
     this.#sources = this.#sources.filter(other => other !== source)
     const { logger, metrics } = this.surroundings
     const failed = { butler: source.butler, category: source.category, reason }
-    this.failed.push(failed)
+    this.#failures.push({ source, failed, inFirstStep: !this.#started })
     metrics.failures.inc(failed)
     if (this.#started) logger.warn({ ...failed, cause: message }, 'A source gave no answer to a later step')
     else logger.error({ ...failed, cause: message }, 'A source gave no answer')

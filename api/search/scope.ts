@@ -19,6 +19,8 @@ export class Scope {
 
   constructor(
     inventory: Inventory,
+    /** What is known to be there, which a search can add to. */
+    readonly confirmed: () => Inventory,
     private readonly access: Access,
     private readonly surroundings: Surroundings,
   ) {

@@ -24,11 +24,11 @@ export function timeOf(catalog: Catalog, table: TableName): string | undefined {
   return catalog.existing(table, ['updated_at', 'created_at'])[0]
 }
 
-/** The filter for a table of facts: live ones with one of these predicates. */
-export function liveFacts(catalog: Catalog, table: TableName, predicates: string[], options: LayoutOptions): string {
+/** The filter for a table of facts: the live ones among those that meet the condition `which`. */
+export function liveFacts(catalog: Catalog, table: TableName, which: string, options: LayoutOptions): string {
   const hideConfidential = !options.includeConfidential && catalog.has(table, 'sensitivity')
   return [
-    `predicate IN (${predicates.map(predicate => `'${predicate}'`).join(', ')})`,
+    which,
     `validity IN ('active', 'fading')`,
     ...(hideConfidential ? [`sensitivity IS DISTINCT FROM 'confidential'`] : []),
   ].join(' AND ')

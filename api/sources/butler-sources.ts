@@ -6,19 +6,23 @@ import type { Databases } from '../postgres/databases.ts'
 import { createStemmer } from '../postgres/stemmer.ts'
 import { currentLayoutMarker } from './butler-category.ts'
 import { contacts } from './contacts.ts'
-import { dashboardLink } from './dashboard-links.ts'
+import { BUTLER_PAGE, dashboardLink } from './dashboard-links.ts'
 import { entities } from './entities.ts'
-import { DASHBOARD_MESSAGE_LINK, DASHBOARD_MESSAGES, dashboardMessages, messages } from './messages.ts'
+import { DASHBOARD_MESSAGES, dashboardMessages, messages } from './messages.ts'
 import { research } from './research.ts'
 import { sessions } from './sessions.ts'
 import { SkillFiles } from './skill-files.ts'
 import { skills, SkillSource } from './skills.ts'
-import type { LinkTemplate, Source } from './source.ts'
+import type { Link, Source } from './source.ts'
 import { state } from './state.ts'
 import { TableSource } from './table-source.ts'
 import { TableWatch } from './table-watch.ts'
 
 export const BUTLER_CATEGORIES: Category[] = [sessions, contacts, entities, state, skills, research]
+
+/** How much of a search's time its links wait to learn the dashboard's version: at first, and once it has been known. */
+const FIRST_LOOK_SHARE = 0.75
+const LATER_LOOK_SHARE = 0.25
 
 export function butlerSources(butlers: Butler[], config: Config, databases: Databases, logger: Logger): Source[] {
   const { categories, language, include_confidential: includeConfidential, timeout_ms: timeoutMs } = config.settings
@@ -27,11 +31,17 @@ export function butlerSources(butlers: Butler[], config: Config, databases: Data
   if (!home) return []
   const marker = currentLayoutMarker(relationship?.schema ?? 'relationship')
   // One table tells the dashboard's version, for all butlers wherever they are.
-  const current = new TableWatch(databases.get(home.connection).catalogs, marker, timeoutMs / 4)
-  const link =
-    (category: string): LinkTemplate =>
-    async () =>
-      categories[category]?.link ?? dashboardLink(category, await current.exists())
+  const current = new TableWatch(databases.get(home.connection).catalogs, marker)
+  // The current layout has a schema for each butler.
+  const withoutAnswer = home.schema === 'public' ? false : undefined
+  const link = (category: string): Link => {
+    const configured = categories[category]?.link
+    if (configured !== undefined) return { configured }
+    return {
+      builtIn: table => dashboardLink(category, table, current.exists ?? withoutAnswer),
+      refresh: () => current.refresh(timeoutMs * (current.exists === undefined ? FIRST_LOOK_SHARE : LATER_LOOK_SHARE)),
+    }
+  }
 
   return butlers.flatMap(({ name, folder, connection, schema }) => [
     ...[sessions, contacts, entities, state, research]
@@ -65,11 +75,9 @@ export function chatSource(
   const opened = butlers.map(({ connection }) => databases.get(connection))
   const sharers = (open: unknown): number => opened.filter(other => other === open).length
   const [open] = opened.toSorted((a, b) => sharers(b) - sharers(a))
-  const link = async (): Promise<string> => settings.categories[messages.name]?.link ?? DASHBOARD_MESSAGE_LINK
-  return (
-    open && {
-      source: new TableSource(messages.name, 'dashboard', open, dashboardMessages, link),
-      table: new TableWatch(open.catalogs, DASHBOARD_MESSAGES, settings.timeout_ms / 8),
-    }
-  )
+  if (!open) return undefined
+  const table = new TableWatch(open.catalogs, DASHBOARD_MESSAGES)
+  const link = { configured: settings.categories[messages.name]?.link ?? BUTLER_PAGE }
+  const layout = { ...dashboardMessages, isUnconfirmed: () => table.exists !== true }
+  return { source: new TableSource(messages.name, 'dashboard', open, layout, link), table }
 }

@@ -133,3 +133,32 @@ describe('mistakes', () => {
     expect(api.logged[0].cause).toContain(cause)
   })
 })
+
+test('sources that share a category and an id keep their rows apart on every door', async () => {
+  const db = await createDatabase()
+  await db.sql(`CREATE TABLE buyers (id int, name text, alias text); CREATE TABLE sellers (id int, name text);
+    INSERT INTO buyers VALUES (1, 'Zoë Buyer', 'Zoë Alias'); INSERT INTO sellers VALUES (1, 'Zoë Seller')`)
+  const entries = [
+    ['buyers', 'name'],
+    ['buyers', 'alias'],
+    ['sellers', 'name'],
+  ].map(([table, title]) => `[[sources]]\ncategory = "people"\ntable = "${table}"\nid = "id"\ntitle = "${title}"\n`)
+  const api = startApi({ url: db.url, settings: entries.join('') })
+  const found = await api.results('people', 'zoe', { match: 'smart' })
+  expect(found.map(({ title }) => title).sort()).toEqual(['Zoë Alias', 'Zoë Buyer', 'Zoë Seller'])
+  for (const { category, butler, source, id, title } of found) {
+    expect(
+      (await api.get(`/api/search/preview?${new URLSearchParams({ category, butler, source, id })}`)).body.title,
+    ).toBe(title)
+  }
+  const reordered = startApi({ url: db.url, settings: entries.toReversed().join('') })
+  expect(await reordered.results('people', 'zoe', { match: 'smart' })).toEqual(found)
+
+  const paged = []
+  for (let continuation_token; continuation_token !== null;) {
+    const { result } = (await api.verb({ query: 'zoe', limit: 1, continuation_token })).body
+    paged.push(...result.results.map(({ data }) => data.title))
+    continuation_token = result.continuation_token
+  }
+  expect(paged).toEqual(found.map(({ title }) => title))
+})

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import { SHARED_DATABASE } from '../config/butlers.ts'
 import { connectionTo } from '../config/connection.ts'
 import type { Config } from '../config/load.ts'
@@ -6,6 +8,7 @@ import type { Category } from '../contract.ts'
 import type { Databases } from '../postgres/databases.ts'
 import { column, type TableDescription, type TableName, tablesOf } from '../postgres/description.ts'
 import { type Preset, PRESETS } from './presets.ts'
+import type { Source } from './source.ts'
 import { TableSource } from './table-source.ts'
 
 /** By the last word of a category's name. */
@@ -23,29 +26,42 @@ const ICONS: [icon: string, words: RegExp][] = [
   ['book', /books?$/],
 ]
 
-/** The `[[sources]]` of the settings. */
-export function configuredSources(config: Config, databases: Databases): TableSource[] {
+/** The `[[sources]]` of the settings. `builtIn` are the other sources, whose names these must not take. */
+export function configuredSources(config: Config, databases: Databases, builtIn: Source[]): TableSource[] {
   const { settings, settingsPath, serverUrl, env } = config
   const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
-  return settings.sources.flatMap((source, index) =>
-    partsOf(source).map(({ category, description, ...rest }) => {
-      const { butler = description.table.schema, url = serverUrl } = source
-      const layout = {
-        ...rest,
-        tables: tablesOf(description),
-        describe: () => [description],
-        origin: `${settingsPath}: sources[${index}]`,
-      }
-      const link = settings.categories[category.name]?.link ?? source.link
-      return new TableSource(
-        category.name,
-        butler,
-        databases.get(connectionTo(url, database)),
-        layout,
-        async () => link,
-      )
-    }),
+  const parts = settings.sources.flatMap((source, index) =>
+    partsOf(source).map(part => ({ source, index, part, butler: source.butler ?? part.description.table.schema })),
   )
+  return parts.map(own => {
+    const { source, index, butler } = own
+    const { category, description, ...rest } = own.part
+    const open = databases.get(connectionTo(source.url ?? serverUrl, database, env))
+    const hasNamesake =
+      builtIn.some(other => other.category === category.name && other.butler === butler) ||
+      parts.some(
+        other =>
+          other !== own &&
+          other.butler === butler &&
+          other.part.category.name === category.name &&
+          isDeepStrictEqual(other.part.description.table, description.table),
+      )
+    const { host, port, name } = open.database.address
+    const layout = {
+      ...rest,
+      tables: tablesOf(description),
+      describe: () => [description],
+      origin: `${settingsPath}: sources[${index}]`,
+      // It goes by what the source is, so that it survives a change in the order of the settings.
+      nameSuffix: hasNamesake ? `~${shortDigest([host, port, name, description])}` : undefined,
+    }
+    const link = { configured: settings.categories[category.name]?.link ?? source.link }
+    return new TableSource(category.name, butler, open, layout, link)
+  })
+}
+
+function shortDigest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 6)
 }
 
 export function configuredCategories({ settings }: Config): Category[] {

@@ -1,9 +1,16 @@
 import type { Catalog } from '../postgres/catalog.ts'
-import { column, type TableDescription, type TableName, type Text } from '../postgres/description.ts'
+import {
+  type ChildDescription,
+  column,
+  type TableDescription,
+  type TableName,
+  type Text,
+} from '../postgres/description.ts'
+import { qualified } from '../postgres/sql.ts'
 import { type ButlerCategory, currentLayoutMarker, type LayoutOptions, liveFacts, timeOf } from './butler-category.ts'
 
 const PEOPLE = { schema: 'public', name: 'entities' }
-const CHANNELS = ['has-email', 'has-phone', 'has-handle', 'has-website']
+const IS_CHANNEL = `predicate IN ('has-email', 'has-phone', 'has-handle', 'has-website')`
 
 export const contacts: ButlerCategory = {
   name: 'contacts',
@@ -52,10 +59,36 @@ function contactsTable(catalog: Catalog, table: TableName, notes: TableName): Ta
 
 function people(catalog: Catalog, facts: TableName, channels: TableName, options: LayoutOptions): TableDescription {
   const profile = (name: string): Text => ({ kind: 'member', column: 'metadata', path: ['profile', name] })
+  const values = (name: string): Text => ({ kind: 'values', column: 'metadata', path: [name] })
+  const map = currentLayoutMarker(options.schema)
+  // A role that was set up without this table still finds people.
+  const readsMap = catalog.find(map)?.readable
+  const child = (label: string, table: TableName, parent: string, text: Text, which: string): ChildDescription => ({
+    label,
+    table,
+    parent,
+    fields: [text],
+    time: timeOf(catalog, table),
+    where: liveFacts(catalog, table, which, options),
+  })
+  // A quick fact's predicate is its name, such as `door_password`.
+  const quickFact: Text = { kind: 'column', column: 'content', secretBy: 'predicate' }
+  const isQuickFact = `starts_with(subject, 'contact:') AND predicate <> 'contact_note'`
   const children = [
-    { label: 'contact', table: channels, parent: 'subject', text: 'object', predicates: CHANNELS },
-    { label: 'notes', table: facts, parent: 'entity_id', text: 'content', predicates: ['contact_note'] },
+    child('contact', channels, 'subject', column('object'), IS_CHANNEL),
+    child('notes', facts, 'entity_id', column('content'), `predicate = 'contact_note'`),
+    child('facts', facts, 'entity_id', quickFact, isQuickFact),
   ]
+  if (readsMap) {
+    children.push({
+      ...child('facts', facts, 'entity_id', quickFact, `entity_id IS NULL AND ${isQuickFact}`),
+      parentSql: `SELECT map.entity_id FROM ${qualified(map)} AS map WHERE 'contact:' || map.contact_id = subject LIMIT 1`,
+    })
+  }
+  // A contact with only a company is an organization that the map lists.
+  const isCompany = readsMap
+    ? `entity_type = 'organization' AND id IN (SELECT entity_id FROM ${qualified(map)})`
+    : 'false'
   return {
     table: PEOPLE,
     id: 'id',
@@ -68,23 +101,15 @@ function people(catalog: Catalog, facts: TableName, channels: TableName, options
         column('canonical_name'),
       ],
     },
-    fields: [column('aliases'), { kind: 'json', column: 'metadata', path: ['profile'] }],
-    children: children
-      .filter(({ table }) => catalog.has(table))
-      .map(({ label, table, parent, text, predicates }) => ({
-        label,
-        table,
-        parent,
-        fields: [column(text)],
-        time: timeOf(catalog, table),
-        where: liveFacts(catalog, table, predicates, options),
-      })),
+    fields: [column('aliases'), values('profile'), values('contact_metadata')],
+    children: children.filter(({ table }) => catalog.has(table)),
     time: 'updated_at',
     where: [
-      `entity_type = 'person'`,
+      `(entity_type = 'person' OR ${isCompany})`,
       `metadata ->> 'merged_into' IS NULL`,
       `metadata ->> 'deleted_at' IS NULL`,
       ...(catalog.has(PEOPLE, 'listed') ? ['listed IS NOT FALSE'] : []),
     ].join(' AND '),
+    ...(readsMap ? { alsoReads: [map] } : { unreadable: [map] }),
   }
 }

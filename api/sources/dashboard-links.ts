@@ -16,7 +16,12 @@ const CURRENT: Record<string, string> = {
   research: '/health/research',
 }
 
-/** A category's route in the Butlers dashboard. */
-export function dashboardLink(category: string, isCurrent: boolean): string | undefined {
-  return (isCurrent ? CURRENT : EARLIER)[category]
+/** In every version. A route that a dashboard lacks replaces the whole app with an error. */
+export const BUTLER_PAGE = '/butlers/{butler}'
+
+/** A row's route in the Butlers dashboard. `isCurrent` is undefined while the dashboard's version is not known. */
+export function dashboardLink(category: string, table: string, isCurrent: boolean | undefined): string | undefined {
+  if (isCurrent) return table === 'facts' ? '/memory/facts/{id}' : CURRENT[category]
+  const earlier = EARLIER[category]
+  return isCurrent === false || earlier?.startsWith(`${BUTLER_PAGE}?`) ? earlier : BUTLER_PAGE
 }

@@ -61,11 +61,18 @@ export class Installation {
     return this.#inventories.all
   }
 
-  /** What a caller is offered. */
-  async offered(): Promise<Inventory> {
+  /** What a caller is offered: all that is there, and what may be, since "not known yet" is not "absent". */
+  async offered(waitMs: number): Promise<Inventory> {
     this.inventory()
     const { all, withoutChats, chats } = this.#inventories
-    return (await chats?.exists()) ? all : withoutChats
+    await chats?.refresh(waitMs)
+    return chats?.exists === false ? withoutChats : all
+  }
+
+  /** What is known to be there. */
+  confirmed(): Inventory {
+    const { all, withoutChats, chats } = this.#inventories
+    return chats?.exists ? all : withoutChats
   }
 
   /** Whether each database answers. */
@@ -94,7 +101,7 @@ export class Installation {
   #takeInventories(): Inventories {
     const { config, logger } = this
     const ofButlers = butlerSources(this.#butlers, config, this.#databases, logger)
-    const configured = configuredSources(config, this.#databases)
+    const configured = configuredSources(config, this.#databases, ofButlers)
     const chats = chatSource(this.#butlers, config, this.#databases)
     const inventoryWith = (chatSources: Source[]): Inventory => {
       const known = [

@@ -82,6 +82,38 @@ describe('the current layout', () => {
     expect(await api.titles('contacts', 'needle')).toEqual([])
   })
 
+  test('a contact with only a company is found', async () => {
+    const { db, api } = await start('current')
+    const { id } = await db.insert('public.entities', { canonical_name: 'Acme Ltd', entity_type: 'organization' })
+    await db.insert('relationship.contact_entity_map', { entity_id: id })
+    await db.insert('public.entities', { canonical_name: 'Acme Airlines', entity_type: 'organization' })
+    expect(await api.titles('contacts', 'acme')).toEqual(['Acme Ltd'])
+  })
+
+  test.each(['literal', 'smart', 'ranked'])(
+    "%s finds a contact's details and quick facts by their values alone",
+    async match => {
+      const { db, api } = await start('current')
+      const metadata = {
+        profile: { first_name: 'Ann' },
+        contact_metadata: { hobby: { outdoors: ['rowing'] }, token: 'hush' },
+      }
+      const { id: entity_id } = await db.insert('public.entities', { canonical_name: 'Ann', metadata })
+      const { contact_id } = await db.insert('relationship.contact_entity_map', { entity_id })
+      for (const fact of [
+        { entity_id, predicate: 'favourite_drink', content: 'oolong' },
+        { predicate: 'pet', content: 'tortoise' },
+        { entity_id, predicate: 'wifi_password', content: 'hush' },
+        { entity_id, predicate: 'car', content: 'hush', validity: 'superseded' },
+      ]) {
+        await db.insert('relationship.facts', { subject: `contact:${contact_id}`, ...fact })
+      }
+      for (const q of ['rowing', 'oolong', 'tortoise'])
+        expect(await api.results('contacts', q, { match })).toMatchObject([{ title: 'Ann', excerpt: q }])
+      for (const q of ['first_name', 'outdoors', 'hush']) expect(await api.titles('contacts', q, { match })).toEqual([])
+    },
+  )
+
   test('e-mail, phone, handle and website are found while they are live', async () => {
     const { db, api } = await start('current')
     const { id: subject } = await db.insert('public.entities', { canonical_name: 'Ann' })
@@ -149,7 +181,7 @@ describe('the current layout', () => {
     await db.insert('health.state', { key: 'needle', value: '1' })
     await db.insert('general.collection_items', { data: { name: 'needle' } })
     await db.insert('health.research', { title: 'needle', content: '' })
-    await db.insert('health.facts', { predicate: 'research', content: 'needle' })
+    const fact = await db.insert('health.facts', { predicate: 'research', content: 'needle' })
     expect(
       Object.values((await api.find('needle')).results)
         .flat()
@@ -161,7 +193,7 @@ describe('the current layout', () => {
       '/butlers/health?tab=system&section=state',
       '/butlers/health?tab=system&section=skills',
       '/health/research',
-      '/health/research',
+      `/memory/facts/${fact.id}`,
     ])
   })
 })

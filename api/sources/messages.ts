@@ -5,7 +5,6 @@ import type { Layout } from './table-source.ts'
 export const messages: Category = { name: 'messages', label: 'Messages', icon: 'message' }
 
 export const DASHBOARD_MESSAGES = { schema: 'public', name: 'dashboard_messages' }
-export const DASHBOARD_MESSAGE_LINK = '/chat/{conversation}#m-{id}'
 const CONVERSATIONS = { schema: 'public', name: 'dashboard_conversations' }
 
 /** The chats of the current Butlers dashboard, with every butler. */

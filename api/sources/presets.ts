@@ -18,7 +18,7 @@ export const PRESETS: Record<PresetName, (schema: string) => Preset[]> = { saiki
 function saiki(schema: string): Preset[] {
   const kv = { schema, name: 'kv' }
   const number = (name: string): string =>
-    `CASE jsonb_typeof(value -> '${name}') WHEN 'number' THEN (value -> '${name}')::float8 END`
+    `CASE WHEN value @@ 'strict $.${name}.abs() < 1e18' THEN round((value -> '${name}')::numeric, 3)::float8 END`
   return [
     {
       category: messages,

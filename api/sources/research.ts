@@ -36,7 +36,7 @@ export const research: ButlerCategory = {
             fields: [column('content')],
             meta: [{ kind: 'tags', column: 'metadata', path: ['tags'] }],
             time: 'created_at',
-            where: liveFacts(catalog, facts, ['research'], options),
+            where: liveFacts(catalog, facts, `predicate = 'research'`, options),
           })
         }
         return found

@@ -8,7 +8,7 @@ import { wordsOf } from '../text/words.ts'
 import { fillLink } from './link.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
 import { matchPlain, matchRanked, type SkillMatch } from './skill-matching.ts'
-import { type Hit, type LinkTemplate, type Query, type Source, TITLE_LENGTH } from './source.ts'
+import { type Hit, type Link, type Query, type Source, TITLE_LENGTH } from './source.ts'
 import { foldCase } from '../text/literal.ts'
 
 export const skills: Category = { name: 'skills', label: 'Skills', icon: 'code' }
@@ -21,18 +21,20 @@ export class SkillSource implements Source {
   constructor(
     readonly butler: string,
     readonly files: SkillFiles,
-    private readonly link: LinkTemplate,
+    private readonly link: Link,
     private readonly stem: Stemmer,
     private readonly report: (problems: string[]) => void,
   ) {}
 
   async find(query: Query, call: Call): Promise<Hit[]> {
     if (query.after || query.before) return []
-    const link = await this.link()
+    await this.link.refresh?.()
+    const link = this.link.configured ?? this.link.builtIn?.(skills.name)
     // The databases get their statements first, and work while the disk is read.
     await setImmediate().then(() => setImmediate())
     return (await this.#match(query, call)).map(({ skill: { name }, rank, passage, words }) => ({
       id: name,
+      source: skills.name,
       sortId: name,
       rank,
       time: null,
@@ -40,11 +42,12 @@ export class SkillSource implements Source {
       titleLength: TITLE_LENGTH,
       passage: passage ?? name,
       words,
-      url: fillLink(link, { id: name, butler: this.butler }),
+      url: () => fillLink(link, { id: name, butler: this.butler }),
     }))
   }
 
-  async preview({ id, needles }: Wanted): Promise<PreviewRow | undefined> {
+  async preview({ id, source = skills.name, needles }: Wanted): Promise<PreviewRow | undefined> {
+    if (source !== skills.name) return undefined
     const skill = this.#list().find(({ name }) => name === id)
     if (!skill) return undefined
     const { text, folded, bodyStart } = skill

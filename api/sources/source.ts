@@ -11,6 +11,8 @@ export type Kind = 'entity' | 'fact'
 /** A match, before it is ordered among the other sources' and cut to size. */
 export interface Hit {
   id: string
+  /** The name of its table or folder, which no other source of its category and butler has. */
+  source: string
   /** Breaks ties, compared by code point. */
   sortId: string
   /** Lower is better. */
@@ -24,11 +26,12 @@ export interface Hit {
   passage: string
   /** For `ranked`: its own spellings of the query's words. */
   words?: string[]
-  url: string | null
+  /** Worked out for the page alone. */
+  url(): string | null
   /** Whose it is, if its source is shared. */
   owner?: string
   /** The record as its own application names it, when the query asked for that. */
-  record?: { uuid: string; type: string; data: unknown }
+  record?(): { uuid: string; type: string; data: unknown }
 }
 
 /** One butler's part of one category. */
@@ -39,6 +42,8 @@ export interface Source {
   kind?: Kind
   /** It holds rows of every butler, and `butler` only names the source itself. */
   shared?: boolean
+  /** Few installations have it, and whether this one does is not known yet. */
+  isUnconfirmed?(): boolean
   /** At least the `query.count` best hits, in any order. Rejects with a `SourceError` when it cannot answer. */
   find(query: Query, call: Call): Promise<Hit[]>
   /** One row that `find` could give. */
@@ -47,8 +52,15 @@ export interface Source {
   lexicons(call: Call, filters?: Filters): Promise<Lexicon[]>
 }
 
-/** A link's template, which for butlers depends on the version of their dashboard. */
-export type LinkTemplate = () => Promise<string | undefined>
+/** The template of a source's links, which for butlers depends on the version of their dashboard. */
+export interface Link {
+  /** The template that the settings give. Only this one may name columns. */
+  configured?: string
+  /** Otherwise, the one for the rows of a table. */
+  builtIn?(table: string): string | undefined
+  /** Finds out what `builtIn` depends on. */
+  refresh?(): Promise<void>
+}
 
 export const TITLE_LENGTH = 500
 export const PROSE_TITLE_LENGTH = 100

@@ -9,16 +9,9 @@ import type { Filters, FoundRow } from '../postgres/query.ts'
 import { type PreviewRow, readPreview, type Wanted } from '../postgres/row-preview.ts'
 import { TableSearch } from '../postgres/table-search.ts'
 import type { Lexicon } from '../text/lexicon.ts'
+import { parseRecord } from '../text/record.ts'
 import { fillLink, linkColumns } from './link.ts'
-import {
-  type Hit,
-  type Kind,
-  type LinkTemplate,
-  PROSE_TITLE_LENGTH,
-  type Query,
-  type Source,
-  TITLE_LENGTH,
-} from './source.ts'
+import { type Hit, type Kind, type Link, PROSE_TITLE_LENGTH, type Query, type Source, TITLE_LENGTH } from './source.ts'
 
 /** Where a category's rows may be, and how to read those tables that turn out to exist. */
 export interface Layout {
@@ -33,11 +26,13 @@ export interface Layout {
   shared?: boolean
   /** What goes before a row's id in the verb's `uuid`, for a table whose rows are its own records. */
   uuidPrefix?: string
+  /** Goes after the table's name in a result's `source`, where another source reads a table of that name. */
+  nameSuffix?: string
+  isUnconfirmed?(): boolean
 }
 
 interface Prepared {
   catalog: Catalog
-  link: string | undefined
   searches: TableSearch[]
 }
 
@@ -49,7 +44,7 @@ export class TableSource implements Source {
     readonly butler: string,
     readonly open: OpenDatabase,
     readonly layout: Layout,
-    private readonly link: LinkTemplate,
+    private readonly link: Link,
   ) {}
 
   get kind(): Kind | undefined {
@@ -60,11 +55,20 @@ export class TableSource implements Source {
     return this.layout.shared
   }
 
+  isUnconfirmed(): boolean {
+    return this.layout.isUnconfirmed?.() ?? false
+  }
+
   async find(query: Query, call: Call): Promise<Hit[]> {
-    const found = await this.#eachTable(async (search, link) =>
-      (await search.find(query, call)).map(row => this.#toHit(row, search.description, link)),
-    )
-    return found.flat()
+    const [found] = await Promise.all([
+      this.#eachTable(async search => ({ search, rows: await search.find(query, call) })),
+      this.link.refresh?.(),
+    ])
+    return found.flatMap(({ search: { description }, rows }) => {
+      const link = this.link.configured ?? this.link.builtIn?.(description.table.name)
+      const source = this.#nameOf(description)
+      return rows.map(row => this.#toHit(row, description, link, source))
+    })
   }
 
   /** Undefined if it has no conversations. */
@@ -83,7 +87,11 @@ export class TableSource implements Source {
   }
 
   async preview(wanted: Wanted, call: Call): Promise<PreviewRow | undefined> {
-    const row = (await this.#eachTable(search => readPreview(search, wanted, call))).find(Boolean)
+    const rows = await this.#eachTable(async search => {
+      const isWanted = wanted.source === undefined || wanted.source === this.#nameOf(search.description)
+      return isWanted ? readPreview(search, wanted, call) : undefined
+    })
+    const row = rows.find(Boolean)
     const parts = row?.parts.map(part => ({ ...part, text: forDisplay(part.text) })) ?? []
     return row && { title: forDisplay(row.title || wanted.id), time: row.time, parts }
   }
@@ -93,60 +101,92 @@ export class TableSource implements Source {
     return this.shared && filters?.butlers ? [] : this.#eachTable(search => search.lexicon(call))
   }
 
-  async #eachTable<Value>(ask: (search: TableSearch, link: string | undefined) => Promise<Value>): Promise<Value[]> {
-    const askAll = async (): Promise<Value[]> => {
-      const { searches, link } = await this.#prepare()
-      return Promise.all(searches.map(search => ask(search, link)))
-    }
+  #nameOf({ table }: TableDescription): string {
+    return `${table.schema}.${table.name}${this.layout.nameSuffix ?? ''}`
+  }
+
+  async #eachTable<Value>(ask: (search: TableSearch) => Promise<Value>): Promise<Value[]> {
+    const askAll = async (): Promise<Value[]> => Promise.all((await this.#prepare()).searches.map(ask))
     try {
       return await askAll().catch((error: unknown) => {
-        if (!(error instanceof SourceError)) throw error
+        if (!(error instanceof SourceError) || error.reason !== 'missing') throw error
         // The catalog may have promised a table or an index that has just been dropped.
-        if (error.reason === 'missing' || error.reason === 'timeout') this.open.catalogs.forget()
-        if (error.reason !== 'missing') throw error
+        this.open.catalogs.forget()
         return askAll()
       })
     } catch (error) {
       if (!(error instanceof SourceError) || !this.layout.origin) throw error
-      throw new SourceError(error.reason, `${this.layout.origin}: ${error.message}`)
+      throw this.#explain(error)
     }
   }
 
+  #explain(error: SourceError): SourceError {
+    const message = `${this.layout.origin}: ${error.message}`
+    const setting = this.#prepared?.searches.map(({ description }) => requiredSetting(description)).find(Boolean)
+    // An unset setting is an error, and on a connection that has had it before, an empty string.
+    if (!setting || !['42704', '22P02'].includes(error.code ?? '')) return new SourceError(error.reason, message, error)
+    return new SourceError(
+      error.reason,
+      `${message} (its where reads the setting ${setting}, and no caller has set it)`,
+      {
+        mend: `write current_setting(${setting}, true), which is null when it is not set, and nullif(…, '') before a cast.`,
+      },
+    )
+  }
+
   async #prepare(): Promise<Prepared> {
-    const [catalog, link] = await Promise.all([this.open.catalogs.get(this.layout.tables), this.link()])
-    if (this.#prepared?.catalog !== catalog || this.#prepared.link !== link) {
+    const catalog = await this.open.catalogs.get(this.layout.tables)
+    if (this.#prepared?.catalog !== catalog) {
       const searches = this.layout.describe(catalog).map(table => {
         const { conversation } = table
-        const returning = linkColumns(link).map(name =>
+        const returning = linkColumns(this.link.configured).map(name =>
           name === 'conversation' && conversation?.row === 'message' ? conversation.session : name,
         )
         return new TableSearch({ ...table, returning }, catalog, this.open)
       })
-      this.#prepared = { catalog, link, searches }
+      this.#prepared = { catalog, searches }
     }
     return this.#prepared
   }
 
-  #toHit(row: FoundRow, { titleIsProse, conversation }: TableDescription, link: string | undefined): Hit {
-    const columns = Object.fromEntries(linkColumns(link).map((name, index) => [name, row.returned[index]]))
-    if (conversation?.row === 'message')
-      columns.conversation &&= columns.conversation.slice(conversation.prefix?.length)
-    const { uuidPrefix = '' } = this.layout
+  #toHit(
+    row: FoundRow,
+    { titleIsProse, conversation }: TableDescription,
+    link: string | undefined,
+    source: string,
+  ): Hit {
+    const { record } = row
     return {
       id: row.id,
+      source,
       sortId: row.sort_id,
       rank: row.rank,
       time: row.time,
-      title: forDisplay(row.title || row.id),
+      title: row.title || row.id,
       titleLength: titleIsProse ? PROSE_TITLE_LENGTH : TITLE_LENGTH,
-      passage: forDisplay(row.passage ?? ''),
+      passage: row.passage ?? '',
       words: row.words,
-      url: fillLink(link, { ...columns, id: row.id, butler: row.butler ?? this.butler }),
+      url: () => {
+        const columns = Object.fromEntries(linkColumns(link).map((name, index) => [name, row.returned[index]]))
+        if (conversation?.row === 'message')
+          columns.conversation &&= columns.conversation.slice(conversation.prefix?.length)
+        return fillLink(link, { ...columns, id: row.id, butler: row.butler ?? this.butler })
+      },
       owner: row.butler ?? undefined,
       record:
-        typeof row.record === 'string'
-          ? { uuid: uuidPrefix + row.id, type: row.title ?? '', data: this.open.text.secrets.parse(row.record) }
+        typeof record === 'string'
+          ? () => ({
+              uuid: (this.layout.uuidPrefix ?? '') + row.id,
+              type: row.title ?? '',
+              data: parseRecord(record, this.open.text.secrets.names),
+            })
           : undefined,
     }
   }
+}
+
+/** A setting that a `where` reads with the one-argument `current_setting`, in its quotes. */
+function requiredSetting(description: TableDescription): string | undefined {
+  const conditions = [description, ...(description.children ?? [])].map(({ where }) => where).join(' ')
+  return /current_setting\s*\(\s*('[^']+')\s*\)/i.exec(conditions)?.[1]
 }

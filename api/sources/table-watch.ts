@@ -3,30 +3,28 @@ import type { TableName } from '../postgres/description.ts'
 
 /** Whether a table exists. If its database is down or slow the last answer stands, since other sources wait for this. */
 export class TableWatch {
-  #exists = false
+  /** Undefined until the database has answered once. */
+  exists: boolean | undefined
   #looking: Promise<void> | undefined
 
   constructor(
     private readonly catalogs: CatalogCache,
     private readonly table: TableName,
-    private readonly patienceMs: number,
   ) {}
 
-  async exists(): Promise<boolean> {
-    await (this.#looking ??= this.#look().finally(() => (this.#looking = undefined)))
-    return this.#exists
+  /** Brings `exists` up to date, and waits for that no longer than `waitMs`. */
+  refresh(waitMs: number): Promise<void> {
+    const looking = (this.#looking ??= this.#look())
+    return new Promise(resolve => {
+      const timer = setTimeout(resolve, waitMs)
+      void looking.then(() => resolve(clearTimeout(timer)))
+    })
   }
 
-  #look(): Promise<void> {
-    return new Promise(resolve => {
-      const timer = setTimeout(resolve, this.patienceMs)
-      void this.catalogs
-        .get([this.table])
-        .then(
-          catalog => (this.#exists = catalog.has(this.table)),
-          () => {},
-        )
-        .then(() => resolve(clearTimeout(timer)))
-    })
+  async #look(): Promise<void> {
+    // The sources in that database report the failure.
+    const catalog = await this.catalogs.get([this.table]).catch(() => undefined)
+    if (catalog) this.exists = catalog.has(this.table)
+    this.#looking = undefined
   }
 }

@@ -29,7 +29,9 @@ function everything(content, query) {
 }
 
 const isSound = ({ text, highlights }) =>
-  highlights.every(([start, end], index) => (highlights[index - 1]?.[1] ?? 0) <= start && start < end && end <= text.length)
+  highlights.every(
+    ([start, end], index) => (highlights[index - 1]?.[1] ?? 0) <= start && start < end && end <= text.length,
+  )
 
 test('highlights are in order and inside their text', () => {
   const property = fc.property(text(300), text(3), (content, query) => everything(content, query).every(isSound))
@@ -37,7 +39,11 @@ test('highlights are in order and inside their text', () => {
 })
 
 test('folding the case moves no character', () => {
-  const property = fc.property(fc.string({ unit: 'binary' }), text(20), (a, b) => foldCase(a + b).length === (a + b).length)
+  const property = fc.property(
+    fc.string({ unit: 'binary' }),
+    text(20),
+    (a, b) => foldCase(a + b).length === (a + b).length,
+  )
   expect(fc.check(property, { seed: 11, numRuns: 1000 }).counterexample).toBeNull()
 })
 

@@ -20,6 +20,9 @@ export const SEPARATOR =
   String.raw`[\u0001-\u002F\u003A-\u0040\u005B-\u0060\u007B-\u00BF\u060C\u061B\u061F\u0964\u0965` +
   String.raw`\u2000-\u2BFF\u3000-\u9FFF\uFF00-\uFF0F${'\u{1F000}-\u{1FAFF}'}]`
 
+/** The same in ASCII, which a database of any encoding takes. */
+export const SQL_SEPARATOR = SEPARATOR.replace('\u{1F000}-\u{1FAFF}', String.raw`\U0001F000-\U0001FAFF`)
+
 /** A letter with all that may join it when it is folded, or a lone one beyond ASCII. */
 const CLUSTER = new RegExp(String.raw`[^]${JOINING}{1,${MOST_JOINING}}|\P{ASCII}`, 'gu')
 const foldedClusters = new LRUCache<string, string>({

@@ -4,6 +4,7 @@ import { loadConfig } from '../../api/config/load.ts'
 import { createApp } from '../../api/index.ts'
 import { createLogger } from '../../api/log.ts'
 import { packagePath } from '../../api/package-path.ts'
+import { connectionTo } from '../../api/config/connection.ts'
 import { Database } from '../../api/postgres/database.ts'
 import { Engine } from '../../api/search/engine.ts'
 import { index } from '../../api/search/indexing.ts'
@@ -27,7 +28,7 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
   const search = new Engine(loadConfig({ configDir, env: { DATABASE_URL: url } }), createLogger())
   // PGlite is one session, so one table at a time.
   for (const problem of await index(search, { jobs: 1 })) search.logger.warn({ problem }, 'An index was not built')
-  const database = new Database({ url }, PAGE_TIMEOUT_MS)
+  const database = new Database(connectionTo(url, undefined, {}), { timeout_ms: PAGE_TIMEOUT_MS, max_connections: 2 })
   const app = createApp(search, { allowHosts: [] })
   addPages(app, new Records(database, configDir))
 

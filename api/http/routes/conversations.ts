@@ -19,6 +19,7 @@ export function conversationRoutes(engine: Engine): Route[] {
     path: `/api/search/${name}`,
     summary,
     query: conversationSchema,
+    hasRecords: true,
     responses: { 200: answer, 400: v.object({ error: v.literal(NO_QUERY) }) },
     answer(event, options) {
       const parameters = getQuery(event)

@@ -21,6 +21,7 @@ export function verbRoute(engine: Engine): Route {
     body: verbSchema,
     responses: { 200: v.object({ ok: v.literal(true), result: verbAnswer }), 400: errors, 413: errors },
     errors,
+    hasRecords: true,
     answer: async (event, options) => ({ ok: true, result: await engine.verb(await readJson(event), options) }),
     refusal({ code, message }) {
       const type = code.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase())

@@ -1,3 +1,4 @@
+import { parseRecord } from '../../text/record.ts'
 import type { Call } from '../call.ts'
 import type { Conversation } from '../description.ts'
 import { conditionsOf } from '../matching/condition.ts'
@@ -94,9 +95,13 @@ export class MessageTable {
 
     const idsOf = (part?: number): string[] => rows.filter(row => row.part === (part ?? row.part)).map(row => row.id)
     const values = parameters.pick({ 'ids': idsOf(), 'part 0': idsOf(0), 'part 1': idsOf(1), 'text': ranked })
-    const found = await search.open.lanes.read<MessageText>({ text, values, table: description.table }, call)
-    return found.rows.map(row =>
-      typeof row.record === 'string' ? { ...row, record: search.open.text.secrets.parse(row.record) } : row,
+    const found = await search.open.lanes.read<Omit<MessageText, 'record'> & { record?: string | null }>(
+      { text, values, table: description.table },
+      call,
     )
+    return found.rows.map(({ record, ...row }) => ({
+      ...row,
+      record: typeof record === 'string' ? () => parseRecord(record, search.open.text.secrets.names) : undefined,
+    }))
   }
 }

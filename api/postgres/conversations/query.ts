@@ -48,7 +48,7 @@ export interface MessageText {
   index: number
   butler?: string | null
   /** As it is stored, but for its secrets. */
-  record?: unknown
+  record?(): unknown
   /** Its own spellings of the query's stems. */
   words?: string[]
 }

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
 import type { Connection } from '../../config/connection.ts'
-import { clientConfig } from '../database.ts'
+import { connect } from '../connect.ts'
 import { toSourceError } from '../failure.ts'
 import type { Change } from './changes.ts'
 
@@ -18,9 +18,8 @@ export class Builder {
   private constructor(private readonly client: pg.Client) {}
 
   static async connect(connection: Connection): Promise<Builder> {
-    const client = new pg.Client({ ...clientConfig(connection), connectionTimeoutMillis: CONNECT_TIMEOUT_MS })
+    const { client } = await connect(connection, CONNECT_TIMEOUT_MS)
     try {
-      await client.on('error', () => {}).connect()
       // With more memory a GIN index is built no sooner, and comes out with half-empty pages.
       await client.query(`SET statement_timeout = 0; SET lock_timeout = 0; SET maintenance_work_mem = '32MB'`)
       await client.query(`SET work_mem = '64MB'; SET jit = off`)

@@ -62,7 +62,7 @@ function indexedText(text: Text, table: TableName, catalog: Catalog, secrets?: S
       return `CASE WHEN jsonb_typeof(${json}) IN ('string', 'number') THEN ${cut(`(${json} #>> '{}')`)} END`
     case 'message':
       return `CASE jsonb_typeof(${json} -> 'content') WHEN 'string' THEN ${cut(`(${json} ->> 'content')`)}
-        ELSE ${TEXT_OF}(${textParts(json)}) COLLATE "default" END`
+        ELSE replace(${TEXT_OF}(${textParts(json)}) COLLATE "default", '", "', ' ') END`
     default: {
       const printed = secrets ? `${SHOWN_TEXT_OF}(${json}, ${secrets.pattern}, ${secrets.path})` : `${TEXT_OF}(${json})`
       const isJson = text.kind !== 'column' || ['json', 'jsonb', 'array'].includes(type)

@@ -1,6 +1,6 @@
 import type { Database } from '../database.ts'
 import type { TableName } from '../description.ts'
-import { LOCK_PATIENCE } from '../lock-queue.ts'
+import { NO_WAIT_FOR_LOCKS } from '../lock-queue.ts'
 import { identifier, qualified } from '../sql.ts'
 import { periodTerms } from './terms.ts'
 
@@ -58,7 +58,11 @@ export class Windows {
     // No request's end stops this statement, so it waits for no lock.
     const {
       results: [[newest, ...older] = []],
-    } = await this.database.transaction<{ epoch: number | null }>([statement], this.database.ownCall(), LOCK_PATIENCE)
+    } = await this.database.transaction<{ epoch: number | null }>(
+      [statement],
+      this.database.ownCall(),
+      NO_WAIT_FOR_LOCKS,
+    )
     if (newest?.epoch == null || Math.abs(newest.epoch) > 1e12) return NO_WINDOWS
     const starts = older.flatMap(({ epoch }) => epoch ?? [])
     return { forGrams: cut(newest.epoch, starts.slice(1)), forPrefix: cut(newest.epoch, starts) }

@@ -1,11 +1,11 @@
+import { SQL_SEPARATOR } from '../../text/words.ts'
 import type { Call } from '../call.ts'
 import { needleTerms, type RankTerms, wordTerms } from '../indexes/terms.ts'
-import { hasEscapes } from '../json-sql.ts'
 import type { Needles } from '../needles.ts'
 import type { PlainMatch } from '../query.ts'
 import { anyOf } from '../sql.ts'
 import type { TableSql } from '../table-sql.ts'
-import { boundedPattern, LiteralSql, literalValues } from './literal-sql.ts'
+import { boundedPattern, LiteralSql, literalValues, shapeOf } from './literal-sql.ts'
 import { RowTexts, WordsSql, wordValues } from './words-sql.ts'
 
 /** A match as a condition, for a statement that tests several. */
@@ -41,12 +41,13 @@ export function conditionsOf(matches: PlainMatch[], needles: Needles, call: Call
         }
       }
 
-      const { text: needle, ascii } = await needles.of(match, call)
-      const shape = { escapes: hasEscapes(needle), ascii }
+      const lowered = await needles.of(match, call)
+      const needle = lowered.text
+      const shape = shapeOf(lowered)
       const matcher = (table: TableSql): LiteralSql => new LiteralSql(shape, table.parameters.prefixed(prefix))
       return {
         shape: JSON.stringify(shape),
-        values: prefixed({ ...literalValues(needle), bounded: boundedPattern(needle) }),
+        values: prefixed({ ...literalValues(needle), bounded: boundedPattern(needle, SQL_SEPARATOR) }),
         terms: () => needleTerms(needle),
         exactness: (table, text) => matcher(table).standsAlone(text),
         inRow: table =>

@@ -1,6 +1,8 @@
 import { PASSAGE_MARGIN } from '../../text/excerpt.ts'
+import { SAME_LITERALLY } from '../../text/literal.ts'
 import { SEPARATOR } from '../../text/words.ts'
-import { unescaped } from '../json-sql.ts'
+import { hasEscapes } from '../json-sql.ts'
+import type { Needle } from '../needles.ts'
 import { EQUAL_RANK, TITLE_RANK, WORD_RANK } from '../query.ts'
 import type { TextSql } from '../row-sql.ts'
 import { anyOf, escapePattern, type Parameters } from '../sql.ts'
@@ -11,6 +13,15 @@ export interface NeedleShape {
   escapes: boolean
   /** It is ASCII, and the database gives ASCII letters their usual lower case. */
   ascii: boolean
+  /** The characters that would stand for one of its own in a row, each with that one. */
+  typeset: [other: string, plain: string][]
+}
+
+export function shapeOf({ text, ascii, encoding }: Needle): NeedleShape {
+  const typeset = SAME_LITERALLY.filter(({ plain }) => text.includes(plain)).flatMap(({ plain, others }) =>
+    others.filter(other => encoding.has(other)).map((other): [string, string] => [other, plain]),
+  )
+  return { escapes: hasEscapes(text), ascii, typeset }
 }
 
 /** The values of this matcher's parameters, for a query that the database has put in lower case. */
@@ -19,9 +30,9 @@ export function literalValues(needle: string): Record<string, string> {
 }
 
 /** For `standsAlone`. An end of the needle that is no letter is a boundary itself. */
-export function boundedPattern(needle: string): string {
+export function boundedPattern(needle: string, separator = SEPARATOR): string {
   const edge = (end: string, boundary: string): string =>
-    new RegExp(end, 'u').test(needle) ? '' : `(?:${boundary}|${SEPARATOR})`
+    new RegExp(end, 'u').test(needle) ? '' : `(?:${boundary}|${separator})`
   return edge(`^${SEPARATOR}`, '^') + escapePattern(needle) + edge(`${SEPARATOR}$`, '$')
 }
 
@@ -36,12 +47,10 @@ export class LiteralSql {
     this.#needle = parameters.bind('needle', 'text')
   }
 
-  matches({ shown, serialized, whole }: TextSql): string {
-    if (!whole) return this.#isIn(shown)
-    const { escapes } = this.shape
-    const inWhole = anyOf((escapes ? [whole, unescaped(whole)] : [whole]).map(text => this.#isIn(text)))
-    const visible = serialized ? [serialized, ...(escapes ? [shown] : [])] : [shown]
-    return `CASE WHEN ${inWhole} THEN ${anyOf(visible.map(text => this.#isIn(text)))} ELSE false END`
+  /** The query meets a text only once its secrets are out, or the time that this takes would tell of them. */
+  matches({ shown, serialized }: TextSql): string {
+    const forms = serialized ? [serialized, ...(this.shape.escapes ? [shown] : [])] : [shown]
+    return anyOf(forms.map(text => this.#isIn(text)))
   }
 
   /** For a title that matches. The pattern is slow to compile, so plain cases are settled without it. */
@@ -49,7 +58,7 @@ export class LiteralSql {
     const lowered = this.#lower(title)
     return `CASE WHEN ${lowered} = ${this.#needle} THEN ${EQUAL_RANK}
       WHEN strpos(' ' || ${lowered}, ' ' || ${this.#needle}) > 0 THEN ${WORD_RANK}
-      WHEN lower(${title}) ~ ${this.parameters.bind('word start', 'text')} THEN ${WORD_RANK} ELSE ${TITLE_RANK} END`
+      WHEN lower(${this.#plainlyTypeset(title)}) ~ ${this.parameters.bind('word start', 'text')} THEN ${WORD_RANK} ELSE ${TITLE_RANK} END`
   }
 
   /** Null if the text does not match, else whether it does on word boundaries. The pattern is slow on long texts. */
@@ -78,8 +87,13 @@ export class LiteralSql {
     return `strpos(${this.#lower(text)}, ${this.#needle}) > 0`
   }
 
+  #plainlyTypeset(text: string): string {
+    return this.shape.typeset.reduce((sql, [other, plain]) => `replace(${sql}, '${other}', '${plain}')`, text)
+  }
+
   /** ASCII's lower case is several times quicker. Beyond ASCII, only İ and the kelvin sign have theirs within it. */
-  #lower(text: string): string {
+  #lower(stored: string): string {
+    const text = this.#plainlyTypeset(stored)
     if (!this.shape.ascii) return `lower(${text})`
     return `lower(replace(replace(${text}, chr(304), lower(chr(304))), chr(8490), lower(chr(8490))) COLLATE "C")`
   }

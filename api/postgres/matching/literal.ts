@@ -2,18 +2,18 @@ import { leavesOf } from '../description.ts'
 import { termsOf } from '../indexes/expressions.ts'
 import { bodyTerms, laterRows, steppedRows } from '../indexes/steps.ts'
 import { needleTerms } from '../indexes/terms.ts'
-import { hasEscapes } from '../json-sql.ts'
 import type { Needle } from '../needles.ts'
 import { BODY_RANK, EQUAL_RANK } from '../query.ts'
 import { anyOf } from '../sql.ts'
 import type { TableSql } from '../table-sql.ts'
-import { LiteralSql, literalValues } from './literal-sql.ts'
+import { LiteralSql, literalValues, shapeOf } from './literal-sql.ts'
 import type { Plan } from './plan.ts'
 
-export function literalPlan({ text, ascii }: Needle): Plan {
-  const shape = { escapes: hasEscapes(text), ascii }
+export function literalPlan(needle: Needle): Plan {
+  const { text } = needle
+  const shape = shapeOf(needle)
   return {
-    shape: `literal ${shape.escapes} ${ascii}`,
+    shape: `literal ${JSON.stringify(shape)}`,
     statement: table => statement(table, new LiteralSql(shape, table.parameters)),
     values: literalValues(text),
     steps: { terms: needleTerms(text), oneTitleRank: false },

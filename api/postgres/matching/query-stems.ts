@@ -59,6 +59,6 @@ export class QueryStems {
   }
 
   #vector(text: string, language = this.#language): string {
-    return `to_tsvector(${language}, ${forStemming(text, this.table.foldedWords)})`
+    return `to_tsvector(${language}, ${forStemming(text, this.table.foldedWords, this.table.catalog.encoding.beyondAscii)})`
   }
 }

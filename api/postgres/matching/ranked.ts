@@ -1,5 +1,5 @@
 import { STEADY_BASE } from '../../text/bm25.ts'
-import { SEPARATOR } from '../../text/words.ts'
+import { SQL_SEPARATOR } from '../../text/words.ts'
 import { worthFolding } from '../fold-sql.ts'
 import { stemGroups } from '../indexes/expressions.ts'
 import { allOf, literal } from '../sql.ts'
@@ -48,7 +48,7 @@ function statement(table: TableSql, steady: boolean): string {
         ${inOrder} LIMIT ${table.count}
       )
       SELECT ${selected} FROM ${BEST} AS best JOIN ${row.from()} ON ${id} = best.id OFFSET 0`
-  const patterns = `ARRAY(SELECT ${literal(`(?:^|${SEPARATOR})`)} || word || ${literal(`(?:$|${SEPARATOR})`)}
+  const patterns = `ARRAY(SELECT ${literal(`(?:^|${SQL_SEPARATOR})`)} || word || ${literal(`(?:$|${SQL_SEPARATOR})`)}
     FROM unnest(${WORDS}) AS word WHERE word !~ '[[:punct:]]' LIMIT 8)`
   return table.results(`WITH ${stems.definition}, ${best}`, texts.passage(patterns), `${WORDS} AS words`)
 }

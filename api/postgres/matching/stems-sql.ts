@@ -9,12 +9,12 @@ const MOST_CHARACTERS = 100_000
 const JOINERS = ['<', '/', '-', '.', '@']
 
 /** What `to_tsvector` is given for a text: its words apart, and also folded. */
-export function forStemming(text: string, foldedWords: (lowered: string) => string): string {
+export function forStemming(text: string, foldedWords: (lowered: string) => string, isWide = beyondAscii): string {
   const apart = JOINERS.reduce(
     (sql, joiner) => `replace(${sql}, '${joiner}', ' ')`,
     `left(${text}, ${MOST_CHARACTERS})`,
   )
   return `(
-      SELECT CASE WHEN ${beyondAscii('apart')} THEN left(apart || ${foldedWords('lower(apart)')}, ${MOST_CHARACTERS}) ELSE apart END
+      SELECT CASE WHEN ${isWide('apart')} THEN left(apart || ${foldedWords('lower(apart)')}, ${MOST_CHARACTERS}) ELSE apart END
       FROM (SELECT ${apart} COLLATE "default" AS apart OFFSET 0) AS whole)`
 }

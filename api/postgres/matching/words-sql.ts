@@ -1,6 +1,7 @@
 import { PASSAGE_MARGIN } from '../../text/excerpt.ts'
-import { SEPARATOR, type Word } from '../../text/words.ts'
-import { beyondAscii, worthFolding } from '../fold-sql.ts'
+import { SAME_LITERALLY } from '../../text/literal.ts'
+import { SQL_SEPARATOR, type Word } from '../../text/words.ts'
+import { worthFolding } from '../fold-sql.ts'
 import { BETWEEN_TEXTS } from '../json-sql.ts'
 import { escapePattern, type Parameters } from '../sql.ts'
 import type { TableSql } from '../table-sql.ts'
@@ -9,12 +10,20 @@ import type { TableSql } from '../table-sql.ts'
 const LONGEST_MATCH = 100
 
 function patternOf({ text, place }: Word): string {
-  const before = place === 'start' || place === 'whole' ? `(?:^|${SEPARATOR})` : ''
-  return before + escapePattern(text) + (place === 'whole' ? `(?:$|${SEPARATOR})` : '')
+  const before = place === 'start' || place === 'whole' ? `(?:^|${SQL_SEPARATOR})` : ''
+  const pattern = place === 'phrase' ? inAnyTypesetting(escapePattern(text)) : escapePattern(text)
+  return before + pattern + (place === 'whole' ? `(?:$|${SQL_SEPARATOR})` : '')
 }
 
-function mayFold(parameters: Parameters, text: string): string {
-  return `(${beyondAscii(text)} AND ${text} COLLATE "C" ~ ${parameters.bind('worth folding', 'text')})`
+function inAnyTypesetting(pattern: string): string {
+  return SAME_LITERALLY.reduce(
+    (result, { plain, others }) => result.replaceAll(plain, `(?:${[plain, ...others].join('|')})`),
+    pattern,
+  )
+}
+
+function mayFold({ catalog }: TableSql, parameters: Parameters, text: string): string {
+  return `(${catalog.encoding.beyondAscii(text)} AND ${text} COLLATE "C" ~ ${parameters.bind('worth folding', 'text')})`
 }
 
 /** The values of `WordsSql`'s parameters. */
@@ -45,7 +54,7 @@ export class WordsSql {
   hasAll(text: string): string {
     const plain = this.parameters.bind('plain', 'text[]')
     return `(
-      SELECT CASE WHEN lower(content COLLATE "C") LIKE ALL(${plain}) OR ${mayFold(this.parameters, 'content')} THEN (
+      SELECT CASE WHEN lower(content COLLATE "C") LIKE ALL(${plain}) OR ${mayFold(this.table, this.parameters, 'content')} THEN (
         SELECT lowered COLLATE "C" ~ ALL(${this.phrases}) AND ${this.#isIn('lowered', 'ALL')}
         FROM (SELECT lower(content) AS lowered OFFSET 0) AS whole
       ) ELSE false END FROM (SELECT coalesce(${text}, '') AS content OFFSET 0) AS whole)`
@@ -58,7 +67,7 @@ export class WordsSql {
   #isIn(lowered: string, some: 'ALL' | 'ANY'): string {
     const folded = `(${lowered} || ${this.table.foldedWords(lowered)})`
     return `CASE WHEN ${lowered} COLLATE "C" ~ ${some}(${this.words}) THEN true
-      WHEN ${mayFold(this.parameters, lowered)} THEN ${folded} COLLATE "C" ~ ${some}(${this.words}) ELSE false END`
+      WHEN ${mayFold(this.table, this.parameters, lowered)} THEN ${folded} COLLATE "C" ~ ${some}(${this.words}) ELSE false END`
   }
 }
 
@@ -108,10 +117,10 @@ export class RowTexts {
         SELECT pattern FROM unnest(${patterns}) WITH ORDINALITY AS given(pattern, place)
         ORDER BY lower(${this.title}) COLLATE "C" ~ pattern IS TRUE, place OFFSET 0
       ) AS sought, LATERAL (
-        SELECT content, coalesce(${place('lowered')}, CASE WHEN ${mayFold(this.table.parameters, 'lowered')} THEN (
+        SELECT content, coalesce(${place('lowered')}, CASE WHEN ${mayFold(this.table, this.table.parameters, 'lowered')} THEN (
           SELECT strpos(lowered, token) + least(${place('folded')}, length(token)) - 1
           FROM (SELECT token, ${this.table.foldedWords('token')} AS folded FROM unnest(string_to_array(lowered, ' ')) AS token
-            WHERE ${beyondAscii('token')} OFFSET 0) AS tokens
+            WHERE ${this.table.catalog.encoding.beyondAscii('token')} OFFSET 0) AS tokens
           WHERE folded COLLATE "C" ~ pattern LIMIT 1) END) AS at
         FROM (SELECT content, lower(content) || ' ' AS lowered
           FROM (VALUES ${texts.map(text => `(${text} || '')`).join(', ')}) AS field(content) OFFSET 0) AS fields OFFSET 0
@@ -127,7 +136,7 @@ export class RowTexts {
         .map(term => ` ORDER BY ${term}`)
         .join('')
       return {
-        text: `string_agg(${text}, ${BETWEEN_TEXTS}${order})`,
+        text: `string_agg(nullif(${text}, ''), ${BETWEEN_TEXTS}${order})`,
         from: row.from(),
         parent: row.value(description.parent),
       }

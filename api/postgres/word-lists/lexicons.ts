@@ -2,21 +2,21 @@ import { LRUCache } from 'lru-cache'
 import { Lexicon } from '../../text/lexicon.ts'
 import { type Call, callerKey } from '../call.ts'
 import type { Catalog } from '../catalog.ts'
-import type { Database } from '../database.ts'
+import type { Database, Version } from '../database.ts'
 import { WORD_LISTS } from '../indexes/functions.ts'
 import { qualified } from '../sql.ts'
 import type { WordListSql } from './statements.ts'
 
 interface Entry {
   /** When a stored list was built, or the database's version when a live one was read. */
-  version: string
+  version: Version
   lexicon: Lexicon
   /** Until when a live list stands although there have been commits. */
   goodUntil: number
 }
 
 interface Versions {
-  version: string
+  version: Version
   stored: Map<string, string>
 }
 
@@ -51,8 +51,8 @@ export class Lexicons {
     const builtAt = call.identity && list.description.volatile ? undefined : stored.get(list.name)
     const key = `${this.key} ${list.name} ${builtAt ? '' : callerKey(call)}`
     const known = this.cache.get(key)
-    if (known && (known.version === (builtAt ?? current) || (!builtAt && Date.now() < known.goodUntil)))
-      return known.lexicon
+    const isCurrent = known?.version !== undefined && known.version === (builtAt ?? current)
+    if (known && (isCurrent || (!builtAt && Date.now() < known.goodUntil))) return known.lexicon
 
     const started = Date.now()
     const statement = builtAt

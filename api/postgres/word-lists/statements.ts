@@ -1,9 +1,8 @@
 // The words of a table, which corrections are drawn from.
 import { createHash } from 'node:crypto'
-import { SEPARATOR } from '../../text/words.ts'
+import { SQL_SEPARATOR } from '../../text/words.ts'
 import type { Catalog } from '../catalog.ts'
 import { type TableDescription, tablesOf } from '../description.ts'
-import { beyondAscii, foldSql } from '../fold-sql.ts'
 import type { TextSettings } from '../indexes/expressions.ts'
 import { WORD_LISTS } from '../indexes/functions.ts'
 import { RowTexts } from '../matching/words-sql.ts'
@@ -47,7 +46,7 @@ export class WordListSql {
     this.#table = new TableSql({ ...description, returning: [] }, catalog, options)
     const { table, title, fields, meta, children, where } = description
     this.name = createHash('sha256')
-      .update(JSON.stringify([table, title, fields, meta, children, where, settings.secrets.names]))
+      .update(JSON.stringify([table, title, fields, meta, children, where, settings.secrets.names.pattern]))
       .digest('hex')
       .slice(0, 24)
   }
@@ -68,6 +67,7 @@ SELECT '${this.name}', ARRAY[${sources.join(', ')}]::regclass[], words, counts F
 
   /** Splitting at spaces is far quicker than by a pattern, so the pattern sees each token only once. */
   #list(limit: string): string {
+    const { beyondAscii, fold } = this.#table.catalog.encoding
     const texts = new RowTexts(this.#table)
     const { joins, texts: children } = texts.joinedChildren()
     return `
@@ -80,7 +80,7 @@ SELECT '${this.name}', ARRAY[${sources.join(', ')}]::regclass[], words, counts F
             FROM (SELECT ${texts.whole(children)} AS content FROM ${this.#table.row.from()} ${joins} ${limit}) AS rows
           ) AS tokens GROUP BY 1
         ) AS counted, regexp_split_to_table(
-          CASE WHEN ${beyondAscii('token')} THEN ${foldSql('token')} ELSE token END COLLATE "C", ${literal(SEPARATOR)}) AS word
+          CASE WHEN ${beyondAscii('token')} THEN ${fold('token')} ELSE token END COLLATE "C", ${literal(SQL_SEPARATOR)}) AS word
         WHERE length(word) BETWEEN 1 AND 30 AND word !~ '[0-9]'
         GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${MOST_WORDS}
       ) AS commonest`

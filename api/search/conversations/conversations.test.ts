@@ -190,14 +190,16 @@ describe.each(['plain', 'indexed'])('%s', how => {
   })
 
   test("the palette gets a Messages category, with each chat's own butler, link and preview", async () => {
-    const { api } = stores
+    const { api, db } = stores
     expect((await api.get('/api/search/sources')).body.categories.at(-1)).toEqual({
       name: 'messages',
       label: 'Messages',
       icon: 'message',
     })
     const [{ id, ...found }] = await api.results('messages', 'deployment')
-    expect(found).toMatchObject({ butler: 'general', url: `/chat/${chat.id}#m-${id}` })
+    expect(found).toMatchObject({ butler: 'general', url: '/butlers/general' })
+    const withChatRoute = startButlers(db, { settings: '[categories.messages]\nlink = "/chat/{conversation}#m-{id}"' })
+    expect(await withChatRoute.results('messages', 'deployment')).toMatchObject([{ url: `/chat/${chat.id}#m-${id}` }])
     expect(await api.titles('messages', 'deploy', { butlers: 'health,saiki' })).toEqual([
       'deploys: 3',
       'deploying now',

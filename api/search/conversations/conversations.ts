@@ -5,23 +5,27 @@ import { boundedPattern } from '../../postgres/matching/literal-sql.ts'
 import type { Match } from '../../sources/source.ts'
 import { foldCase } from '../../text/literal.ts'
 import { cutExcerpt, PASSAGE_MARGIN, passageAround } from '../../text/excerpt.ts'
+import { fitRecord } from '../../text/record.ts'
 import { parse } from '../parameters.ts'
-import { isoTime, matchesIn, milliseconds } from '../result.ts'
+import { firstMatch, isoTime, milliseconds } from '../result.ts'
 import type { Scope } from '../scope.ts'
 import { queryWords } from '../smart/query-words.ts'
 import { spell } from '../smart/readings.ts'
 import { askTables, findMatches, hasMessages } from './find.ts'
 import { conversationSchema } from './request.ts'
 
+/** Work on a text of so many characters is long enough to hold other requests up. */
+const LONG_TEXT = 50_000
+
 export function searchMessages(scope: Scope, parameters: unknown): Promise<MessagesResponse> {
   return search(scope, parameters, 'message', result => result)
 }
 
 export function searchSessions(scope: Scope, parameters: unknown): Promise<SessionsResponse> {
-  return search(scope, parameters, 'session', (firstMatch, row) => ({
+  return search(scope, parameters, 'session', (first, row) => ({
     sessionId: row.session_id,
     matchCount: row.matches,
-    firstMatch,
+    firstMatch: first,
     metadata: {
       createdAt: milliseconds(row.created_at),
       lastActivity: milliseconds(row.last_activity),
@@ -53,11 +57,14 @@ async function search<Result>(
       ),
     [...new Set(page.map(({ source }) => source))],
   )
-  const found = page.flatMap(({ source, row }) => {
+  const found: { row: MessageRow; message: MessageResult }[] = []
+  for (const { source, row } of page) {
     const text = texts.get(source)?.find(({ id, part }) => id === row.id && part === row.part)
+    if (!text) continue
+    if (text.text.length > LONG_TEXT) await run.pause()
     const by = 'ranked' in wanted ? undefined : wanted[row.reading]?.match
-    return text ? { row, message: toMessage(row, text, by ?? { by: 'ranked', text: q }, source.butler) } : []
-  })
+    found.push({ row, message: toMessage(row, text, by ?? { by: 'ranked', text: q }, source.butler, page.length) })
+  }
   return {
     results: found.map(({ message, row }) => shape(message, row)),
     total,
@@ -76,14 +83,17 @@ function toMessage(
   { text, role, record, index, butler, words }: MessageText,
   match: Match,
   owner: string,
+  count: number,
 ): MessageResult {
   const exactAt = row.exact && match.by === 'literal' ? exactPlace(text, match.text) : undefined
-  const [start, end] = exactAt ?? matchesIn(text, { match, words })[0] ?? [0, 0]
+  const [start, end] = exactAt ?? firstMatch(text, { match, words }) ?? [0, 0]
   const passage = passageAround(text, start, end - start)
   const lead = Math.min(start, PASSAGE_MARGIN)
+  const { value, ...truncated } = fitRecord(record?.() ?? { role: role ?? '', content: text }, count)
   return {
     sessionId: row.session_id,
-    message: (record ?? { role: role ?? '', content: text }) as MessageResult['message'],
+    message: value as MessageResult['message'],
+    ...truncated,
     matchedText: text.slice(start, end),
     context: forDisplay(cutExcerpt(passage, [[lead, lead + end - start]]).text),
     messageIndex: index,

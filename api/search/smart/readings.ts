@@ -9,6 +9,8 @@ import type { QueryWord } from './query-words.ts'
 
 /** What starts with so many letters is another form of the same word. */
 const LONG_WORD = 7
+/** Past so many hits, asking the sources is quicker than reading on. */
+const HITS_AT_HAND = 100
 
 /** Every word, anywhere. A query that is all one quotation is a literal search for what is inside it. */
 export function byWords(words: QueryWord[]): PlainMatch {
@@ -26,7 +28,9 @@ export function atWordStarts(words: QueryWord[]): Word[] {
 }
 
 export function showsWordStarts(hits: Hit[], words: QueryWord[]): boolean {
-  return hits.some(hit => new FoldedText(`${hit.title} ${hit.passage}`).hasAll(atWordStarts(words)))
+  return hits
+    .slice(0, HITS_AT_HAND)
+    .some(hit => new FoldedText(`${hit.title} ${hit.passage}`).hasAll(atWordStarts(words)))
 }
 
 export async function hasWordStarts(run: Run, words: QueryWord[]): Promise<boolean> {

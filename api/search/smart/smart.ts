@@ -108,7 +108,7 @@ function interleave(tried: { correction: Correction; found: Found }[]): Found {
 
 /** Adds the hits that are not there yet. */
 function append(found: Found, more: Found): Found {
-  const keyOf = ({ butler, id }: FoundHit): string => `${butler}\0${id}`
+  const keyOf = ({ butler, source, id }: FoundHit): string => `${butler}\0${source}\0${id}`
   for (const [category, hits] of more) {
     const own = found.get(category) ?? []
     const known = new Set(own.map(keyOf))

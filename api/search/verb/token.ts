@@ -17,7 +17,7 @@ const schema = v.object({
   search: v.string(),
   /** The last result that was given, and the step that found it. */
   step: v.pipe(v.number(), v.integer(), v.minValue(0)),
-  last: v.object({ rank: float, time: float, sortId: storable, source: storable }),
+  last: v.object({ rank: float, time: float, sortId: storable, source: storable, table: v.optional(storable) }),
   /** Settled on the first page, since new rows would change them. */
   corrections: v.pipe(
     v.array(

@@ -1,7 +1,8 @@
 // The search verb: the steps of `smart`, one after another, as one list over all categories.
-import type { Degraded } from '../../contract.ts'
+import type { Degraded, Truncation } from '../../contract.ts'
 import { type PlainMatch, TITLE_RANK } from '../../postgres/query.ts'
 import { type Kind, PROSE_TITLE_LENGTH } from '../../sources/source.ts'
+import { fitRecord } from '../../text/record.ts'
 import { compareCodePoints, compareTimes, type FoundHit } from '../order.ts'
 import { parse } from '../parameters.ts'
 import { toResult } from '../result.ts'
@@ -14,7 +15,7 @@ import { type Continuation, readToken, writeToken } from './token.ts'
 
 export interface VerbResult extends Pick<VerbRequest, 'query' | 'target_type' | 'coverage' | 'strategy' | 'effort'> {
   count: number
-  results: { kind?: Kind; uuid: string; type: string; data: unknown; score: number }[]
+  results: { kind?: Kind; uuid: string; type: string; data: unknown; truncated?: Truncation[]; score: number }[]
   continuation_token: string | null
   degraded: Degraded[]
 }
@@ -74,14 +75,17 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbResul
     strategy,
     effort,
     count: page.length,
-    results: page.map(({ hit, score }) => ({
-      kind: hit.kind,
-      ...(hit.record ?? { uuid: hit.id, type: hit.category, data: toResult(hit) }),
-      score,
-    })),
+    results: page.map(({ hit, score }) => ({ kind: hit.kind, ...recordOf(hit, page.length), score })),
     continuation_token: last ? writeToken(request, { step: last.step, last: last.place, corrections }) : null,
     degraded: run.failed,
   }
+}
+
+function recordOf(hit: FoundHit, count: number): Omit<VerbResult['results'][number], 'kind' | 'score'> {
+  if (!hit.record) return { uuid: hit.id, type: hit.category, data: toResult(hit) }
+  const { uuid, type, data } = hit.record()
+  const { value, ...truncated } = fitRecord(data, count)
+  return { uuid, type, data: value, ...truncated }
 }
 
 function stepsOf(
@@ -116,7 +120,13 @@ async function take(run: Run, steps: ScoredStep[], step: number, from: Placed['p
     .flat()
     .map(hit => {
       const rank = hit.titleLength === PROSE_TITLE_LENGTH && hit.rank === 0 ? TITLE_RANK : hit.rank
-      const place = { rank, time: hit.time ?? -Infinity, sortId: hit.sortId, source: `${hit.category} ${hit.butler}` }
+      const place = {
+        rank,
+        time: hit.time ?? -Infinity,
+        sortId: hit.sortId,
+        source: `${hit.category} ${hit.butler}`,
+        table: hit.source,
+      }
       return { hit, step, place, score: Number(own.score(rank).toFixed(4)) }
     })
     .filter(({ place }) => !from || comparePlaces(place, from) > 0)
@@ -128,7 +138,9 @@ function comparePlaces(a: Placed['place'], b: Placed['place']): number {
     a.rank - b.rank ||
     compareTimes(a.time, b.time) ||
     compareCodePoints(a.sortId, b.sortId) ||
-    compareCodePoints(a.source, b.source)
+    compareCodePoints(a.source, b.source) ||
+    // The first format of tokens has no table.
+    compareCodePoints(a.table ?? '', b.table ?? a.table ?? '')
   )
 }
 
