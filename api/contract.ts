@@ -24,6 +24,8 @@ export interface SearchResult {
   highlights: { title: Highlight[]; excerpt: Highlight[] }
   /** ISO 8601, in UTC. */
   time: string | null
+  /** Where `time` comes from a `date` column: the day, as `2026-06-08`, which no time zone moves. */
+  date?: string
   matchedBy: MatchedBy
 }
 
@@ -56,6 +58,7 @@ export interface PreviewResponse {
   text: string
   highlights: { title: Highlight[]; text: Highlight[] }
   time: string | null
+  date?: string
   /** The searched fields that `text` does not show. */
   fields: { name: string; value: string }[]
 }

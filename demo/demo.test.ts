@@ -25,6 +25,7 @@ test.each([
   ['briefing', 'skills'],
   ['vitamin D', 'research'],
   ['telegram', 'state'],
+  ['kettle', 'messages'],
   ['pending', 'state'],
   ['%discount', 'entities'],
 ])('%s finds %s, and every result leads to a page that shows it', async (q, category) => {
@@ -32,7 +33,10 @@ test.each([
   expect([results[category].length > 0, degraded]).toEqual([true, []])
   for (const { url, title } of Object.values(results).flat()) {
     const page = await (await fetch(`${demo.url}/demo/page?${new URLSearchParams({ url })}`)).json()
-    expect([page.title, ...page.entries.map(entry => entry.heading)]).toContain(title)
+    expect([
+      page.title,
+      ...page.entries.flatMap(({ heading, text, marked }) => (marked ? [heading, text] : [])),
+    ]).toContainEqual(expect.stringContaining(title.replace(/\.{3}$/, '')))
   }
 })
 
@@ -80,10 +84,63 @@ describe.each([
       () => option.click({ button: 'middle' }),
     ]) {
       const [tab] = await Promise.all([page.context().waitForEvent('page'), open()])
-      await tab.waitForURL(`${demo.url}${base}/butlers/switchboard?tab=state`)
+      await tab.waitForURL(`${demo.url}${base}/butlers/switchboard?tab=state&mark=telegram_bot_status`)
       await tab.close()
       expect([page.url(), await option.isVisible()]).toEqual([`${demo.url}${base}/`, true])
     }
+  })
+
+  test('a result that has no page of its own is marked and in view, under a title of its own', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`, { viewport: { width: 600, height: 420 } })
+    await searchFor(page, 'in:messages 07:30')
+    await page.keyboard.press('Enter')
+    const marked = page.locator('li[aria-current]')
+    expect(await marked.textContent()).toContain('07:30')
+    await expect.poll(async () => (await marked.boundingBox()).y).toBeLessThan(400)
+    expect(await page.title()).toMatch(/^Running before work/)
+  })
+
+  test('Back closes the palette and returns to the same position', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/butlers/health`, {
+      viewport: { width: 800, height: 300 },
+    })
+    await page.getByRole('listitem').first().waitFor()
+    await page.mouse.move(500, 200)
+    await page.mouse.wheel(0, 240)
+    await expect.poll(() => page.evaluate(() => scrollY)).toBe(240)
+    await searchFor(page, 'bob jones')
+    await page.getByRole('group', { name: 'Contacts' }).getByRole('option').click()
+    await page.getByRole('heading', { level: 1, name: 'Bob Jones' }).waitFor()
+    await page.keyboard.press('ControlOrMeta+k')
+    await page.goBack()
+    await page.getByRole('heading', { level: 1, name: 'health' }).waitFor()
+    await expect.poll(() => page.evaluate(() => scrollY)).toBe(240)
+    expect(await page.getByRole('dialog').isVisible()).toBe(false)
+  })
+
+  test('the theme outlasts the page', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`)
+    await searchFor(page, '>dark')
+    await page.keyboard.press('Enter')
+    await page.reload()
+    await expect.poll(() => page.evaluate(() => document.documentElement.style.colorScheme)).toBe('dark')
+  })
+
+  test('a page that cannot be loaded says so, inside the dashboard', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`)
+    await searchFor(page, 'bob jones')
+    await page.route('**/demo/page?*', route => route.abort())
+    await page.keyboard.press('Enter')
+    await page.getByRole('heading', { name: 'The page could not be loaded' }).waitFor()
+    expect(await page.getByRole('navigation', { name: 'Dashboard' }).isVisible()).toBe(true)
+  })
+
+  test.each(['tap', 'click', 'dblclick'])('a %s on a command with children lists them and stays', async action => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`, { hasTouch: true })
+    await page.getByRole('button', { name: 'Search' }).tap()
+    await page.getByRole('option', { name: 'Butlers' })[action]()
+    await page.getByRole('option', { name: 'switchboard' }).hover()
+    expect([page.url(), await page.getByRole('option').count()]).toEqual([`${demo.url}${base}/`, 4])
   })
 
   test("from the sidebar's Search item, by mouse", async () => {
@@ -92,7 +149,7 @@ describe.each([
     await page.keyboard.type('telegram_bot_status')
     await page.getByRole('option', { name: 'switchboard' }).click()
     await page.getByRole('heading', { name: 'telegram_bot_status' }).waitFor()
-    expect(page.url()).toBe(`${demo.url}${base}/butlers/switchboard?tab=state`)
+    expect(page.url()).toBe(`${demo.url}${base}/butlers/switchboard?tab=state&mark=telegram_bot_status`)
   })
 })
 

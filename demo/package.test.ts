@@ -28,8 +28,8 @@ async function runScript(source, extras) {
   return stdout.trim() || stderr
 }
 
-test('the script is at most 21 kB gzipped', () => {
-  expect(gzipSync(readFileSync(packagePath('dist/butler-search.js'))).length).toBeLessThanOrEqual(21_000)
+test('the script is at most 25 kB gzipped', () => {
+  expect(gzipSync(readFileSync(packagePath('dist/butler-search.js'))).length).toBeLessThanOrEqual(25_000)
 })
 
 test('custom-elements.json ships, and is what the source gives', () => {

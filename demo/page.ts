@@ -11,4 +11,6 @@ export interface Entry {
   text: string
   note?: string
   url?: string
+  /** A search result has led to this very entry. */
+  marked?: boolean
 }

@@ -1,6 +1,6 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type PropertyValues, type TemplateResult } from 'lit'
 import type { MatchMode } from '../api/contract.ts'
-import { type Connection, defaults } from './client.ts'
+import { type Connection, defaults, defaultTimeout } from './client.ts'
 import type { ButlerSearchCommand } from './commands.ts'
 import { EntryController } from './controllers/entry.ts'
 import { defaultHotkey, HotkeysController } from './controllers/hotkeys.ts'
@@ -65,6 +65,7 @@ export class ButlerSearchElement extends LitElement {
     base: {},
     open: { type: Boolean, reflect: true },
     debounce: { type: Number },
+    timeout: { type: Number },
     limit: { type: Number },
     categories: {},
     match: {},
@@ -86,6 +87,8 @@ export class ButlerSearchElement extends LitElement {
   open = false
   /** Milliseconds from the last keystroke to the request. */
   debounce: number = defaultDebounce
+  /** Milliseconds from the request to giving up. Raise it for a server whose deadline is longer. */
+  timeout: number = defaultTimeout
   /** Results in each category. */
   limit?: number
   /** The categories to search, separated by commas. */
@@ -117,8 +120,8 @@ export class ButlerSearchElement extends LitElement {
   readonly #preview = new PreviewController(this)
   readonly #entry = new EntryController(this, () => this.#selection.choose())
   readonly #search = new SearchController(this, () => {
-    this.#recents.save(this.#entry.text.trim())
-    this.#selection.choose(this.#highlighted.option?.key)
+    this.#recents.save(this.#entry.text.trim(), this.#entry.typed)
+    this.#selection.reveal()
   })
 
   readonly #palette: Palette = {
@@ -168,16 +171,18 @@ export class ButlerSearchElement extends LitElement {
         butlers: butlers.join(),
         match: this.match ?? 'smart',
       },
-      this.#entry.delay,
+      this.#entry.typed ? (this.debounce ?? defaultDebounce) : 0,
     )
 
     this.#groups = this.open ? buildGroups(this.#palette, completions) : []
-    this.#selection.keys = this.#groups.flatMap(({ stale, options }) => (stale ? [] : options.map(({ key }) => key)))
+    const reachable = this.#groups.flatMap(({ stale, options }) => (stale ? [] : options))
+    this.#selection.keys = reachable.map(({ key }) => key)
+    this.#selection.preferred = reachable.find(({ passive }) => !passive)?.key
     const { active } = this.#selection
     const group = this.#groups.find(({ options }) => options.some(({ key }) => key === active))
     this.#highlighted = { group, option: group?.options.find(({ key }) => key === active) }
-    // While the next answer loads, the pane keeps what it has.
-    if (!this.#search.loading) {
+    // While the next answer loads, the pane keeps what it has, unless another row is highlighted.
+    if (!this.#search.loading || active) {
       this.#preview.follow(
         this.#hasPreview ? this.#highlighted.option?.result : undefined,
         this.#search.answer?.corrected ?? q,
@@ -185,13 +190,21 @@ export class ButlerSearchElement extends LitElement {
     }
   }
 
+  protected override updated(): void {
+    if (!this.#entry.opensTopResult || this.#search.loading) return
+    this.#entry.opensTopResult = false
+    const top = this.#groups.flatMap(({ options }) => options).find(({ result }) => result)
+    if (top) this.shadowRoot?.getElementById(top.key)?.click()
+  }
+
   protected override render(): TemplateResult {
     const palette = this.#palette
     const { labels, entry } = palette
-    const count = this.#groups.flatMap(({ options }) => options).length
+    const options = this.#groups.flatMap(group => group.options)
+    const count = options.length
     const scheme = this.theme === 'light' || this.theme === 'dark' ? this.theme : this.#modal.pageScheme
     return html`
-      <dialog
+      <div class="reset"><dialog
         part="dialog"
         aria-label=${labels.search}
         .style=${`color-scheme:${scheme || 'inherit'};${this.#modal.style}`}
@@ -237,8 +250,12 @@ export class ButlerSearchElement extends LitElement {
           </div>
           ${this.#hasPreview ? renderPreview(this.#preview, palette) : nothing}
         </div>
-        ${renderFooter(palette, this.#highlighted)}
-      </dialog>
+        ${renderFooter(
+          palette,
+          this.#highlighted,
+          options.some(({ remove }) => remove),
+        )}
+      </dialog></div>
     `
   }
 
@@ -247,7 +264,7 @@ export class ButlerSearchElement extends LitElement {
   }
 
   #onInput({ target }: Event): void {
-    this.#entry.set({ text: (target as HTMLInputElement).value, delay: this.debounce ?? defaultDebounce })
+    this.#entry.set({ text: (target as HTMLInputElement).value, typed: true })
   }
 }
 

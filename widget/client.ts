@@ -10,10 +10,13 @@ import type {
 /** The classic script moves this to its own origin before it registers the element. */
 export const defaults = { endpoint: '/api/search' }
 
+export const defaultTimeout = 10_000
+
 /** How to reach the API. */
 export interface Connection {
   endpoint?: string
   credentials?: RequestCredentials
+  timeout?: number
   fetch?: (url: string, init: RequestInit) => Promise<Response>
 }
 
@@ -34,7 +37,15 @@ export type LooseResult = Pick<SearchResult, 'title'> & Partial<SearchResult>
 type QueryParameters = Record<string, string | number | undefined>
 
 /** A 4xx answer. Its message is meant for the user, unlike that of any other failure. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** Asking again can help with a login that had run out, a request that was slow to arrive, or one too many. */
+  readonly canRetry: boolean
+
+  constructor(status: number, message?: string) {
+    super(message)
+    this.canRetry = [401, 408, 429].includes(status)
+  }
+}
 
 export async function fetchAnswer(connection: Connection, request: Request, signal: AbortSignal): Promise<Answer> {
   const { results, ...rest } = await get<SearchResponse>(connection, '', request, signal)
@@ -52,11 +63,11 @@ export async function fetchSources(connection: Connection, signal: AbortSignal):
 
 export function fetchPreview(
   connection: Connection,
-  { category, butler, id }: SearchResult,
+  { category, butler, source, id }: SearchResult,
   q: string,
   signal: AbortSignal,
 ): Promise<Partial<PreviewResponse>> {
-  return get<PreviewResponse>(connection, '/preview', { category, butler, id, q }, signal)
+  return get<PreviewResponse>(connection, '/preview', { category, butler, source, id, q }, signal)
 }
 
 /** The wait before a request. It ends early, and rejects, when the request is cancelled. */
@@ -67,20 +78,37 @@ export function pause(milliseconds: number, signal: AbortSignal): Promise<void> 
   })
 }
 
-async function get<Body>(
-  { endpoint, credentials, fetch: send }: Connection,
+/** Gives up after the timeout, also when the host's own `fetch` pays no heed to its signal. */
+function get<Body>(
+  connection: Connection,
   path: string,
   parameters: QueryParameters,
   signal: AbortSignal,
 ): Promise<Partial<Body>> {
-  const url = new URL(endpoint || defaults.endpoint, document.baseURI)
+  const url = new URL(connection.endpoint || defaults.endpoint, document.baseURI)
   url.pathname = url.pathname.replace(/\/+$/, '') + path
   for (const [name, value] of Object.entries(parameters)) {
     if (value) url.searchParams.set(name, `${value}`)
   }
 
-  const response = await (send ?? fetch)(url.href, { signal, credentials: credentials || undefined })
-  const body: Partial<Body & ErrorResponse> = await response.json()
-  if (response.ok) return body
-  throw response.status < 500 ? new Refusal(body.error?.message) : new Error(`HTTP ${response.status}`)
+  const late = new AbortController()
+  const timer = setTimeout(() => late.abort(), connection.timeout || defaultTimeout)
+  const stop = AbortSignal.any([signal, late.signal])
+  return new Promise<Partial<Body>>((resolve, reject) => {
+    stop.addEventListener('abort', reject)
+    readJson<Body>(connection, url.href, stop).then(resolve, reject)
+  }).finally(() => clearTimeout(timer))
+}
+
+async function readJson<Body>(
+  { credentials, fetch: send }: Connection,
+  url: string,
+  signal: AbortSignal,
+): Promise<Partial<Body>> {
+  const response = await (send ?? fetch)(url, { signal, credentials: credentials || undefined })
+  if (response.ok) return response.json()
+  if (response.status >= 500) throw new Error(`HTTP ${response.status}`)
+  // A proxy refuses in words of its own.
+  const body: Partial<ErrorResponse> | undefined = await response.json().catch(() => undefined)
+  throw new Refusal(response.status, body?.error?.message)
 }

@@ -1,6 +1,6 @@
 import { expect } from '@open-wc/testing'
 import sinon from 'sinon'
-import { MORNING, mount, mouse, press, record, type, until } from './testing/palette.ts'
+import { answer, frames, MORNING, mount, mouse, press, record, type, until } from './testing/palette.ts'
 
 function sampleCommands(run = () => {}) {
   return [
@@ -52,14 +52,67 @@ describe('commands', () => {
   }
 
   it('stand above the results, and keep the highlight when those arrive', async () => {
-    const answer = Promise.withResolvers()
-    const palette = await opened({ attributes: 'debounce="0"', respond: () => answer.promise })
+    const late = Promise.withResolvers()
+    const palette = await opened({ attributes: 'debounce="0"', respond: () => late.promise })
     await type('se')
-    await press('ArrowDown')
-    answer.resolve(MORNING)
+    for (const key of ['ArrowDown', 'ArrowDown']) await press(key)
+    late.resolve(MORNING)
     await palette.settled()
     expect([palette.titles(), palette.active()]).to.eql([['Settings', 'Sepia', 'First', 'Second', 'Third'], ['Sepia']])
   })
+
+  const signOut = run => [
+    { id: 'out', title: 'Sign out', keywords: ['logout', 'bye'], run },
+    { id: 'theme', title: 'Change theme', children: [{ id: 'light', title: 'Light', run }] },
+  ]
+  for (const [text, runs] of [
+    ['go', false],
+    ['bye', false],
+    ['sign', false],
+    ['light', false],
+    ['sign out', true],
+    ['Theme light', true],
+    ['>light', true],
+  ]) {
+    it(`"${text}" and Enter ${runs ? 'runs the command' : 'opens the top result'}`, async () => {
+      const run = sinon.spy()
+      const palette = await opened({ commands: signOut(run) })
+      const navigations = record(document, 'navigate')
+      await type(text)
+      expect(palette.titles()).to.have.length(1)
+      await press('Enter')
+      await until(() => run.called || navigations.length)
+      expect([run.called, navigations.map(({ detail }) => detail.result.title)]).to.eql([runs, runs ? [] : ['First']])
+    })
+  }
+
+  for (const [name, respond, text, active] of [
+    ['a failure', () => new Response('', { status: 502 }), 'sign', []],
+    ['no results', () => answer([]), 'go', []],
+    ['no results', () => answer([]), 'sign', ['Sign out']],
+  ]) {
+    it(`"${text}" and an early Enter, then ${name}: nothing runs, and ${JSON.stringify(active)} is highlighted`, async () => {
+      const run = sinon.spy()
+      const palette = await opened({ commands: signOut(run), respond })
+      await type(text)
+      await press('Enter')
+      await palette.settled()
+      await frames()
+      expect([run.called, palette.active()]).to.eql([false, active])
+    })
+  }
+
+  for (const [text, title, marked] of [
+    ['lacza', 'Łącza', 'Łącza'],
+    ['grosse', 'Die Größe', 'Größe'],
+    ['andern', 'Größe ändern', 'ändern'],
+  ]) {
+    it(`"${text}" finds and marks ${marked}, as the API would`, async () => {
+      const palette = await opened({ commands: [{ id: 'a', title }] })
+      await type(text)
+      expect(palette.texts('mark')).to.eql([marked])
+    })
+  }
 
   it('stand alone after >, which is plain text for a host that has none', async () => {
     const palette = await opened()
@@ -88,7 +141,7 @@ describe('commands', () => {
   it('one runs after the palette has closed, so it can take the focus', async () => {
     const run = sinon.spy(() => document.querySelector('textarea').focus())
     const palette = await opened({ commands: sampleCommands(run), page: '<textarea></textarea>' })
-    await type('dark')
+    await type('theme dark')
     await press('Enter')
     await until(() => run.called)
     expect([palette.isOpen(), run.args.map(([{ id }]) => id), document.activeElement.localName]).to.eql([

@@ -1,4 +1,5 @@
 import type { Highlight } from '../api/contract.ts'
+import { fold } from '../api/text/fold.ts'
 
 /** A page or an action of the host's. */
 export interface ButlerSearchCommand {
@@ -24,6 +25,10 @@ export interface CommandMatch {
   parents: ButlerSearchCommand[]
   highlights: Highlight[]
   rank: number
+  /** Its whole title was typed and, if it is nested, a word of its parent's. Only then does Enter mean the command. */
+  isNamed: boolean
+  /** Each typed word starts a word of its title. */
+  isBegun: boolean
 }
 
 /**
@@ -44,15 +49,22 @@ export function matchCommands(commands: ButlerSearchCommand[], text: string, loo
         words.some(word => own.includes(word)) && has(own + fold(parents.at(-1)?.title ?? '')),
         loose && hasInOrder(title, words.join('')),
       ].indexOf(true)
-      const highlights = words
-        .filter(word => title.includes(word))
-        .map((word): Highlight => [title.indexOf(word), title.indexOf(word) + word.length])
+      const titleWords = wordsOf(title)
+      const parentWords = wordsOf(fold(parents.at(-1)?.title ?? ''))
+      const typed = wordsOf(words.join(' '))
+      const others = typed.filter(word => !titleWords.includes(word))
+      const isNamed =
+        typed.length > 0 &&
+        titleWords.every(word => typed.includes(word)) &&
+        (parents.length ? others.length > 0 && others.every(word => parentWords.includes(word)) : !others.length)
+      const isBegun = typed.length > 0 && typed.every(word => titleWords.some(own => own.startsWith(word)))
+      const highlights = findWords(command.title, words)
       return [
-        ...(rank < 0 ? [] : [{ command, parents, highlights, rank }]),
+        ...(rank < 0 ? [] : [{ command, parents, highlights, rank, isNamed, isBegun }]),
         ...(words.length ? visit(command.children ?? [], [...parents, command]) : []),
       ]
     })
-  return visit(commands, []).sort((a, b) => a.rank - b.rank)
+  return visit(commands, []).sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || a.rank - b.rank)
 }
 
 function hasInOrder(text: string, letters: string): boolean {
@@ -60,7 +72,21 @@ function hasInOrder(text: string, letters: string): boolean {
   return letters.split('').every(letter => (at = text.indexOf(letter, at) + 1))
 }
 
-/** Without case and Latin accents, and as long as before. */
-function fold(text: string): string {
-  return text.replace(/[À-ɏḀ-ỿ]/g, letter => letter.normalize('NFD').charAt(0)).toLowerCase()
+function wordsOf(text: string): string[] {
+  return text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+}
+
+/** Where folded words first stand in a title. Folding changes lengths, as `ß` becomes `ss`. */
+function findWords(title: string, words: string[]): Highlight[] {
+  let folded = ''
+  /** For each unit of `folded`, the letter of the title that it comes from. */
+  const origins: Highlight[] = []
+  for (const { 0: letter, index } of title.matchAll(/.\p{M}*/gsu)) {
+    folded += fold(letter)
+    while (origins.length < folded.length) origins.push([index, index + letter.length])
+  }
+  return words.flatMap((word): Highlight[] => {
+    const at = folded.indexOf(word)
+    return at < 0 ? [] : [[origins[at]![0], origins[at + word.length - 1]![1]]]
+  })
 }

@@ -6,6 +6,7 @@ type Settings =
   | 'base'
   | 'open'
   | 'debounce'
+  | 'timeout'
   | 'limit'
   | 'categories'
   | 'match'

@@ -24,21 +24,33 @@ export function onKeydown(event: KeyboardEvent, palette: Palette, highlighted: H
 
 function actionFor(
   event: KeyboardEvent,
-  { entry, search, selection }: Palette,
+  { entry, recents, search, selection }: Palette,
   { option, group }: Highlighted,
 ): (() => unknown) | false | undefined {
   const { key, shiftKey } = event
   const plain = !isChord(event) && !shiftKey
-  const choose = (): void => (option ? selection.activeElement?.click() : search.runNow())
+  const choose = (): void => {
+    if (option) return selection.activeElement?.click()
+    entry.opensTopResult = true
+    search.runNow()
+  }
 
   if (key === 'Enter') {
     if (plain) return choose
     if (!isChord(event)) return group?.showMore
-    return () => option?.href && open(option.href, '_blank', 'noopener')
+    return () => {
+      if (option?.result) recents.commit()
+      if (option?.href) open(option.href, '_blank', 'noopener')
+    }
   }
   if (!entry.text && (key === 'Delete' || (key === 'Backspace' && event.metaKey))) return option?.remove
   if (!plain) return false
-  if (key === 'ArrowDown' || key === 'ArrowUp') return () => selection.move(key === 'ArrowUp' ? -1 : 1)
+  if (key === 'ArrowDown' || key === 'ArrowUp') {
+    return () => {
+      entry.opensTopResult = false
+      selection.move(key === 'ArrowUp' ? -1 : 1)
+    }
+  }
   if (key === 'Tab') return option?.key.startsWith('filter') && choose
   return key === 'Backspace' && !entry.text && (() => entry.set({ path: entry.path.slice(0, -1), chip: undefined }))
 }

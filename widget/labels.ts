@@ -9,6 +9,8 @@ export interface ButlerSearchLabels {
   loading: string
   /** Shown when nothing matched. */
   empty: string
+  /** Shown in its place when a source or a step of the search gave no answer. */
+  unfinished: string
   /** Shown when the request failed. */
   error: string
   retry: string
@@ -20,6 +22,8 @@ export interface ButlerSearchLabels {
   /** The chip for every category. */
   all: string
   more: string
+  /** Stands in its place where the API pages no further. */
+  noMore: string
   preview: string
   /** Removes one recent search. */
   remove: string
@@ -52,6 +56,7 @@ const defaultLabels: ButlerSearchLabels = {
   recent: 'Recent searches',
   loading: 'Searching...',
   empty: 'No results found',
+  unfinished: 'The search did not finish',
   error: 'Search failed',
   retry: 'Retry',
   close: 'Close',
@@ -59,6 +64,7 @@ const defaultLabels: ButlerSearchLabels = {
   filters: 'Filters',
   all: 'All',
   more: 'Show more',
+  noMore: 'There are more results. Narrow the search to see them.',
   preview: 'Preview',
   remove: 'Remove',
   clear: 'Clear all',

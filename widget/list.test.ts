@@ -39,9 +39,15 @@ describe('the list', () => {
   })
 
   it('two results with one title and id are highlighted one at a time', async () => {
-    const palette = await showing([result('skills', 'Twin'), result('skills', 'Twin', { butler: 'general' })])
+    const palette = await showing([result('state', 'Twin'), result('state', 'Twin', { butler: 'general' })])
     await press('ArrowDown')
     expect(palette.texts('[aria-selected=true] .badge')).to.eql(['general'])
+  })
+
+  it('an excerpt that repeats a cut title is left out', async () => {
+    const highlights = { title: [[2, 9]], excerpt: [[2, 9]] }
+    const palette = await showing([result('sessions', 'a morning wa...', { highlights })])
+    expect(palette.all('.excerpt')).to.eql([])
   })
 
   it('a screen reader hears how many results there are', async () => {

@@ -10,6 +10,7 @@ import type { SourcesController } from './controllers/sources.ts'
 import { navigateEvent } from './events.ts'
 import type { ButlerSearchLabels } from './labels.ts'
 import { followable, opensElsewhere, withBase } from './link.ts'
+import type { Row } from './paging.ts'
 import type { Group, Option } from './view/list.ts'
 import { commandRow, plainRow, resultRow } from './view/rows.ts'
 
@@ -48,7 +49,7 @@ export function buildGroups(palette: Palette, completions: string[]): Group[] {
 function recentOptions({ recents, entry, selection, labels }: Palette): Option[] {
   return recents.queries.map((text, index, all) => {
     const remove = (): void => {
-      recents.replace(all.filter(other => other !== text))
+      recents.remove(text)
       selection.choose(`recent-${Math.min(index, all.length - 2)}`)
     }
     const content = plainRow('search', text, { label: labels.remove, remove })
@@ -60,18 +61,21 @@ function commandGroups(palette: Palette): Group[] {
   const {
     host,
     entry: { text, chip, parent, commandText },
+    search,
     labels,
   } = palette
   const alone = commandText !== undefined
   const matches =
     chip && !alone ? [] : matchCommands(parent?.children ?? host.commands ?? [], commandText ?? text, alone)
+  const isSearch = !alone && text.trim() !== ''
+  const foundNothing = search.answer && !search.loading && !search.hasResults && !search.unfinished
   const groups = new Map<string, Group>()
-  for (const [index, match] of matches.slice(0, alone || !text.trim() ? undefined : commandsBesideResults).entries()) {
+  for (const [index, match] of matches.slice(0, isSearch ? commandsBesideResults : undefined).entries()) {
     const label = match.command.group ?? (match.parents.at(-1) ?? parent)?.title ?? labels.commands
     if (!groups.has(label)) groups.set(label, { label, options: [] })
-    groups
-      .get(label)
-      ?.options.push({ ...commandOption(palette, match), key: `command-${index}`, content: commandRow(match) })
+    const passive = isSearch && !match.isNamed && !(match.isBegun && foundNothing)
+    const option = { ...commandOption(palette, match), key: `command-${index}`, content: commandRow(match), passive }
+    groups.get(label)?.options.push(option)
   }
   return [...groups.values()]
 }
@@ -91,32 +95,30 @@ function commandOption({ host, entry }: Palette, { command, parents }: CommandMa
 }
 
 function resultGroups(palette: Palette): Group[] {
-  const { search, selection, sources, labels } = palette
-  const { results = {}, more = [] } = search.answer ?? {}
-  return sources.sort(Object.keys(results)).map(name => {
+  const { search, selection, sources, recents, labels } = palette
+  return sources.sort([...search.pages.keys()]).map(name => {
     const { label, icon } = sources.describe(name)
-    const found = results[name] ?? []
+    const paging = search.pages.get(name)!
+    const { rows, hasMore, isCutOff } = paging
     const keyOf = (index: number): string => `result-${encodeURIComponent(name)}-${index}`
     const showMore = async (): Promise<void> => {
+      recents.commit()
       await search.showMore(name)
-      if (search.answer?.results[name]?.[found.length]) selection.choose(keyOf(found.length))
+      if (search.pages.get(name) === paging && paging.rows[rows.length]) selection.choose(keyOf(rows.length))
     }
     return {
       label: labels.category(label, name),
       icon,
       stale: search.loading,
-      showMore: more.includes(name) ? showMore : undefined,
-      options: resultOptions(palette, found, keyOf),
+      showMore: hasMore ? showMore : undefined,
+      isCutOff,
+      options: resultOptions(palette, rows, keyOf),
     }
   })
 }
 
 /** The same array for the same results, so that an arrow key does not work out hundreds of rows again. */
-function resultOptions(
-  { host, entry, recents }: Palette,
-  found: SearchResult[],
-  keyOf: (index: number) => string,
-): Option[] {
+function resultOptions({ host, entry, recents }: Palette, found: Row[], keyOf: (index: number) => string): Option[] {
   const { base, colors } = host
   const known = optionsByResults.get(found)
   if (known && known.base === base && known.colors === colors) return known.options
@@ -124,7 +126,8 @@ function resultOptions(
   const options = found.map((result, index): Option => {
     const { href, choose } = link(host, result)
     const saveAndChoose = (click: MouseEvent): void => {
-      recents.save(entry.text.trim())
+      recents.save(entry.text.trim(), entry.typed)
+      recents.commit()
       choose(click)
     }
     return {

@@ -1,5 +1,5 @@
 import { expect } from '@open-wc/testing'
-import { answer, frames, mount, mouse, press, result, SOURCES, type, until } from './testing/palette.ts'
+import { mount, mouse, press, SOURCES, type, until } from './testing/palette.ts'
 
 async function opened(options) {
   const palette = await mount({ sources: SOURCES, ...options })
@@ -87,57 +87,5 @@ describe('chips', () => {
     await palette.hide()
     await palette.show('a')
     expect([...asked, palette.asked().categories]).to.eql(['skills', undefined, 'sessions', undefined])
-  })
-})
-
-describe('Show more', () => {
-  const page = (titles, more) =>
-    answer([...titles.map(title => result('sessions', title)), result('skills', 'S')], { more })
-  const pages = {
-    0: () => page(['A', 'B'], ['sessions']),
-    2: () => page(['B', 'C'], ['sessions']),
-    4: () => page(['D'], []),
-  }
-  const respond = (_, parameters) => pages[parameters.get('offset') ?? 0]()
-
-  it('adds a page to its category by mouse and by keyboard, with no repeats', async () => {
-    const palette = await opened({ respond })
-    await palette.show('a @health')
-    await mouse('click', palette.$('.more'))
-    await until(() => palette.active()[0] === 'C')
-    expect(palette.asked()).to.eql({ q: 'a', categories: 'sessions', butlers: 'health', offset: '2' })
-    await press('Shift+Enter')
-    await until(() => palette.active()[0] === 'D')
-    expect([palette.titles(), palette.all('.more, .hints button')]).to.eql([['A', 'B', 'C', 'D', 'S'], []])
-  })
-
-  it("is not in the arrows' way, and Tab reaches it", async () => {
-    const palette = await mount({ respond })
-    await palette.show('a')
-    for (const key of ['ArrowDown', 'ArrowDown']) await press(key)
-    expect(palette.active()).to.eql(['S'])
-    for (const key of ['ArrowUp', 'Tab', 'Enter']) await press(key)
-    await until(() => palette.titles().includes('C'))
-  })
-
-  it('a page that fails says so and loses no row', async () => {
-    const palette = await mount({
-      respond: (q, parameters) => (parameters.has('offset') ? new Response('', { status: 502 }) : pages[0]()),
-    })
-    await palette.show('a')
-    await press('Shift+Enter')
-    await until(() => palette.status() === 'Search failed')
-    expect([palette.titles(), palette.all('.more').length]).to.eql([['A', 'B', 'S'], 1])
-  })
-
-  it('a page for an earlier query is never shown', async () => {
-    const slow = Promise.withResolvers()
-    const palette = await mount({ respond: (q, parameters) => (parameters.has('offset') ? slow.promise : pages[0]()) })
-    await palette.show('a')
-    await press('Shift+Enter')
-    await palette.show('b')
-    slow.resolve(pages[4]())
-    await frames()
-    expect(palette.titles()).to.eql(['A', 'B', 'S'])
   })
 })

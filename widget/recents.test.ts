@@ -1,6 +1,6 @@
 import { expect } from '@open-wc/testing'
 import sinon from 'sinon'
-import { keydown, mount, mouse, press, STORAGE_KEY } from './testing/palette.ts'
+import { keydown, mount, mouse, press, STORAGE_KEY, type } from './testing/palette.ts'
 
 describe('recent searches', () => {
   it('a query that extends or shortens the one just saved replaces it, until the palette closes', async () => {
@@ -10,6 +10,65 @@ describe('recent searches', () => {
     await palette.hide()
     await palette.show('alice smith')
     expect(palette.recents()).to.eql(['alice smith', 'alice', 'bob'])
+  })
+
+  async function retype(palette, backspaces, text = '') {
+    for (let count = 0; count < backspaces; count++) await press('Backspace')
+    if (text) await type(text)
+    await palette.settled()
+  }
+
+  it('one that was saved earlier stays, when it is run again and shortened, or typed through', async () => {
+    localStorage.setItem(STORAGE_KEY, '["vitamin D", "via"]')
+    const palette = await mount()
+    await palette.show()
+    await press('Enter')
+    await palette.settled()
+    await retype(palette, 8)
+    expect(palette.recents()).to.eql(['v', 'vitamin D', 'via'])
+    await retype(palette, 0, 'ia')
+    await retype(palette, 0, 'duct')
+    expect(palette.recents()).to.eql(['viaduct', 'via', 'vitamin D'])
+  })
+
+  it('one that has led somewhere stays', async () => {
+    sinon.stub(window, 'open')
+    const palette = await mount()
+    await palette.show('alice')
+    await press('Control+Enter')
+    await retype(palette, 3)
+    expect(palette.recents()).to.eql(['al', 'alice'])
+  })
+
+  for (const [first, second, seconds, kept] of [
+    ['mornign', 'morning', 1, ['morning']],
+    ['alcie', 'alice smith', 1, ['alice smith']],
+    ['order 17', 'order 18', 1, ['order 18', 'order 17']],
+    ['vitamin c', 'vitamin d', 20, ['vitamin d', 'vitamin c']],
+    ['vitamin c', 'v', 20, ['v', 'vitamin c']],
+  ]) {
+    it(`"${first}", and "${second}" ${seconds} s later, leave ${JSON.stringify(kept)}`, async () => {
+      const palette = await mount()
+      const now = sinon.stub(Date, 'now').returns(0)
+      await palette.show(first)
+      now.returns(seconds * 1000)
+      palette.input.value = second
+      palette.input.dispatchEvent(new Event('input'))
+      await palette.settled()
+      expect(palette.recents()).to.eql(kept)
+    })
+  }
+
+  it('"Clear all" stays where it is as the mouse travels down to it', async () => {
+    localStorage.setItem(STORAGE_KEY, '["a", "b"]')
+    const palette = await mount({ commands: [{ id: 'c', title: 'Command' }] })
+    await palette.show()
+    const clear = () => palette.all('.hints button').at(-1)
+    const place = clear().getBoundingClientRect().toJSON()
+    await mouse('move', palette.all('[role=option]')[2])
+    expect([palette.active(), clear().getBoundingClientRect().toJSON()]).to.eql([['Command'], place])
+    await mouse('click', clear())
+    expect(palette.recents()).to.eql([])
   })
 
   it('storage-key says where they are kept', async () => {

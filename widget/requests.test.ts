@@ -1,4 +1,5 @@
 import { expect } from '@open-wc/testing'
+import sinon from 'sinon'
 import { answer, frames, MORNING, mount, press, record, result, type, until } from './testing/palette.ts'
 
 const echo = q => answer([result('sessions', `for ${q}`)])
@@ -30,16 +31,35 @@ describe('races', () => {
     })
   }
 
-  it('typing, then Enter at once, searches now and opens nothing of the earlier query', async () => {
+  it('typing, then Enter at once, searches now and opens the top result for that text', async () => {
     const palette = await mount({ attributes: 'debounce="600000"', respond: echo })
     const navigations = record(document, 'navigate')
     await palette.show('a')
     await type('b')
     expect([palette.titles(), palette.active()]).to.eql([['for a'], []])
     await press('Enter')
-    await palette.settled()
-    expect([palette.active(), navigations.length]).to.eql([['for ab'], 0])
+    await until(() => !palette.isOpen())
+    expect([navigations.map(({ detail }) => detail.result.title), palette.recents()]).to.eql([['for ab'], ['ab']])
   })
+
+  for (const [name, interrupt] of [
+    ['typed on', () => type('b')],
+    ['closed the palette and opened it again', async palette => (await press('Escape'), palette.element.show('a'))],
+  ]) {
+    it(`an early Enter opens nothing once the user has ${name}`, async () => {
+      const late = Promise.withResolvers()
+      const palette = await mount({ respond: q => late.promise.then(() => echo(q)) })
+      const navigations = record(document, 'navigate')
+      await palette.show()
+      await type('a')
+      await press('Enter')
+      await interrupt(palette)
+      late.resolve()
+      await palette.settled()
+      await frames()
+      expect([palette.isOpen(), palette.active().length, navigations]).to.eql([true, 1, []])
+    })
+  }
 
   it('Enter does not repeat a request that is on its way', async () => {
     const palette = await mount({ respond: () => new Promise(() => {}) })
@@ -189,6 +209,54 @@ describe('failures', () => {
     await palette.show('a')
     expect(palette.visibleText()).to.contain(error.message)
   })
+
+  for (const [status, retries] of [
+    [422, 0],
+    [414, 0],
+    [403, 0],
+    [429, 1],
+    [503, 1],
+  ]) {
+    it(`a ${status} gets ${retries ? 'a' : 'no'} Retry`, async () => {
+      const palette = await mount({ respond: () => new Response('<h1>Refused</h1>', { status }) })
+      await palette.show('a')
+      expect([palette.status(), palette.all('.retry').length]).to.eql(['Search failed', retries])
+    })
+  }
+
+  for (const [attributes, milliseconds] of [
+    ['', 10_000],
+    ['timeout="40000"', 40_000],
+  ]) {
+    it(`gives up after ${milliseconds} ms on an API that never answers`, async () => {
+      const palette = await mount({ attributes, respond: () => new Promise(() => {}) })
+      const clock = sinon.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldClearNativeTimers: true })
+      palette.element.show('a')
+      await clock.tickAsync(milliseconds - 1)
+      expect(palette.status()).to.equal('Searching...')
+      await clock.tickAsync(2)
+      clock.restore()
+      expect([palette.status(), palette.all('.retry').length, palette.requests[0].signal.aborted]).to.eql([
+        'Search failed',
+        1,
+        true,
+      ])
+    })
+  }
+
+  for (const rest of [
+    { incomplete: true },
+    { degraded: [{ butler: 'health', category: 'state', reason: 'unreachable' }] },
+  ]) {
+    for (const commands of [[], [{ id: 'a', title: 'About' }]]) {
+      it(`no rows and ${Object.keys(rest)}, beside ${commands.length} commands, is not "No results found"`, async () => {
+        const palette = await mount({ commands, respond: () => answer([], rest) })
+        await palette.show('a')
+        expect([palette.texts('.message'), palette.all('.retry').length]).to.eql([['The search did not finish'], 1])
+        expect(palette.$('.message').getBoundingClientRect().width).to.be.above(100)
+      })
+    }
+  }
 
   for (const found of [[], [result('sessions', 'Found')]]) {
     it(`names a degraded source beside ${found.length} results, with a retry`, async () => {

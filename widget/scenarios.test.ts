@@ -95,7 +95,7 @@ describe('Command palette with Cmd+K', () => {
   it('Debounced API call on input', async () => {
     const palette = await mount({ attributes: '' })
     await palette.show()
-    const clock = sinon.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    const clock = sinon.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldClearNativeTimers: true })
     await type('morn')
     await clock.tickAsync(299)
     await type('ing')

@@ -19,6 +19,7 @@ const answers = {
   3: () => answer([], { incomplete: true }),
   4: () => new Response('', { status: 502 }),
   5: () => answer(found),
+  6: () => answer([]),
 }
 const options = {
   sources: { ...SOURCES, butlers: ['丙'] },
@@ -32,7 +33,8 @@ const states = {
   'recents': palette => (localStorage.setItem(STORAGE_KEY, '["1", "2"]'), palette.show()),
   'results': palette => palette.show('1').then(() => innerWidth < 900 || until(() => palette.$('dt'))),
   'degraded': palette => palette.show('2'),
-  'empty': palette => palette.show('3'),
+  'unfinished': palette => palette.show('3'),
+  'empty': palette => palette.show('6'),
   'error': palette => palette.show('4'),
   'first loading': palette => palette.show().then(() => type('9')),
   'loading': palette => palette.show('5').then(() => type('9')),

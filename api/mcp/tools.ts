@@ -80,9 +80,9 @@ export const TOOLS: Tool[] = [
 ]
 
 /** The start of the message stands for all of it, since `context` has the match. */
-function brief({ message: { role, content }, truncated: _, ...result }: MessageResult): MessageResult {
+function brief({ message: { role, content }, ...result }: MessageResult): MessageResult {
   const text = typeof content === 'string' ? cutTitle(content, [], CONTENT_LENGTH).text : result.context
-  return { ...result, message: { role: String(role), content: text } }
+  return { ...result, truncated: undefined, message: { role: String(role), content: text } }
 }
 
 /** Takes results off the longest list until all fit, and returns the lists that lost some. */

@@ -24,6 +24,7 @@ export interface Part {
 export interface PreviewRow {
   title: string | null
   time: number | null
+  isDate?: boolean
   parts: Part[]
 }
 

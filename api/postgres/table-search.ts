@@ -58,6 +58,11 @@ export class TableSearch {
     this.#windows = this.#has.terms && time ? new Windows(open.database, table, time) : undefined
   }
 
+  get hasDates(): boolean {
+    const { table, time } = this.description
+    return time !== undefined && this.catalog.column(table, time).type === 'date'
+  }
+
   async find(query: Query, call: Call): Promise<FoundRow[]> {
     const { database, cache, needles } = this.open
     const { count, after, before, butlers, coverage, whole, from } = query

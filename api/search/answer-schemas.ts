@@ -8,6 +8,7 @@ type Of<Type> = v.GenericSchema<unknown, Type>
 
 const count = v.pipe(v.number(), v.integer())
 const time = v.nullable(v.pipe(v.string(), v.description('ISO 8601, in UTC')))
+const date = v.optional(v.pipe(v.string(), v.description('The day, where the time comes from a date column')))
 const highlights = v.pipe(v.array(v.strictTuple([count, count])), v.description('[start, end) in UTF-16 units'))
 
 export const degraded = v.pipe(
@@ -33,6 +34,7 @@ export const searchResult = v.object({
   excerpt: v.string(),
   highlights: v.object({ title: highlights, excerpt: highlights }),
   time,
+  date,
   matchedBy: v.picklist(['literal', 'words', 'typo', 'ranked']),
 }) satisfies Of<Wire.SearchResult>
 
@@ -55,6 +57,7 @@ export const previewAnswer = v.object({
   text: v.string(),
   highlights: v.object({ title: highlights, text: highlights }),
   time,
+  date,
   fields: v.array(v.object({ name: v.string(), value: v.string() })),
 }) satisfies Of<Wire.PreviewResponse>
 

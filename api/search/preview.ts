@@ -7,7 +7,7 @@ import { findMatches } from '../text/literal.ts'
 import { FoldedText } from '../text/words.ts'
 import { cutTitle } from '../text/excerpt.ts'
 import { MAX_QUERY_CHARACTERS, parameterObject, parse, text } from './parameters.ts'
-import { isoTime } from './result.ts'
+import { timeAndDate } from './result.ts'
 import type { Scope } from './scope.ts'
 import { queryWords } from './smart/query-words.ts'
 
@@ -62,7 +62,7 @@ function toPreview(row: PreviewRow, query: string): PreviewResponse {
     title: title.text,
     text: shown.text,
     highlights: { title: title.highlights, text: shown.highlights },
-    time: isoTime(row.time),
+    ...timeAndDate(row),
     fields: parts
       .filter(part => part !== main)
       .map(({ name, text }) => ({ name, value: cutTitle(text, [], FIELD_LENGTH).text })),

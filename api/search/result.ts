@@ -25,7 +25,7 @@ export function toResult(hit: FoundHit): SearchResult {
     snippet: toSnippet(excerpt),
     excerpt: excerpt.text,
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
-    time: isoTime(hit.time),
+    ...timeAndDate(hit),
     matchedBy,
   }
 }
@@ -33,6 +33,11 @@ export function toResult(hit: FoundHit): SearchResult {
 /** Null for PostgreSQL's infinity too. The half microsecond makes up for the float. */
 export function milliseconds(seconds: number | null): number | null {
   return seconds === null || !Number.isFinite(seconds) ? null : Math.floor(seconds * 1000 + 0.0005)
+}
+
+export function timeAndDate(row: { time: number | null; isDate?: boolean }): Pick<SearchResult, 'time' | 'date'> {
+  const time = isoTime(row.time)
+  return time && row.isDate ? { time, date: time.split('T')[0] } : { time }
 }
 
 export function isoTime(seconds: number | null): string | null {

@@ -19,6 +19,8 @@ export interface Hit {
   rank: number
   /** Seconds since 1970. */
   time: number | null
+  /** The time is a day's, with no time of day. */
+  isDate?: boolean
   title: string
   /** The most UTF-16 units of the title to show. */
   titleLength: number

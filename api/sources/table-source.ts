@@ -64,10 +64,10 @@ export class TableSource implements Source {
       this.#eachTable(async search => ({ search, rows: await search.find(query, call) })),
       this.link.refresh?.(),
     ])
-    return found.flatMap(({ search: { description }, rows }) => {
+    return found.flatMap(({ search: { description, hasDates }, rows }) => {
       const link = this.link.configured ?? this.link.builtIn?.(description.table.name)
       const source = this.#nameOf(description)
-      return rows.map(row => this.#toHit(row, description, link, source))
+      return rows.map(row => Object.assign(this.#toHit(row, description, link, source), { isDate: hasDates }))
     })
   }
 
@@ -89,11 +89,12 @@ export class TableSource implements Source {
   async preview(wanted: Wanted, call: Call): Promise<PreviewRow | undefined> {
     const rows = await this.#eachTable(async search => {
       const isWanted = wanted.source === undefined || wanted.source === this.#nameOf(search.description)
-      return isWanted ? readPreview(search, wanted, call) : undefined
+      const row = isWanted ? await readPreview(search, wanted, call) : undefined
+      return row && { ...row, isDate: search.hasDates }
     })
     const row = rows.find(Boolean)
     const parts = row?.parts.map(part => ({ ...part, text: forDisplay(part.text) })) ?? []
-    return row && { title: forDisplay(row.title || wanted.id), time: row.time, parts }
+    return row && { ...row, title: forDisplay(row.title || wanted.id), parts }
   }
 
   async lexicons(call: Call, filters?: Filters): Promise<Lexicon[]> {

@@ -1,5 +1,5 @@
 // The tables of each version of Butlers, cut down to what search meets.
-import { BUTLERS, butlerTables } from '../../demo/database/schema.ts'
+import { BUTLERS, butlerTables, CHAT_TABLES } from '../../demo/database/schema.ts'
 
 const ID = 'id uuid PRIMARY KEY DEFAULT gen_random_uuid()'
 const TIMES = 'created_at timestamptz NOT NULL DEFAULT now(), updated_at timestamptz NOT NULL DEFAULT now()'
@@ -43,11 +43,7 @@ export const SPEC_TO_CURRENT = `${collections('collection_items')} ${facts('heal
   CREATE TABLE public.entity_info (${ID}, value text);
   CREATE TABLE general.butler_secrets (${ID}, secret_value text);`
 
-export const CHATS = `
-  CREATE TABLE public.dashboard_conversations (${ID}, butler_name text NOT NULL, ${TIMES});
-  CREATE TABLE public.dashboard_messages (
-    ${ID}, conversation_id uuid NOT NULL REFERENCES public.dashboard_conversations, role text NOT NULL DEFAULT 'user',
-    content text NOT NULL, created_at timestamptz NOT NULL DEFAULT now());`
+export const CHATS = CHAT_TABLES
 
 export const saiki = schema => `
   CREATE SCHEMA ${schema};

@@ -47,5 +47,5 @@ function foldPiece(text: string): string {
 }
 
 export function isAscii(text: string): boolean {
-  return Buffer.byteLength(text) === text.length
+  return !/\P{ASCII}/u.test(text)
 }

@@ -196,3 +196,35 @@ export const research: [title: string, content: string, tags: string[]][] = [
     ['headache', 'sleep'],
   ],
 ]
+
+/** Each chat's messages alternate between the user and the butler, from the first to the last. */
+export const chats: [butler: string, title: string, messages: string[]][] = [
+  [
+    'health',
+    'Running before work',
+    [
+      'Is it fine to run in the morning before I have eaten?',
+      'For an easy half hour, yes. Drink a glass of water first, and have breakfast within the hour afterwards.',
+      'Then move my Thursday run to 06:45.',
+      'Done. Your briefing will come at 07:30 that day, once you are back.',
+    ],
+  ],
+  [
+    'general',
+    'Packing list',
+    [
+      'What should I pack for four days in May?',
+      'A light raincoat, shoes for walking, a plug adapter and the museum pass. Evenings will be around 11 degrees.',
+      'Add the camera and a spare battery.',
+      'Both are on the list, which now has eleven items.',
+    ],
+  ],
+  [
+    'relationship',
+    'A present for Alice',
+    [
+      'Did Alice ever say which kettle she liked?',
+      'She pointed out a matte black pour-over one in March. I saved the shop in her notes.',
+    ],
+  ],
+]

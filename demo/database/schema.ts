@@ -54,3 +54,20 @@ export const BUTLERS = ['general', 'health', 'relationship', 'switchboard']
 export function butlerTables(butler: string, schema = butler): string {
   return coreTables(schema) + (OWN_TABLES[butler]?.(schema) ?? '')
 }
+
+/** The dashboard's chats, with every butler. */
+export const CHAT_TABLES = `
+  CREATE TABLE public.dashboard_conversations (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    butler_name text NOT NULL,
+    title text,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    updated_at timestamptz NOT NULL DEFAULT now()
+  );
+  CREATE TABLE public.dashboard_messages (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    conversation_id uuid NOT NULL REFERENCES public.dashboard_conversations,
+    role text NOT NULL DEFAULT 'user',
+    content text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+  );`

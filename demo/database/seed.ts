@@ -1,11 +1,12 @@
 import type pg from 'pg'
-import { contacts, entities, research, sessions, state } from './sample-data.ts'
-import { BUTLERS, butlerTables } from './schema.ts'
+import { chats, contacts, entities, research, sessions, state } from './sample-data.ts'
+import { BUTLERS, butlerTables, CHAT_TABLES } from './schema.ts'
 
-const HOUR_MS = 3_600_000
+const MINUTE_MS = 60_000
+const HOUR_MS = 60 * MINUTE_MS
 
 export async function seed(client: pg.Client): Promise<void> {
-  await client.query(BUTLERS.map(butler => butlerTables(butler)).join(''))
+  await client.query(BUTLERS.map(butler => butlerTables(butler)).join('') + CHAT_TABLES)
   const insert = async (table: string, row: Record<string, unknown>): Promise<string | undefined> => {
     const columns = Object.keys(row)
     const values = columns.map((_, index) => `$${index + 1}`)
@@ -31,6 +32,19 @@ export async function seed(client: pg.Client): Promise<void> {
   }
   for (const [index, [title, content, tags]] of research.entries()) {
     await insert('health.research', { title, content, tags: json(tags), updated_at: ago(index * 2 + 4) })
+  }
+  for (const [index, [butler_name, title, messages]] of chats.entries()) {
+    const began = ago(index * 3 + 1)
+    const conversation_id = await insert('public.dashboard_conversations', { butler_name, title, created_at: began })
+    for (const [turn, content] of messages.entries()) {
+      const created_at = new Date(began.getTime() + turn * MINUTE_MS)
+      await insert('public.dashboard_messages', {
+        conversation_id,
+        role: turn % 2 ? 'assistant' : 'user',
+        content,
+        created_at,
+      })
+    }
   }
 }
 

@@ -7,7 +7,7 @@ import type { Entry, Page } from '../page.ts'
 
 interface Kind {
   owner?: string
-  /** Selects `id`, `heading`, `text` and `time`, and a record's `details` as pairs of name and text. */
+  /** Selects `id`, `heading`, `text` and `time`, and a record's `details` as its name, its text and perhaps an id. */
   select: (butler: string) => string
 }
 
@@ -16,7 +16,7 @@ interface Row {
   heading: string
   text: string | null
   time: Date
-  details: [string, string | null][]
+  details: [name: string, text: string | null, id?: string][]
 }
 
 const TAGS = `(SELECT string_agg(tag, ', ') FROM jsonb_array_elements_text(tags) AS tag)`
@@ -44,10 +44,23 @@ const KINDS: Record<string, Kind> = {
     select: () => `SELECT id::text, title AS heading, content AS text, updated_at AS time,
       ARRAY[['Note', content], ['Tags', ${TAGS}]] AS details FROM health.research`,
   },
+  chats: {
+    select: butler => `SELECT id::text, title AS heading, NULL AS text, created_at AS time,
+      ARRAY(SELECT ARRAY[CASE role WHEN 'user' THEN 'You' ELSE butler_name END, content, id::text] FROM public.dashboard_messages
+        WHERE conversation_id = chat.id ORDER BY created_at) AS details
+      FROM public.dashboard_conversations AS chat WHERE butler_name = '${butler}'`,
+  },
   state: {
     select: butler => `SELECT NULL AS id, key AS heading, updated_at AS time,
       CASE WHEN key LIKE '%token' THEN '(hidden)' ELSE value::text END AS text FROM ${butler}.state`,
   },
+}
+
+/** For results that are an entry of a page, and have no page of their own. */
+export const ENTRY_LINKS = {
+  state: { link: '/butlers/{butler}?tab=state&mark={id}' },
+  skills: { link: '/butlers/{butler}?tab=skills&mark={id}' },
+  messages: { link: '/butlers/{butler}/chats/{conversation}?mark={id}' },
 }
 
 export class Records {
@@ -67,12 +80,15 @@ export class Records {
 
     const tabs = names.map(name => ({ label: name, url: `/butlers/${butler}?tab=${name}`, current: name === tab }))
     const rows = await this.#rows(butler, tab)
+    const mark = url.searchParams.get('mark')
     if (id === undefined) {
       const entries = tab === 'skills' ? this.#skills(butler) : rows.map(row => toEntry(row, butler, tab))
-      return { eyebrow: 'Butler', title: butler, tabs, entries }
+      const marked = entries.map(entry => ({ ...entry, marked: entry.heading === mark }))
+      return { eyebrow: `Butler / ${tab}`, title: butler, tabs, entries: marked }
     }
     const row = rows.find(row => row.id === id)
-    const entries = row?.details.flatMap(([heading, text]) => (text ? { heading, text } : [])) ?? []
+    const entries =
+      row?.details.flatMap(([heading, text, key]) => (text ? { heading, text, marked: key === mark } : [])) ?? []
     return row && { eyebrow: `${butler} / ${tab} · ${day(row.time)}`, title: row.heading, tabs, entries }
   }
 

@@ -11,7 +11,7 @@ import { index } from '../../api/search/indexing.ts'
 import { startEmbeddedDatabase } from '../database/embedded.ts'
 import { seed } from '../database/seed.ts'
 import { addPages } from './pages.ts'
-import { Records } from './records.ts'
+import { ENTRY_LINKS, Records } from './records.ts'
 
 const PAGE_TIMEOUT_MS = 5000
 
@@ -25,7 +25,8 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
 
   const configDir = packagePath('butler-configs')
   // An environment of its own: the user's database and key have nothing to do with the demo.
-  const search = new Engine(loadConfig({ configDir, env: { DATABASE_URL: url } }), createLogger())
+  const config = loadConfig({ configDir, env: { DATABASE_URL: url } })
+  const search = new Engine({ ...config, settings: { ...config.settings, categories: ENTRY_LINKS } }, createLogger())
   // PGlite is one session, so one table at a time.
   for (const problem of await index(search, { jobs: 1 })) search.logger.warn({ problem }, 'An index was not built')
   const database = new Database(connectionTo(url, undefined, {}), { timeout_ms: PAGE_TIMEOUT_MS, max_connections: 2 })

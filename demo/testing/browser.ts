@@ -11,9 +11,10 @@ export async function launchBrowser() {
 }
 
 /** A page, and the errors that it throws or logs. */
-export async function openPage(browser, url) {
-  const page = await browser.newPage()
-  cleanUp(() => page.close())
+export async function openPage(browser, url, options) {
+  const context = await browser.newContext(options)
+  cleanUp(() => context.close())
+  const page = await context.newPage()
   const errors = []
   page.on('pageerror', error => errors.push(error.message))
   page.on('console', message => message.type() === 'error' && errors.push(message.text()))

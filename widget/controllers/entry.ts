@@ -8,8 +8,10 @@ export class EntryController {
   chip?: string
   /** The ids of those commands, outermost first. Ids, since a host may give new objects at each render. */
   path: string[] = []
-  /** How long to wait before searching for it. */
-  delay = 0
+  /** The text came from the keyboard, so more of it may follow. */
+  typed = false
+  /** Enter was pressed before this text had an answer, whose top result is to be opened. */
+  opensTopResult = false
 
   readonly #host: ReactiveControllerHost & { commands?: ButlerSearchCommand[] }
   readonly #onChange: () => void
@@ -37,8 +39,8 @@ export class EntryController {
     return found.categories.length || !this.chip ? found : { ...found, categories: [this.chip] }
   }
 
-  set(change: Partial<Pick<EntryController, 'text' | 'chip' | 'path' | 'delay'>>): void {
-    Object.assign(this, { delay: 0 }, change)
+  set(change: Partial<Pick<EntryController, 'text' | 'chip' | 'path' | 'typed'>>): void {
+    Object.assign(this, { typed: false, opensTopResult: false }, change)
     this.#onChange()
     this.#host.requestUpdate()
   }

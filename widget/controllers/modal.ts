@@ -1,4 +1,5 @@
 import type { LitElement, ReactiveController } from 'lit'
+import { rememberCaret } from '../caret.ts'
 import { toggleEvent } from '../events.ts'
 
 interface ModalHost extends LitElement {
@@ -11,8 +12,8 @@ export class ModalController implements ReactiveController {
   pageScheme = ''
 
   readonly #host: ModalHost
-  /** Set while the dialog is shown. */
-  #unlockScroll?: () => void
+  /** Set while the dialog is shown: it undoes what showing it did. */
+  #dismiss?: () => void
   #pressedBackdrop = false
 
   constructor(host: ModalHost) {
@@ -39,24 +40,37 @@ export class ModalController implements ReactiveController {
   }
 
   hostUpdate(): void {
-    if (!this.#host.open || this.#unlockScroll) return
+    if (!this.#host.open || this.#dismiss) return
     const declared = document.querySelector<HTMLMetaElement>('meta[name=color-scheme]')?.content
     this.pageScheme = getComputedStyle(this.#host).colorScheme === 'normal' ? declared || 'light dark' : ''
   }
 
   hostUpdated(): void {
     const open = Boolean(this.#host.open) && this.#host.isConnected
-    if (open === Boolean(this.#unlockScroll)) return
-
-    const dialog = this.#host.renderRoot.querySelector('dialog')
-    this.#unlockScroll?.()
-    this.#unlockScroll = open ? lockScroll() : undefined
-    for (const type of ['resize', 'scroll']) {
-      visualViewport?.[open ? 'addEventListener' : 'removeEventListener'](type, this.#update)
-    }
-    if (open) dialog?.showModal()
-    else dialog?.close()
+    if (open === Boolean(this.#dismiss)) return
+    this.#dismiss?.()
+    this.#dismiss = open ? this.#present() : undefined
     this.#host.dispatchEvent(toggleEvent(open))
+  }
+
+  #present(): () => void {
+    const dialog = this.#host.renderRoot.querySelector('dialog')
+    const restoreCaret = rememberCaret()
+    const unlockScroll = lockScroll()
+    const listeners = new AbortController()
+    const { signal } = listeners
+    for (const type of ['resize', 'scroll']) visualViewport?.addEventListener(type, this.#update, { signal })
+    onBackOrForward(() => (this.#host.open = false), signal)
+    dialog?.showModal()
+
+    return () => {
+      listeners.abort()
+      unlockScroll()
+      // With no element to give the focus back to, the input would keep it, and take the next key, for a frame.
+      dialog?.querySelector<HTMLElement>(':focus')?.blur()
+      dialog?.close()
+      restoreCaret()
+    }
   }
 
   readonly #update = (): void => this.#host.requestUpdate()
@@ -80,6 +94,19 @@ export class ModalController implements ReactiveController {
   readonly onClose = (event: Event): void => {
     this.#host.open = (event.target as HTMLDialogElement).open
   }
+}
+
+function onBackOrForward(listener: () => void, signal: AbortSignal): void {
+  addEventListener('pagehide', listener, { signal })
+  // `popstate` also fires when the host itself sets the hash, which the Navigation API tells apart where there is one.
+  const navigation: unknown = Reflect.get(window, 'navigation')
+  if (!(navigation instanceof EventTarget && 'currentEntry' in navigation))
+    return addEventListener('popstate', listener, { signal })
+  navigation.addEventListener(
+    'currententrychange',
+    event => Reflect.get(event, 'navigationType') === 'traverse' && listener(),
+    { signal },
+  )
 }
 
 function stopPropagation(event: Event): void {

@@ -2,6 +2,7 @@ import { Task } from '@lit/task'
 import type { LitElement, ReactiveController } from 'lit'
 import type { PreviewResponse, SearchResult } from '../../api/contract.ts'
 import { type Connection, fetchPreview, pause } from '../client.ts'
+import type { Row } from '../paging.ts'
 
 /** An arrow key that is held down passes a row in less. */
 const restMilliseconds = 80
@@ -9,7 +10,7 @@ const restMilliseconds = 80
 /** Fetches the preview of the result on which the highlight rests, once. */
 export class PreviewController implements ReactiveController {
   /** The result that the pane is for. */
-  result?: SearchResult
+  result?: Row
 
   readonly #host: LitElement
   readonly #task: Task<[result: SearchResult | undefined, q: string], void>

@@ -1,21 +1,24 @@
-import type { ReactiveControllerHost } from 'lit'
+import type { ReactiveController, ReactiveControllerHost } from 'lit'
 
 type Host = ReactiveControllerHost & { storageKey: string }
 
 export const defaultStorageKey = 'butlers:recent-searches'
 
 const maxRecents = 10
+/** A query that has stood for longer has been read, and is no slip. */
+const atOnceMilliseconds = 5000
 
 /** Recent searches, newest first: in localStorage, or in memory while that refuses them. */
-export class RecentsController {
+export class RecentsController implements ReactiveController {
   readonly #host: Host
   /** Lists that could not be stored, by storage key. */
   readonly #unstored = new Map<string, string[]>()
-  /** The query saved last since the palette opened, in lower case. */
-  #draft?: string
+  /** A query that was saved only because the user paused, in lower case. The next one may take its place. */
+  #draft?: { query: string; savedAt: number }
 
   constructor(host: Host) {
     this.#host = host
+    host.addController(this)
   }
 
   /** Read afresh each time, since other tabs write to the same key. */
@@ -23,20 +26,51 @@ export class RecentsController {
     return this.#key ? (this.#unstored.get(this.#key) ?? read(this.#key)) : []
   }
 
-  save(query: string): void {
-    const saved = query.toLowerCase()
-    const draft = this.#draft
-    // Someone who pauses while typing "morning" did not search for "morn" as well.
-    const replaced = draft && (saved.startsWith(draft) || draft.startsWith(saved)) ? [saved, draft] : [saved]
-    const others = this.queries.filter(other => !replaced.includes(other.toLowerCase()))
-    this.#draft = saved
-    this.replace([query, ...others].slice(0, maxRecents))
+  hostConnected(): void {
+    addEventListener('storage', this.#update)
   }
 
-  replace(queries: string[]): void {
+  hostDisconnected(): void {
+    removeEventListener('storage', this.#update)
+  }
+
+  /** `typed` says that it came from the keyboard, and so may mend a slip in the one before. */
+  save(query: string, typed: boolean): void {
+    const saved = query.toLowerCase()
+    const replaced = this.#isReplacedBy(saved, typed) ? this.#draft?.query : undefined
+    const kept = this.queries.filter(other => other.toLowerCase() !== replaced)
+    const others = kept.filter(other => other.toLowerCase() !== saved)
+    const wasSavedEarlier = others.length < kept.length
+    this.#draft = wasSavedEarlier ? undefined : { query: saved, savedAt: Date.now() }
+    this.#store([query, ...others].slice(0, maxRecents))
+  }
+
+  /** Makes the last saved query final: no later one replaces it. */
+  commit(): void {
+    this.#draft = undefined
+  }
+
+  remove(query: string): void {
+    this.#store(this.queries.filter(other => other !== query))
+  }
+
+  clear(): void {
+    this.#store([])
+  }
+
+  #isReplacedBy(query: string, typed: boolean): boolean {
+    if (!this.#draft) return false
+    const { query: draft, savedAt } = this.#draft
+    // Someone who pauses while typing "morning" did not search for "morn" as well.
+    if (query.startsWith(draft)) return true
+    if (Date.now() - savedAt > atOnceMilliseconds) return false
+    return draft.startsWith(query) || (typed && (isSlip(draft, query) || isSlip(draft, query.slice(0, draft.length))))
+  }
+
+  #store(queries: string[]): void {
     const key = this.#key
     if (!key) return
-    this.#host.requestUpdate()
+    this.#update()
     try {
       localStorage.setItem(key, JSON.stringify(queries))
       this.#unstored.delete(key)
@@ -45,14 +79,21 @@ export class RecentsController {
     }
   }
 
-  /** Makes the last saved query final: no later one replaces it. */
-  commit(): void {
-    this.#draft = undefined
-  }
-
   get #key(): string {
     return this.#host.storageKey ?? defaultStorageKey
   }
+
+  readonly #update = (): void => this.#host.requestUpdate()
+}
+
+/** Whether two texts differ in one place only, by up to two letters. Another number is another search. */
+function isSlip(a: string, b: string): boolean {
+  const shorter = Math.min(a.length, b.length)
+  let start = 0
+  while (start < shorter && a[start] === b[start]) start++
+  let end = 0
+  while (start + end < shorter && a.at(-1 - end) === b.at(-1 - end)) end++
+  return start + end >= 3 && [a, b].every(text => /^\D{0,2}$/.test(text.slice(start, text.length - end)))
 }
 
 function read(key: string): string[] {

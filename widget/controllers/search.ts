@@ -1,9 +1,16 @@
 import { initialState, Task, TaskStatus } from '@lit/task'
 import type { ReactiveControllerHost } from 'lit'
 import { type Answer, type Connection, fetchAnswer, pause, Refusal, type Request } from '../client.ts'
+import { maxLimit, type Page, pageOf, Paging } from '../paging.ts'
 
-/** The API's last page starts here. */
-const maxOffset = 1000
+/** What the API gives of each category when it is not told. */
+const defaultLimit = 5
+
+export interface Failure {
+  /** The API's own words, if it refused the request. */
+  message?: string
+  canRetry: boolean
+}
 
 /** The life of a search: wait, ask, answer, and further pages. Each new one cancels the last. */
 export class SearchController {
@@ -11,12 +18,15 @@ export class SearchController {
   request: Request = { q: '' }
   /** The last answer. It stays while the next one loads, so the list does not blink. */
   answer?: Answer
+  /** Its rows, by category. */
+  pages = new Map<string, Paging>()
 
-  readonly #host: Connection
+  readonly #host: ReactiveControllerHost & Connection
   readonly #task: Task<[delay: number], Answer>
-  readonly #pageTask: Task<[category?: string], void>
-  /** How far each category has been paged. Repeats are dropped, so this can pass the number of its results. */
-  #offsets = new Map<string, number>()
+  /** Cancels the further pages of the answer. */
+  #pagesAbort = new AbortController()
+  /** How many rows the user has asked for with "Show more". It holds until the search is another one. */
+  readonly #expanded = new Map<string, number>()
   #key?: string
   #waiting = false
 
@@ -29,20 +39,16 @@ export class SearchController {
         if (!this.request.q) return initialState
         if (delay > 0) await pause(delay, signal)
         this.#waiting = false
-        return fetchAnswer(host, this.request, signal)
+        const limit = this.#expanded.size
+          ? Math.min(Math.max(...this.#expanded.values()), maxLimit)
+          : this.request.limit
+        return fetchAnswer(host, { ...this.request, limit }, signal)
       },
       onComplete: answer => {
-        this.answer = answer
-        this.#offsets.clear()
+        this.#show(answer)
         onAnswer()
       },
-      onError: () => {
-        this.answer = undefined
-      },
-    })
-    this.#pageTask = new Task(host, {
-      autoRun: false,
-      task: ([category], { signal }) => (category ? this.#addPage(category, signal) : initialState),
+      onError: () => this.#show(undefined),
     })
   }
 
@@ -52,13 +58,23 @@ export class SearchController {
   }
 
   get paging(): boolean {
-    return this.#pageTask.status === TaskStatus.PENDING
+    return [...this.pages.values()].some(({ loading }) => loading)
   }
 
-  /** Set when a request failed: the API's message if it refused it, else empty. */
-  get failure(): string | undefined {
-    const failed = [this.#task, this.#pageTask].find(({ status }) => status === TaskStatus.ERROR)
-    return failed && (failed.error instanceof Refusal ? failed.error.message : '')
+  get hasResults(): boolean {
+    return [...this.pages.values()].some(({ rows }) => rows.length)
+  }
+
+  /** Whether the answer may lack results. */
+  get unfinished(): boolean {
+    return Boolean(this.answer?.degraded.length || this.answer?.incomplete)
+  }
+
+  /** Set when the search, or a further page of it, failed. */
+  get failure(): Failure | undefined {
+    const { status, error } = this.#task
+    if (status === TaskStatus.ERROR) return error instanceof Refusal ? error : { canRetry: true }
+    return this.#failedCategories.length ? { canRetry: true } : undefined
   }
 
   /** Searches after `delay` milliseconds, unless it is the search that is already there. An empty `q` only cancels. */
@@ -67,42 +83,77 @@ export class SearchController {
     if (key === this.#key) return
     this.#key = key
     this.request = request
-    if (!request.q) this.answer = undefined
+    this.#expanded.clear()
+    if (!request.q) this.#show(undefined)
     this.#run(delay)
   }
 
-  /** Asks now, unless the request is already on its way. */
+  /** Asks now for what is missing, unless the request is already on its way. */
   runNow(): void {
-    if (this.#waiting || !this.loading) this.#run(0)
+    const failed = this.loading ? [] : this.#failedCategories
+    if (failed.length) for (const category of failed) void this.#fill(category)
+    else if (this.#waiting || !this.loading) this.#run(0)
   }
 
   /** Adds the next page to one category of the answer. */
-  showMore(category: string): Promise<void> {
-    return this.#pageTask.run([category])
+  async showMore(category: string): Promise<void> {
+    const paging = this.pages.get(category)
+    if (!paging || paging.loading) return
+    paging.wanted = paging.rows.length + this.#pageSize
+    this.#expanded.set(category, paging.wanted)
+    await this.#fill(category)
+  }
+
+  get #pageSize(): number {
+    return this.request.limit || defaultLimit
+  }
+
+  get #failedCategories(): string[] {
+    return [...this.pages].flatMap(([category, { failed }]) => (failed ? category : []))
   }
 
   #run(delay: number): void {
-    void this.#pageTask.run([])
+    this.#pagesAbort.abort()
+    this.#pagesAbort = new AbortController()
     void this.#task.run([delay])
   }
 
-  async #addPage(category: string, signal: AbortSignal): Promise<void> {
-    const answer = this.answer!
-    const shown = answer.results[category] ?? []
-    const offset = this.#offsets.get(category) ?? shown.length
-    // Corrections are drawn from all the categories that are searched.
-    const categories = answer.corrected ? this.request.categories : category
-    const page = await fetchAnswer(this.#host, { ...this.request, categories, offset }, signal)
-    if (signal.aborted) return
-    if (page.degraded.some(source => source.category === category)) answer.degraded.push(...page.degraded)
-
-    const found = page.results[category] ?? []
-    // A row that was committed meanwhile pushes one that is already shown onto this page.
-    const added = found.filter(({ id, butler }) => !shown.some(other => other.id === id && other.butler === butler))
-    answer.results[category] = [...shown, ...added]
-    this.#offsets.set(category, offset + found.length)
-    if (!page.more.includes(category) || offset + found.length > maxOffset) {
-      answer.more = answer.more.filter(name => name !== category)
+  #show(answer: Answer | undefined): void {
+    this.answer = answer
+    this.pages = new Map()
+    for (const [category, found] of Object.entries(answer?.results ?? {})) {
+      const wanted = this.#expanded.get(category) ?? (this.#expanded.size ? this.#pageSize : found.length)
+      this.pages.set(category, new Paging(found, answer!.more.includes(category), wanted))
+      // Copies of a skill leave room on the page.
+      void this.#fill(category)
     }
+  }
+
+  async #fill(category: string): Promise<void> {
+    const paging = this.pages.get(category)!
+    const { signal } = this.#pagesAbort
+    Object.assign(paging, { loading: true, failed: false })
+    this.#host.requestUpdate()
+    try {
+      await paging.fill((offset, limit) => this.#fetchPage(category, offset, limit, signal))
+    } catch {
+      paging.failed = !signal.aborted
+    }
+    paging.loading = false
+    this.#host.requestUpdate()
+  }
+
+  async #fetchPage(category: string, offset: number, limit: number, signal: AbortSignal): Promise<Page> {
+    const { corrected, degraded } = this.answer!
+    // Corrections are drawn from all the categories that are searched.
+    const categories = corrected ? this.request.categories : category
+    const answer = await fetchAnswer(this.#host, { ...this.request, categories, offset, limit }, signal)
+    const page = pageOf(answer, category, Boolean(corrected))
+    // Without a source that the first page had, or without its later steps, the rows are not in their places.
+    const lacking = (list: Answer['degraded']): number => list.filter(source => source.category === category).length
+    const isPartial =
+      lacking(answer.degraded) > lacking(degraded) || (answer.incomplete && !this.unfinished && !page.hasMore)
+    if (isPartial) throw new Error('The page is not whole')
+    return page
   }
 }

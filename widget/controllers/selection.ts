@@ -4,6 +4,8 @@ import type { LitElement, ReactiveController } from 'lit'
 export class SelectionController implements ReactiveController {
   /** The options that can be highlighted, in display order. The host sets them before it renders. */
   keys: string[] = []
+  /** The one that is highlighted until the user moves to another. */
+  preferred?: string
 
   readonly #host: LitElement
   #chosen?: string
@@ -15,26 +17,30 @@ export class SelectionController implements ReactiveController {
     host.addController(this)
   }
 
-  /** The first option, until the user moves to another. */
   get active(): string | undefined {
-    return this.keys.find(key => key === this.#chosen) ?? this.keys[0]
+    return this.keys.find(key => key === this.#chosen) ?? this.preferred
   }
 
   get activeElement(): HTMLElement | null {
     return this.#host.renderRoot.querySelector('[aria-selected=true]')
   }
 
-  /** Highlights an option, by default the first, and brings it into view. */
+  /** Highlights an option, by default the preferred one, and brings it into view. */
   choose(key?: string, scroll = true): void {
     this.#chosen = key
     this.#needsScroll = scroll
     this.#host.requestUpdate()
   }
 
+  /** Keeps the highlight where it is, and brings it into view. */
+  reveal(): void {
+    this.choose(this.#chosen)
+  }
+
   /** Moves down (1) or up (-1), and around at either end. */
   move(step: 1 | -1): void {
-    const index = this.keys.indexOf(this.active ?? '')
-    this.choose(this.keys.at((index + step) % this.keys.length))
+    const next = this.active ? this.keys.indexOf(this.active) + step : Math.min(step, 0)
+    this.choose(this.keys.at(next % this.keys.length))
   }
 
   /** Follows the pointer, but only if it moved: Safari also reports a resting one when the list scrolls under it. */

@@ -42,9 +42,10 @@ export const barStyles = css`
   }
 
   .chips {
+    flex-wrap: wrap;
+    max-height: min(102px, 22cqh);
     padding: 0 12px 10px;
     overflow: auto;
-    scrollbar-width: none;
   }
 
   .chips button,
@@ -89,9 +90,42 @@ export const barStyles = css`
     margin-inline-end: 3px;
   }
 
-  @media (width < 560px) {
+  @media (width < 560px), (height < 480px), (pointer: coarse) {
     .hints > span,
     kbd {
+      display: none;
+    }
+  }
+
+  /* A finger scrolls one row of chips sideways, which a mouse cannot. */
+  @media (pointer: coarse) {
+    .chips {
+      flex-wrap: nowrap;
+      scrollbar-width: none;
+    }
+  }
+
+  @container (width < 300px) {
+    .field,
+    .hints {
+      gap: 8px;
+      padding: 0 10px;
+    }
+
+    .field > svg {
+      display: none;
+    }
+  }
+
+  /* Above a phone's keyboard in landscape, the list gets all the room. */
+  @container (height < 240px) {
+    input,
+    .close {
+      height: 40px;
+    }
+
+    .chips,
+    .hints {
       display: none;
     }
   }

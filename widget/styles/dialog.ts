@@ -2,8 +2,12 @@ import { css } from 'lit'
 
 /** The theme and the panel. Variables that start with `--_` are private. */
 export const dialogStyles = css`
-  /* Nothing is inherited but the colour scheme, the direction and custom properties. */
-  :host {
+  /*
+   * Nothing is inherited but the colour scheme, the direction and custom properties.
+   * The page's own rules win on the host, so the reset is repeated where they cannot reach.
+   */
+  :host,
+  .reset {
     all: initial;
     display: contents;
     color-scheme: inherit;
@@ -36,6 +40,8 @@ export const dialogStyles = css`
     border: 0;
     border-radius: var(--butler-search-radius, 14px);
     overflow: hidden;
+    /* A phone's keyboard makes the panel smaller, and leaves the viewport of media queries as it is. */
+    container-type: size;
     flex-direction: column;
     background: var(--_background);
     color: var(--_text);
@@ -113,7 +119,7 @@ export const dialogStyles = css`
     min-height: 0;
   }
 
-  @media (width < 560px) {
+  @media (width < 560px) or (height < 480px) {
     dialog {
       top: var(--_top);
       width: 100%;

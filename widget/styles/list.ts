@@ -31,6 +31,7 @@ export const listStyles = css`
   [aria-disabled] {
     opacity: 0.55;
     transition: opacity 0.15s;
+    pointer-events: none;
   }
 
   .heading {
@@ -70,6 +71,10 @@ export const listStyles = css`
     color: var(--_accent);
     font-size: 12px;
     cursor: pointer;
+  }
+
+  .cut-off {
+    padding: 4px 10px;
   }
 
   :dir(rtl) > :is([data-icon='next'], [data-icon='arrow']) {
@@ -138,7 +143,9 @@ export const listStyles = css`
     font-weight: 500;
   }
 
-  time {
+  time,
+  .also,
+  .cut-off {
     color: var(--_muted);
     font-size: 12px;
   }
@@ -153,6 +160,32 @@ export const listStyles = css`
       -webkit-box-orient: vertical;
       -webkit-line-clamp: 2;
       white-space: normal;
+    }
+  }
+
+  /* The title has a line of its own, above the time and the badge. */
+  @container (width < 300px) {
+    #list {
+      padding-inline: 0;
+    }
+
+    .title:first-child {
+      flex-basis: 100%;
+    }
+
+    .badge {
+      max-width: 100%;
+    }
+  }
+
+  @container (height < 240px) {
+    #list {
+      scroll-padding: 24px 0 0;
+    }
+
+    .heading,
+    a {
+      padding-block: 4px;
     }
   }
 `

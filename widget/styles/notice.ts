@@ -46,23 +46,23 @@ export const noticeStyles = css`
     stroke-width: 1.1;
   }
 
-  .alone:has(.retry) .message {
+  .alone.failed .message {
     margin-bottom: 2px;
     color: var(--_text);
     font-weight: 500;
   }
 
-  .aside:has(.retry) {
+  .aside.failed {
     padding: 8px 18px;
     border-top: 1px solid var(--_line);
     background: #f59e0b14;
   }
 
-  .aside:not(:has(.retry)) {
+  .aside:not(.failed) {
     order: -1;
   }
 
-  .aside:not(:has(.retry)) p:not(:empty) {
+  .aside:not(.failed) p:not(:empty) {
     padding: 10px 18px 0;
   }
 
@@ -71,7 +71,7 @@ export const noticeStyles = css`
   }
 
   /* The rows speak for themselves; their count is for screen readers. */
-  .aside:not([data-state='start'], [data-state='error']) .message {
+  .aside:not([data-state='start'], [data-state='error'], [data-state='unfinished']) .message {
     position: absolute;
     bottom: 0;
     width: 1px;
@@ -99,6 +99,32 @@ export const noticeStyles = css`
     inset-inline-end: 18px;
     width: 16px;
     height: 16px;
+  }
+
+  @container (height < 240px) or (width < 300px) {
+    .alone {
+      gap: 4px;
+      padding: 4px 10px;
+    }
+
+    .alone svg,
+    .aside[data-state='start'] {
+      display: none;
+    }
+
+    .aside.failed {
+      padding: 2px 10px;
+    }
+
+    .aside .detail {
+      -webkit-line-clamp: 1;
+    }
+  }
+
+  @container (height < 240px) {
+    .detail {
+      -webkit-line-clamp: 1;
+    }
   }
 
   @keyframes spin {

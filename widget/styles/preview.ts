@@ -22,7 +22,8 @@ export const previewStyles = css`
 
   .about {
     display: flex;
-    gap: 10px;
+    flex-wrap: wrap;
+    gap: 4px 10px;
     margin: 8px 0 14px;
   }
 

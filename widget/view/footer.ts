@@ -1,10 +1,14 @@
-import { html, type TemplateResult } from 'lit'
+import { html, nothing, type TemplateResult } from 'lit'
 import { isApple } from '../keys.ts'
 import type { Palette } from '../menu.ts'
 import type { Highlighted } from './list.ts'
 
 /** The keys that work on the highlighted row. Those that do something less usual are buttons too. */
-export function renderFooter({ entry, recents, labels }: Palette, { option, group }: Highlighted): TemplateResult {
+export function renderFooter(
+  { entry, recents, labels }: Palette,
+  { option, group }: Highlighted,
+  hasRecents: boolean,
+): TemplateResult {
   const caps = (keys: string[]): TemplateResult[] => keys.map(key => html`<kbd aria-hidden="true">${key}</kbd>`)
   const hint = (label: string, ...keys: string[]): TemplateResult =>
     html`<span aria-hidden="true">${caps(keys)}${label}</span>`
@@ -18,12 +22,8 @@ export function renderFooter({ entry, recents, labels }: Palette, { option, grou
       <slot name="footer"></slot>
       ${entry.parent && button(() => entry.set({ text: '', path: entry.path.slice(0, -1) }), labels.back, '⌫')}
       ${group?.showMore && button(group.showMore, labels.more, '⇧', '↵')}
-      ${
-        option?.remove && [
-          button(option.remove, labels.remove, isApple() ? '⌘⌫' : labels.deleteKey),
-          button(() => recents.replace([]), labels.clear),
-        ]
-      }
+      ${option?.remove && button(option.remove, labels.remove, isApple() ? '⌘⌫' : labels.deleteKey)}
+      ${hasRecents ? button(() => recents.clear(), labels.clear) : nothing}
     </div>
   `
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import { guard } from 'lit/directives/guard.js'
-import type { SearchResult } from '../../api/contract.ts'
 import type { Palette } from '../menu.ts'
+import type { Row } from '../paging.ts'
 import { icon } from './icons.ts'
 
 /** One row of the list, of whatever kind. */
@@ -10,19 +10,23 @@ export interface Option {
   key: string
   content: unknown
   href?: string
-  result?: SearchResult
+  result?: Row
   /** Enter clicks the row, so keyboard and mouse both arrive here. */
   choose(click: MouseEvent): void
   remove?: () => void
+  /** It is highlighted only when the user moves to it, so that a hurried Enter does not land on it. */
+  passive?: boolean
 }
 
 export interface Group {
   label: string
   icon?: string
   options: Option[]
-  /** It is left from an earlier query, and out of the keyboard's reach. */
+  /** It is left from an earlier query, and out of reach. */
   stale?: boolean
   showMore?: () => unknown
+  /** It has further results that cannot be shown. */
+  isCutOff?: boolean
 }
 
 export interface Highlighted {
@@ -33,25 +37,34 @@ export interface Highlighted {
 /** "Show more" is no option, since the arrows go from result to result. The footer has it for the keyboard. */
 export function renderGroups(groups: Group[], { selection, labels }: Palette): TemplateResult[] {
   const { active } = selection
-  const renderOption = ({ key, content, href, choose }: Option): TemplateResult => html`
+  const renderOption = (option: Option, stale?: boolean): TemplateResult => html`
     <a
       role="option"
-      part=${key === active ? 'option active' : 'option'}
-      id=${key}
-      href=${href ?? nothing}
+      part=${option.key === active ? 'option active' : 'option'}
+      id=${option.key}
+      href=${(!stale && option.href) || nothing}
       tabindex="-1"
-      aria-selected=${key === active}
-      @click=${choose}
-      @pointermove=${(event: PointerEvent) => selection.hover(key, event)}
-    >${content}</a>
+      aria-selected=${option.key === active}
+      @click=${stale ? nothing : (click: MouseEvent) => onClick(click, option)}
+      @pointermove=${(event: PointerEvent) => selection.hover(option.key, event)}
+    >${option.content}</a>
   `
   return groups.map(
-    ({ label, icon: name, options, stale, showMore }) => html`
+    ({ label, icon: name, options, stale, showMore, isCutOff }) => html`
     <div role="group" aria-label=${label} aria-disabled=${stale || nothing}>
-      <div class="heading" part="heading" aria-hidden="true">${name && icon(name)}${label}</div>
-      ${guard([options, options.find(({ key }) => key === active)], () => options.map(renderOption))}
+      <div class="heading" part="heading" aria-hidden="true">${name && icon(name)}<bdi>${label}</bdi></div>
+      ${guard([options, stale, options.find(({ key }) => key === active)], () => options.map(option => renderOption(option, stale)))}
       ${showMore && html`<div class="more" aria-hidden="true" @click=${stale ? nothing : showMore}>${labels.more}</div>`}
+      ${isCutOff ? html`<div class="cut-off" aria-hidden="true"><bdi>${labels.noMore}</bdi></div>` : nothing}
     </div>
   `,
   )
+}
+
+function onClick(click: MouseEvent, { href, choose }: Option): void {
+  // The second click of a double click is on whichever row has taken the first one's place.
+  const isRepeat = click.detail > 1
+  // The list is drawn again before the browser acts on a click, and by then this element may be another row's link.
+  if (!href || isRepeat) click.preventDefault()
+  if (!isRepeat) choose(click)
 }

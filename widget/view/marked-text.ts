@@ -18,6 +18,9 @@ export function resultText(result: LooseResult): { title: MarkedText; excerpt?: 
 
   if (!plain(excerpt)) return { title }
   if (plain(excerpt) === plain(title)) return { title: title.length > 1 ? title : excerpt }
+  // A long message's title is its start, and so is its excerpt when the match is there.
+  const cutTitle = /(.+)\.{3}$/s.exec(plain(title))?.[1]
+  if (cutTitle && title.length > 1 && plain(excerpt).startsWith(cutTitle)) return { title }
   return { title, excerpt: shortenLead(excerpt) }
 }
 

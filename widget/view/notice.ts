@@ -3,9 +3,10 @@ import type { Palette } from '../menu.ts'
 import { icon } from './icons.ts'
 
 interface Notice {
-  state: 'start' | 'loading' | 'error' | 'degraded' | 'empty' | 'results'
+  state: 'start' | 'loading' | 'error' | 'unfinished' | 'degraded' | 'empty' | 'results'
   message: string
   detail?: string
+  canRetry?: boolean
 }
 
 /**
@@ -13,32 +14,32 @@ interface Notice {
  * The status region stays, so that changes are read out.
  */
 export function renderNotice(palette: Palette, count: number): TemplateResult {
-  const { state, message, detail } = describe(palette, count)
+  const { state, message, detail, canRetry } = describe(palette, count)
   const { labels, search, sources } = palette
-  const failed = state === 'error' || state === 'degraded'
+  const failed = state === 'error' || canRetry
   const retry = (): void => {
     sources.load()
     search.runNow()
   }
   return html`
-    <div class="notice ${count ? 'aside' : 'alone'}" part="notice" data-state=${state}>
+    <div class="notice ${count ? 'aside' : 'alone'} ${failed ? 'failed' : ''}" part="notice" data-state=${state}>
       ${
         search.loading || search.paging
           ? html`<div class="spinner" role="progressbar" aria-label=${labels.loading}></div>`
           : icon(failed ? 'alert' : 'search')
       }
       <div role="status">
-        <p class="message">${message}</p>
+        <p class="message">${message && html`<bdi>${message}</bdi>`}</p>
         ${detail && html`<p class="detail"><bdi>${detail}</bdi></p>`}
       </div>
-      ${failed ? html`<button class="retry" @click=${retry}>${labels.retry}</button>` : html`<slot name=${state}></slot>`}
+      ${canRetry ? html`<button class="retry" @click=${retry}>${labels.retry}</button>` : html`<slot name=${state}></slot>`}
     </div>
   `
 }
 
 function describe(palette: Palette, count: number): Notice {
   const {
-    search: { loading, failure, answer },
+    search: { loading, failure, answer, hasResults, unfinished },
     entry,
     recents,
     labels,
@@ -46,14 +47,18 @@ function describe(palette: Palette, count: number): Notice {
   // It stays above the dimmed results, or they would move.
   const detail = answer?.corrected ? labels.corrected(answer.corrected) : answer?.incomplete && labels.incomplete
   if (loading) return { state: 'loading', message: labels.loading, detail }
-  if (failure !== undefined) return { state: 'error', message: labels.error, detail: failure }
+  if (failure) return { state: 'error', message: labels.error, detail: failure.message, canRetry: failure.canRetry }
   if (!answer && entry.commandText === undefined && !(count && entry.text)) {
     return { state: 'start', message: count && recents.queries.length ? '' : labels.start }
   }
 
+  const missing = answer?.degraded.length ? labels.degraded(nameDegraded(palette)) : undefined
+  if (unfinished && !hasResults)
+    return { state: 'unfinished', message: labels.unfinished, detail: missing, canRetry: true }
   const message = count ? labels.results(count) : labels.empty
-  if (!answer?.degraded.length) return { state: count ? 'results' : 'empty', message, detail }
-  return { state: 'degraded', message, detail: labels.degraded(nameDegraded(palette)) }
+  return missing
+    ? { state: 'degraded', message, detail: missing, canRetry: true }
+    : { state: count ? 'results' : 'empty', message, detail }
 }
 
 /** `health (Sessions, Research), general (State)` */

@@ -15,7 +15,7 @@ export function renderPreview({ result, details }: PreviewController, { host, la
         result
           ? html`
         <h2 dir="auto">${marked(title)}</h2>
-        <div class="about">${badge(result.butler, host.colors)}<bdi>${longTime(details?.time ?? result.time)}</bdi></div>
+        <div class="about">${[result.butler, ...(result.alsoIn ?? [])].map(name => badge(name, host.colors))}<bdi>${longTime(details?.time ? details : result)}</bdi></div>
         <p dir="auto">${marked(text)}</p>
         <dl>${details?.fields?.map(({ name, value }) => html`<dt>${name}</dt><dd dir="auto">${value}</dd>`)}</dl>
       `

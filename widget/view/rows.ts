@@ -1,18 +1,19 @@
 import { html, nothing, type TemplateResult } from 'lit'
-import type { SearchResult } from '../../api/contract.ts'
 import type { CommandMatch } from '../commands.ts'
+import type { Row } from '../paging.ts'
 import { badgeColor } from './badge-color.ts'
 import { icon } from './icons.ts'
 import { mark, type MarkedText, resultText } from './marked-text.ts'
 import { shortTime } from './short-time.ts'
 
-export function resultRow(result: SearchResult, colors: Record<string, string> | undefined): TemplateResult {
+export function resultRow(result: Row, colors: Record<string, string> | undefined): TemplateResult {
   const { title, excerpt } = resultText(result)
-  const time = shortTime(result.time)
+  const time = shortTime(result)
   return html`
     <span class="title" dir="auto">${marked(title)}</span>
-    ${time && html`<time dir="auto" datetime=${result.time}>${time}</time>`}
+    ${time && html`<time dir="auto" datetime=${result.date ?? result.time}>${time}</time>`}
     ${badge(result.butler, colors)}
+    ${result.alsoIn && html`<bdi class="also" title=${result.alsoIn.join(', ')}>+${result.alsoIn.length}</bdi>`}
     ${excerpt && html`<span class="excerpt" dir="auto">${marked(excerpt)}</span>`}
   `
 }
@@ -30,6 +31,7 @@ export function commandRow({
 export function plainRow(name: string, text: string, removal?: { label: string; remove(): void }): TemplateResult {
   const remove = (click: Event): void => {
     click.stopPropagation()
+    click.preventDefault()
     removal?.remove()
   }
   return html`

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { Link, Outlet, useNavigate } from 'react-router'
+import { Link, Outlet, ScrollRestoration, useNavigate } from 'react-router'
 import { ButlerSearch } from '../../../widget/react.ts'
 import { BUTLERS } from '../../database/schema.ts'
 import { COMMANDS } from '../shared/commands.ts'
@@ -32,6 +32,7 @@ export function Layout(): ReactElement {
         </p>
       </nav>
       <Outlet />
+      <ScrollRestoration />
       <ButlerSearch
         base={BASENAME}
         commands={COMMANDS}

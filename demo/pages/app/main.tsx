@@ -3,6 +3,7 @@ import { createRoot } from 'react-dom/client'
 import { createBrowserRouter, type LoaderFunctionArgs, RouterProvider } from 'react-router'
 import type { Page } from '../../page.ts'
 import { loadPage } from '../shared/load-page.ts'
+import { followTheme } from '../shared/theme.ts'
 import { BASENAME, Layout } from './layout.tsx'
 import { PageView } from './page-view.tsx'
 
@@ -25,6 +26,7 @@ const router = createBrowserRouter(
   { basename: BASENAME },
 )
 
+followTheme()
 const root = document.getElementById('root')
 if (root)
   createRoot(root).render(

@@ -1,5 +1,6 @@
 import type { ButlerSearchCommand } from '../../../widget/index.ts'
 import { BUTLERS } from '../../database/schema.ts'
+import { setTheme } from './theme.ts'
 
 const THEMES = [
   ['Light', 'light'],
@@ -22,11 +23,7 @@ export const COMMANDS: ButlerSearchCommand[] = [
     title: 'Change theme',
     keywords: ['appearance', 'mode'],
     group: 'Actions',
-    children: THEMES.map(([title, scheme]) => ({
-      id: title,
-      title,
-      run: () => (document.documentElement.style.colorScheme = scheme),
-    })),
+    children: THEMES.map(([title, scheme]) => ({ id: title, title, run: () => setTheme(scheme) })),
   },
   {
     id: 'copy-link',

@@ -1,0 +1,146 @@
+// The palette on a real API, in what only a whole browser can stand in for: other systems, zones, tabs and policies.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { beforeAll, expect, test } from 'vitest'
+import { freePort } from '../api/bench/local-server.ts'
+import { startApi } from '../api/testing/api.ts'
+import { cleanUp } from '../api/testing/clean-up.ts'
+import { like, startServer } from '../api/testing/command.ts'
+import { createDatabase } from '../api/testing/database.ts'
+import { launchBrowser, openPage, searchFor, serveHostPage } from './testing/browser.ts'
+
+const WEBKIT_DRIVER = '/usr/bin/WebKitWebDriver'
+const TRUSTED_TYPES = "require-trusted-types-for 'script'; trusted-types lit-html 'allow-duplicates'"
+let browser, host, strictHost
+
+beforeAll(async () => {
+  const db = await createDatabase()
+  await db.sql(`CREATE TABLE trips (id serial, name text, day date);
+    INSERT INTO trips (name, day) VALUES ('Lisbon by train', '2024-06-08'), ('東京', '2024-01-01')`)
+  const script = () => `<script src="${server.url}/butler-search.js"></script>`
+  const html = () =>
+    `<meta name="viewport" content="width=device-width">${script()}${script()}<butler-search></butler-search>`
+  host = await serveHostPage(html)
+  strictHost = await serveHostPage(html, { 'content-security-policy': TRUSTED_TYPES })
+  const settings = `allow_origins = ["${host}", "${strictHost}"]
+    [[sources]]\ncategory = "trips"\ntable = "trips"\nid = "id"\ntitle = "name"\ntime = "day"\nlink = "#trip-{id}"`
+  const { flags, env } = like(startApi({ url: db.url, settings }))
+  const server = await startServer(['serve', ...flags], { env })
+  browser = await launchBrowser()
+})
+
+test.each(['America/New_York', 'Pacific/Kiritimati'])(
+  'a date is the same day in %s, with no time',
+  async timezoneId => {
+    const { page } = await openPage(browser, host, { timezoneId, locale: 'en-US' })
+    await searchFor(page, 'lisbon')
+    expect(await page.locator('time, .about bdi').allTextContents()).toEqual(['Jun 8, 2024', 'Jun 8, 2024'])
+  },
+)
+
+test('on a Mac, Cmd+K opens it and Ctrl+K is left alone', async () => {
+  const { page } = await openPage(browser, 'about:blank')
+  const session = await page.context().newCDPSession(page)
+  await session.send('Emulation.setUserAgentOverride', { userAgent: 'Mozilla/5.0 (Macintosh)', platform: 'MacIntel' })
+  await page.goto(host)
+  const isOpen = []
+  for (const chord of ['Control+k', 'Meta+k', 'Meta+k']) {
+    await page.keyboard.press(chord)
+    isOpen.push(await page.getByRole('dialog').isVisible())
+  }
+  expect(isOpen).toEqual([false, true, false])
+})
+
+test('the Enter that confirms composed text opens nothing, and the next one does', async () => {
+  const { page } = await openPage(browser, host)
+  const session = await page.context().newCDPSession(page)
+  await page.keyboard.press('ControlOrMeta+k')
+  await session.send('Input.imeSetComposition', { text: '東京', selectionStart: 2, selectionEnd: 2 })
+  await page.getByRole('option', { name: '東京' }).waitFor()
+  await session.send('Input.dispatchKeyEvent', {
+    type: 'rawKeyDown',
+    key: 'Enter',
+    code: 'Enter',
+    windowsVirtualKeyCode: 229,
+  })
+  await session.send('Input.insertText', { text: '東京' })
+  expect([await page.getByRole('combobox').inputValue(), page.url()]).toEqual(['東京', `${host}/`])
+  await page.keyboard.press('Enter')
+  await page.waitForURL(`${host}/#trip-2`)
+})
+
+test('a phone in landscape gets no keyboard hints', async () => {
+  const { page } = await openPage(browser, host, {
+    viewport: { width: 932, height: 430 },
+    isMobile: true,
+    hasTouch: true,
+  })
+  await searchFor(page, 'lisbon')
+  expect(await page.locator('kbd:visible').count()).toBe(0)
+})
+
+test("a second tab's open palette follows the recent searches, and its removals undo nothing", async () => {
+  const { page: first } = await openPage(browser, host)
+  await first.evaluate(() => localStorage.setItem('butlers:recent-searches', '["old", "older"]'))
+  const second = await first.context().newPage()
+  await second.goto(host)
+  for (const page of [second, first]) await page.keyboard.press('ControlOrMeta+k')
+  await first.getByRole('button', { name: 'Clear all' }).click()
+  for (const text of ['lisbon', 'train']) {
+    await first.keyboard.press('Escape')
+    await searchFor(first, text)
+  }
+  await expect.poll(() => second.locator('.query').allTextContents()).toEqual(['train', 'lisbon'])
+  await second.locator('.remove').first().click()
+  expect(await second.evaluate(() => localStorage.getItem('butlers:recent-searches'))).toBe('["lisbon"]')
+})
+
+test('it works under Trusted Types, with the policy that the docs give', async () => {
+  const { page, errors } = await openPage(browser, strictHost)
+  await searchFor(page, 'lisbon')
+  expect(errors).toEqual([])
+})
+
+test.runIf(process.env.REQUIRE_WEBKIT || existsSync(WEBKIT_DRIVER))(
+  'WebKit goes from keys and a click to the record',
+  async () => {
+    const port = await freePort()
+    // In a process group of its own, so that the display and the browser end with it.
+    const driver = spawn('xvfb-run', ['--auto-servernum', WEBKIT_DRIVER, `--port=${port}`], {
+      detached: true,
+      stdio: 'ignore',
+    })
+    cleanUp(() => process.kill(-driver.pid) && once(driver, 'exit'))
+    const send = async (path, body) => {
+      const response = await fetch(
+        `http://127.0.0.1:${port}${path}`,
+        body && { method: 'POST', body: JSON.stringify(body) },
+      )
+      const { value } = await response.json()
+      if (!response.ok) throw new Error(JSON.stringify(value))
+      return value
+    }
+    await expect.poll(() => send('/status')).toMatchObject({ ready: true })
+    const session = `/session/${(await send('/session', { capabilities: {} })).sessionId}`
+    const inPalette = script =>
+      send(`${session}/execute/sync`, {
+        args: [],
+        script: `const root = document.querySelector('butler-search').shadowRoot; return ${script}`,
+      })
+    const act = (type, actions) => send(`${session}/actions`, { actions: [{ type, id: type, actions }] })
+    const type = text =>
+      act(
+        'key',
+        [...text].flatMap(value => ['keyDown', 'keyUp'].map(type => ({ type, value }))),
+      )
+
+    await send(`${session}/url`, { url: host })
+    await type('/lisbno')
+    await expect.poll(() => inPalette(`root.querySelector('[aria-selected=true] mark')?.textContent`)).toBe('Lisbon')
+    const { x, y } = await inPalette(`root.querySelector('mark').getBoundingClientRect().toJSON()`)
+    const move = { type: 'pointerMove', x: Math.ceil(x + 5), y: Math.ceil(y + 5) }
+    await act('pointer', [move, { type: 'pointerDown', button: 0 }, { type: 'pointerUp', button: 0 }])
+    await expect.poll(() => inPalette(`[location.hash, root.querySelector('dialog').open]`)).toEqual(['#trip-1', false])
+  },
+)
