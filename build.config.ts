@@ -6,6 +6,8 @@ export default defineBuildConfig({
     { input: 'widget/react', name: 'react' },
     { input: 'api/index', name: 'api' },
     { input: 'api/cli/main', name: 'cli' },
+    { input: 'api/index/file/worker', name: 'index-worker' },
+    { input: 'demo/server/start', name: 'demo-server' },
     { input: 'demo/database/process', name: 'demo-database' },
   ],
   declaration: 'node16',

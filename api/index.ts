@@ -17,10 +17,9 @@ export type {
   SessionsResponse,
   SourcesResponse,
   Truncation,
-} from './contract.ts'
+} from './contract/answers.ts'
+export type { ConversationOptions, SearchParameters } from './contract/requests.ts'
+export type { Logger } from './core/logger.ts'
+export { createSearch, type Search, type SearchOptions } from './create.ts'
 export { type AppOptions, createApp } from './http/app.ts'
-export type { Logger } from './log.ts'
 export type { Access } from './search/access.ts'
-export type { SearchParameters } from './search/categories.ts'
-export type { ConversationOptions } from './search/conversations/request.ts'
-export { createSearch, type Search, type SearchOptions } from './search/create-search.ts'

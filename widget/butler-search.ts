@@ -1,5 +1,5 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type PropertyValues, type TemplateResult } from 'lit'
-import type { MatchMode } from '../api/contract.ts'
+import type { MatchMode } from '../api/contract/answers.ts'
 import { type Connection, defaults, defaultTimeout } from './client.ts'
 import type { ButlerSearchCommand } from './commands.ts'
 import { EntryController } from './controllers/entry.ts'

@@ -5,7 +5,7 @@ import type {
   SearchResponse,
   SearchResult,
   SourcesResponse,
-} from '../api/contract.ts'
+} from '../api/contract/answers.ts'
 
 /** The classic script moves this to its own origin before it registers the element. */
 export const defaults = { endpoint: '/api/search' }

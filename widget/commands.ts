@@ -1,4 +1,4 @@
-import type { Highlight } from '../api/contract.ts'
+import type { Highlight } from '../api/contract/answers.ts'
 import { fold } from '../api/text/fold.ts'
 
 /** A page or an action of the host's. */

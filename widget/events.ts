@@ -1,4 +1,4 @@
-import type { SearchResult } from '../api/contract.ts'
+import type { SearchResult } from '../api/contract/answers.ts'
 
 /** A result was chosen, or a command that has a `url`. */
 export type ButlerSearchNavigateEvent = CustomEvent<{

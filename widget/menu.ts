@@ -1,5 +1,5 @@
 import { guard } from 'lit/directives/guard.js'
-import type { SearchResult } from '../api/contract.ts'
+import type { SearchResult } from '../api/contract/answers.ts'
 import type { ButlerSearchElement } from './butler-search.ts'
 import { type CommandMatch, matchCommands } from './commands.ts'
 import type { EntryController } from './controllers/entry.ts'

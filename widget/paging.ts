@@ -1,4 +1,4 @@
-import type { SearchResult } from '../api/contract.ts'
+import type { SearchResult } from '../api/contract/answers.ts'
 import type { Answer } from './client.ts'
 
 /** A result, and the other butlers that have the same skill. */

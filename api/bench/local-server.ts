@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
-import { ConfigError } from '../errors.ts'
+import { ConfigError } from '../core/errors.ts'
 
 const DEBIAN = '/usr/lib/postgresql'
 const NOBODY = 65534

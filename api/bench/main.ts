@@ -1,22 +1,30 @@
 import { readFileSync } from 'node:fs'
 import { runMain } from 'citty'
 import { command, configArgs, configOptions } from '../cli/command.ts'
-import { ConfigError } from '../errors.ts'
+import { ConfigError } from '../core/errors.ts'
 import { packagePath } from '../package-path.ts'
 import { withCleanUp } from './clean-up.ts'
 import { generate } from './generate.ts'
 import { startLocalServer } from './local-server.ts'
+import { meilisearch } from './meilisearch.ts'
+import { compareMessages } from './messages.ts'
 import { misspellings } from './misspellings.ts'
-import { drawQueries, type Queries } from './queries.ts'
+import { buildIndexes, product } from './product.ts'
+import { querySets } from './queries.ts'
 import { ranking } from './ranking.ts'
 import { table } from './report.ts'
-import { compareSpeed } from './speed.ts'
+import { rowSecurity } from './row-security.ts'
+import { firstTypo, manySources } from './small-cases.ts'
+import { atRest, onMoreRows, whileWriting } from './speed.ts'
 import { createWorkload } from './workload.ts'
+
+/** In the order in which they run: the last two change the copy. */
+const PARTS = ['speed', 'messages', 'relevance', 'larger', 'small', 'commits', 'row-security'] as const
 
 await runMain(
   command(
     'bench',
-    'Compare search with ILIKE, pg_trgm and Meilisearch, on a copy of DATABASE_URL',
+    'Compare search with ILIKE and Meilisearch, on a copy of DATABASE_URL',
     {
       ...configArgs,
       queries: {
@@ -35,6 +43,7 @@ await runMain(
         valueHint: 'DIR',
         description: 'A folder with misspellings and SciFact, to measure relevance',
       },
+      parts: { type: 'string', valueHint: 'A,B', default: PARTS.join(), description: 'What to measure' },
       larger: {
         type: 'string',
         valueHint: 'URL',
@@ -47,6 +56,9 @@ await runMain(
         const config = generated ? { configDir: packagePath('butler-configs') } : configOptions(args)
         const rows = Number(args.rows)
         if (!Number.isInteger(rows) || rows < 1000) throw new ConfigError('--rows must be a whole number, 1000 or more')
+        const parts = args.parts.split(',')
+        if (!parts.every(part => PARTS.some(known => known === part)))
+          throw new ConfigError(`--parts takes ${PARTS.join(', ')}`)
         let url = process.env.DATABASE_URL
         if (!url && !generated) throw new ConfigError('Set DATABASE_URL to the database to measure')
         if (!url) {
@@ -62,26 +74,45 @@ await runMain(
           defer,
           generated ? client => generate(client, rows) : undefined,
         )
-        const larger =
-          args.larger === 'generated'
-            ? await createWorkload(url, config, defer, client => generate(client, rows * 10))
-            : args.larger
-              ? await createWorkload(args.larger, config, defer)
-              : undefined
-        const queries = args.queries
-          ? (JSON.parse(readFileSync(args.queries, 'utf8')) as Queries)
-          : await drawQueries(workload, 20, 1)
-        const { report, ours } = await compareSpeed(workload, larger, queries, defer)
-        console.log(report)
-        if (args.data === undefined) return
-        console.error('Measuring relevance')
-        const relevance = [
-          ...(await misspellings(args.data, workload, ours)),
-          ...(await ranking(args.data, url, defer)),
-        ]
-        if (relevance.length === 0)
-          throw new ConfigError(`${args.data} has neither misspellings.jsonl nor scifact.jsonl`)
-        console.log(`\n${table(['Relevance', ''], relevance)}`)
+        const sets = await querySets(
+          workload,
+          args.queries ? JSON.parse(readFileSync(args.queries, 'utf8')) : undefined,
+        )
+        console.error('Building indexes')
+        const ours = await product('butler-search', workload, defer, await buildIndexes(workload))
+        const needsPeer = parts.includes('speed') || parts.includes('commits')
+        const race = { workload, ours, sets, peer: needsPeer ? await meilisearch(workload, defer) : undefined }
+        await workload.pool.query('CHECKPOINT').catch(() => {})
+
+        const server = url
+        const { data, larger } = args
+        const reports: Record<(typeof PARTS)[number], () => Promise<string>> = {
+          'speed': () => atRest(race),
+          'messages': async () => table(['Message search', ''], await compareMessages(workload, ours, sets.measured)),
+          async 'relevance'() {
+            if (data === undefined) return ''
+            const figures = [...(await misspellings(data, workload, ours)), ...(await ranking(data, server, defer))]
+            if (figures.length === 0) throw new ConfigError(`${data} has neither misspellings.jsonl nor scifact.jsonl`)
+            return table(['Relevance', ''], figures)
+          },
+          async 'larger'() {
+            if (larger === undefined) return ''
+            const copy = await (larger === 'generated'
+              ? createWorkload(server, config, defer, client => generate(client, rows * 10))
+              : createWorkload(larger, config, defer))
+            return onMoreRows(race, copy, defer)
+          },
+          'small': async () =>
+            table(
+              ['Within the deadline', ''],
+              [...(await firstTypo(server, defer)), ...(await manySources(server, defer))],
+            ),
+          'commits': () => whileWriting(race),
+          'row-security': async () =>
+            table(['Row-level security', ''], await rowSecurity(workload, sets.warmUp, sets.measured, defer)),
+        }
+        for (const part of PARTS) if (parts.includes(part)) console.log(`${await reports[part]()}\n`)
+        console.log(`Answers that were not whole, warm-up and load included: ${ours.givenUp.join('; ') || 'none'}.`)
       }),
   ),
 )

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { identifier, qualified } from '../postgres/sql.ts'
+import { identifier, qualified } from '../stores/postgres/sql.ts'
 import { freePort } from './local-server.ts'
 import { type Contestant, requestJson, timed } from './measure.ts'
 import { type Defer, textColumns, type Workload } from './workload.ts'
@@ -35,11 +35,13 @@ export async function meilisearch({ pool, tables }: Workload, defer: Defer): Pro
   const milliseconds = await timed(async () => {
     for (const { category, description: table } of tables) {
       const [title, ...body] = textColumns(table)
-      const children = (table.children ?? []).map(
-        child => `(
+      const children = (table.children ?? [])
+        .filter(child => !child.through)
+        .map(
+          child => `(
         SELECT string_agg(concat_ws(' ', ${textColumns(child).join(', ')}), ' ') FROM ${qualified(child.table)}
         WHERE ${identifier(child.parent)} = parent.${identifier(table.id)})`,
-      )
+        )
       const { rows } = await pool.query<object>(`SELECT ${title} AS title,
         concat_ws(' ', ${[`''`, ...body, ...children].join(', ')}) AS body FROM ${qualified(table.table)} AS parent`)
       for (let start = 0; start < rows.length; start += BATCH) {

@@ -1,12 +1,14 @@
-import { identifier, qualified } from '../postgres/sql.ts'
+import { identifier, qualified } from '../stores/postgres/sql.ts'
 import { percentile, timed } from './measure.ts'
 import type { Product } from './product.ts'
 import type { Queries } from './queries.ts'
 import { figure } from './report.ts'
-import { containing } from './sql-contestants.ts'
+import { containing } from './ilike.ts'
 import { textColumns, type Workload } from './workload.ts'
 
 const MOST_MATCHES = 1000
+/** ILIKE is slow and steady, so it is given one query in so many. */
+const ILIKE_EVERY = 8
 
 /** Message search beside ILIKE with a count, for the queries that have under a thousand matches. Gives rows of the report. */
 export async function compareMessages(
@@ -34,7 +36,8 @@ export async function compareMessages(
       continue
     }
     few.ours.push(time)
-    few.plain.push(await timed(() => Promise.all(statements.map(text => pool.query(text, [containing(q)])))))
+    if (few.ours.length % ILIKE_EVERY === 1)
+      few.plain.push(await timed(() => Promise.all(statements.map(text => pool.query(text, [containing(q)])))))
   }
   const both = (times: number[]): string => [0.5, 0.95].map(share => figure(percentile(times, share))).join(' / ')
   return [

@@ -1,5 +1,6 @@
-import { wordsOf } from '../text/words.ts'
-import { TableSource } from '../sources/table-source.ts'
+import { fold } from '../text/fold.ts'
+import { tokensOf } from '../text/tokens.ts'
+import { Vocabulary } from '../text/vocabulary.ts'
 import { readRows } from './data-files.ts'
 import type { Product } from './product.ts'
 import { figure } from './report.ts'
@@ -12,14 +13,11 @@ interface Misspelling {
 
 /** Of the misspellings that the data lacks and whose right form it has, the share whose results show the right form. */
 export async function misspellings(folder: string, { engine }: Workload, product: Product): Promise<string[][]> {
-  const sources = engine.installation.inventory().sources.filter(source => source instanceof TableSource)
-  const lexicons = (
-    await Promise.all(
-      sources.map(source => source.lexicons({ signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 })),
-    )
-  ).flat()
-  const isInData = (text: string): boolean =>
-    wordsOf(text).every(word => lexicons.some(lexicon => lexicon.count(word) > 0))
+  const call = { signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 }
+  const tables = await Promise.all(engine.installation.confirmed().sources.map(source => source.open(call)))
+  const vocabulary = new Vocabulary((await Promise.all(tables.flat().map(table => table.lexicons(call)))).flat())
+  const wordsOf = (text: string): string[] => tokensOf(fold(text))
+  const isInData = (text: string): boolean => wordsOf(text).every(word => vocabulary.count(word) > 0)
   const cases = readRows<Misspelling>(folder, 'misspellings')?.filter(
     ({ wrong, right }) => /^\p{L}{4,}$/u.test(wrong) && !isInData(wrong) && right.some(isInData),
   )

@@ -1,9 +1,9 @@
-import type { SearchResponse } from '../contract.ts'
-import { INDEX_PREFIX } from '../postgres/indexes/plan.ts'
-import { index } from '../search/indexing.ts'
+import { readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import type { SearchResponse } from '../contract/answers.ts'
+import { index } from '../installation/indexing.ts'
 import { type Contestant, requestJson, timed } from './measure.ts'
 import { serve } from './serve.ts'
-import { indexBytes } from './sql-contestants.ts'
 import type { Defer, Workload } from './workload.ts'
 
 export interface Product extends Contestant {
@@ -14,14 +14,19 @@ export interface Product extends Contestant {
   memoryDuring(work: Promise<unknown>): Promise<number>
 }
 
-export async function changeIndexes({ engine }: Pick<Workload, 'engine'>, drop = false): Promise<void> {
-  const problems = await index(engine, { drop })
-  if (problems.length > 0) throw new Error(problems.join('\n'))
+export async function buildIndexes({ engine }: Workload): Promise<Contestant['prepared']> {
+  const milliseconds = await timed(async () => {
+    const problems = await index(engine.installation)
+    if (problems.length > 0) throw new Error(problems.join('\n'))
+  })
+  const { indexDir } = engine.config
+  const bytes = readdirSync(indexDir).reduce((sum, name) => sum + statSync(join(indexDir, name)).size, 0)
+  return { seconds: milliseconds / 1000, bytes }
 }
 
-export async function buildIndexes(workload: Workload): Promise<Contestant['prepared']> {
-  const seconds = (await timed(() => changeIndexes(workload))) / 1000
-  return { seconds, bytes: await indexBytes(workload, INDEX_PREFIX) }
+/** The server, asked with these parameters. */
+export function asking(name: string, server: Product, parameters: Record<string, string>): Contestant {
+  return { name, ask: q => server.search({ q, ...parameters }) }
 }
 
 export async function product(
@@ -30,7 +35,7 @@ export async function product(
   defer: Defer,
   prepared?: Contestant['prepared'],
 ): Promise<Product> {
-  const server = await serve(workload.config, workload.url, defer)
+  const server = await serve(workload.config, defer)
   const givenUp: string[] = []
   const search: Product['search'] = async (parameters, route = '') => {
     const answer = await requestJson<SearchResponse>(

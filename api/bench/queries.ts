@@ -1,4 +1,4 @@
-import { qualified } from '../postgres/sql.ts'
+import { qualified } from '../stores/postgres/sql.ts'
 import { seededRandom } from './random.ts'
 import { textColumns, type Workload } from './workload.ts'
 
@@ -44,8 +44,36 @@ export async function drawQueries({ pool, tables }: Workload, perKind: number, s
   )
 }
 
-/** Leaves out what has come before, in any letter case: a repeat would only measure the cache. */
-export function withoutRepeats(queries: Queries, seen: Set<string>): Queries {
+/** The queries of each part of a run. No query is in two of them. */
+export interface QuerySets {
+  measured: Queries
+  warmUp: Queries
+  underCommits: Queries
+  onMoreRows: Queries
+  /** In no order of kinds. */
+  load: string[]
+}
+
+export async function querySets(workload: Workload, given: Queries | undefined): Promise<QuerySets> {
+  const seen = new Set<string>()
+  const draw = async (perKind: number, seed: number): Promise<Queries> =>
+    withoutRepeats(await drawQueries(workload, perKind, seed), seen)
+  const { next } = seededRandom()
+  return {
+    measured: given ? withoutRepeats(given, seen) : await draw(20, 1),
+    warmUp: await draw(40, 2),
+    underCommits: await draw(40, 4),
+    onMoreRows: await draw(25, 5),
+    load: Object.values(await draw(800, 3))
+      .flat()
+      .map(query => ({ query, place: next() }))
+      .sort((a, b) => a.place - b.place)
+      .map(({ query }) => query),
+  }
+}
+
+/** Leaves out what has come before, in any letter case: a repeat could measure a cache. */
+function withoutRepeats(queries: Queries, seen: Set<string>): Queries {
   const isNew = (query: string): boolean => !seen.has(query.toLowerCase()) && Boolean(seen.add(query.toLowerCase()))
   return Object.fromEntries(Object.entries(queries).map(([kind, list]) => [kind, list.filter(isNew)]))
 }

@@ -1,29 +1,23 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { readRows } from './data-files.ts'
-import { changeIndexes } from './product.ts'
-import { createWorkload, type Defer } from './workload.ts'
+import { buildIndexes } from './product.ts'
+import { createWorkload, type Defer, settingsFile } from './workload.ts'
 
 const DEPTH = 10
-const SETTINGS = '[[sources]]\ncategory = "papers"\ntable = "papers"\nid = "id"\ntitle = "title"\nfields = ["text"]'
+const SOURCE = { category: 'papers', table: 'papers', id: 'id', title: 'title', fields: ['text'] }
 
 /** nDCG@10 of `ranked` on SciFact, in a new database on the server of `url`. */
 export async function ranking(folder: string, url: string, defer: Defer): Promise<string[][]> {
   const papers = readRows<object>(folder, 'scifact')
   const queries = readRows<{ text: string; relevant: string[] }>(folder, 'scifact-train-queries')
   if (!papers || !queries) return []
-  const scratch = mkdtempSync(join(tmpdir(), 'butler-search-bench-'))
-  defer(() => rmSync(scratch, { recursive: true }))
-  const config = join(scratch, 'butler-search.toml')
-  writeFileSync(config, SETTINGS)
+  const config = settingsFile({ sources: [SOURCE] }, defer)
   const workload = await createWorkload(url, { config }, defer, async client => {
     await client.query('CREATE TABLE papers (id text PRIMARY KEY, title text, text text)')
     await client.query('INSERT INTO papers SELECT * FROM json_populate_recordset(NULL::papers, $1)', [
       JSON.stringify(papers),
     ])
   })
-  await changeIndexes(workload)
+  await buildIndexes(workload)
 
   const gain = (isRelevant: boolean[]): number =>
     isRelevant.reduce((sum, yes, place) => sum + (yes ? 1 / Math.log2(place + 2) : 0), 0)

@@ -13,14 +13,15 @@ export interface Served {
 }
 
 /** The built `serve` command, in a process of its own. */
-export async function serve({ configDir, config }: ConfigOptions, databaseUrl: string, defer: Defer): Promise<Served> {
+export async function serve({ configDir, config, env }: ConfigOptions, defer: Defer): Promise<Served> {
   const flags = [...(configDir ? ['--config-dir', configDir] : []), ...(config ? ['--config', config] : [])]
   const child = spawn(process.execPath, [packagePath('dist/cli.mjs'), 'serve', '--port', '0', ...flags], {
-    env: { ...process.env, DATABASE_URL: databaseUrl, BUTLER_SEARCH_API_KEY: '', DASHBOARD_API_KEY: '' },
+    env: { ...env, BUTLER_SEARCH_API_KEY: '', DASHBOARD_API_KEY: '' },
     stdio: ['ignore', 'pipe', 'ignore'],
   })
-  defer(() => child.kill())
-  const url = /http:\S+/.exec(String(await Promise.race([once(child.stdout, 'data'), once(child, 'exit')])))?.[0]
+  const exited = once(child, 'exit')
+  defer(() => child.kill() && exited)
+  const url = /http:\S+/.exec(String(await Promise.race([once(child.stdout, 'data'), exited])))?.[0]
   if (!url) throw new Error('The server did not start')
   return {
     url,

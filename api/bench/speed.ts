@@ -1,116 +1,135 @@
-import { type Contestant, latencies, percentile, throughput, type Timings } from './measure.ts'
-import { meilisearch } from './meilisearch.ts'
-import { compareMessages } from './messages.ts'
-import { buildIndexes, changeIndexes, type Product, product } from './product.ts'
-import { drawQueries, type Queries, withoutRepeats } from './queries.ts'
-import { seededRandom } from './random.ts'
+import { COMMITS_PER_SECOND, underCommits } from './commits.ts'
+import { plainIlike } from './ilike.ts'
+import { type Contestant, latencies, throughput, type Timings } from './measure.ts'
+import { asking, buildIndexes, type Product, product } from './product.ts'
+import type { Queries, QuerySets } from './queries.ts'
 import { figure, latencyTable, overall, table } from './report.ts'
-import { insertCost, plainIlike, withTrigrams } from './sql-contestants.ts'
 import type { Defer, Workload } from './workload.ts'
 
-/** Making its word lists again would take many minutes, and literal search does not read them. */
-async function indexUnlessIndexed(workload: Workload): Promise<void> {
-  if (!workload.tables.every(({ hasTerms }) => hasTerms)) await changeIndexes(workload)
+/** ILIKE is slow and steady, so it is given only so many queries of each kind. */
+const ILIKE_QUERIES = 2
+
+export interface Race {
+  workload: Workload
+  ours: Product
+  peer: Contestant | undefined
+  sets: QuerySets
 }
 
-/** Runs every contestant, and returns the report as Markdown. */
-export async function compareSpeed(
-  workload: Workload,
-  larger: Workload | undefined,
-  asked: Queries,
-  defer: Defer,
-): Promise<{ report: string; ours: Product }> {
-  const seen = new Set<string>()
-  const queries = withoutRepeats(asked, seen)
-  const warmUp = withoutRepeats(await drawQueries(workload, 40, 2), seen)
-  const { next } = seededRandom()
-  const load = Object.values(withoutRepeats(await drawQueries(workload, 500, 3), seen))
-    .flat()
-    .map(query => ({ query, place: next() }))
-    .sort((a, b) => a.place - b.place)
-    .map(({ query }) => query)
-
-  const timings = new Map<Contestant, Timings>()
-  const perSecond = new Map<Contestant, number>()
-  const inserts = new Map<Contestant, number>()
-  const measure = async (contestants: Contestant[], first: Queries): Promise<void> => {
-    console.error(`Measuring ${contestants.map(({ name }) => name).join(', ')}`)
-    await latencies(contestants, first)
-    for (const [contestant, own] of await latencies(contestants, queries)) timings.set(contestant, own)
-  }
-  const measureSql = async (contestant: Contestant): Promise<void> => {
-    await measure([contestant], { some: load.slice(-5) })
-    perSecond.set(contestant, await throughput(contestant, load))
-    inserts.set(contestant, await insertCost(workload))
-  }
-
-  await changeIndexes(workload, true)
+/** On a database that stands still. Gives Markdown. */
+export async function atRest({ workload, ours, peer, sets }: Race): Promise<string> {
+  const [literal, smart, ranked] = ['literal', 'smart', 'ranked'].map(match => asking(match, ours, { match })) as [
+    Contestant,
+    Contestant,
+    Contestant,
+  ]
   const ilike = plainIlike(workload)
-  await measureSql(ilike)
-  const trigrams = await withTrigrams(workload)
-  await measureSql(trigrams)
-  await trigrams.remove()
+  const few = Object.entries(sets.measured).map(([kind, list]) => [kind, list.slice(0, ILIKE_QUERIES)])
+  const timings = new Map([
+    ...(await measure([peer, literal, smart], sets.warmUp, sets.measured)),
+    ...(await measure([ranked], { some: sets.load.slice(-20) }, sets.measured)),
+    ...(await latencies([ilike], Object.fromEntries(few))),
+  ])
+  const ratio = ratios(timings)
 
-  console.error('Building indexes')
-  const ours = await product('butler-search', workload, defer, await buildIndexes(workload))
-  if (larger) await indexUnlessIndexed(larger)
-  const big = larger && (await product('butler-search, larger', larger, defer))
-  const peer = await meilisearch(workload, defer)
-  // Its own server, since the cache would otherwise answer its literal step.
-  const second = await product('smart', workload, defer)
-  const [smart, ranked] = ['smart', 'ranked'].map(match => ({
-    name: match,
-    ask: (q: string) => second.search({ q, match }),
-  }))
-  const overHttp = [peer, ours, smart, big].filter(contestant => contestant !== undefined)
-  await workload.pool.query('CHECKPOINT').catch(() => {})
-  await measure(overHttp, warmUp)
-  if (ranked) await measure([ranked], { some: load.slice(-20) })
-  console.error('Measuring message search and throughput')
-  await latencies([{ name: 'messages', ask: q => second.search({ q }, '/messages') }], { some: load.slice(-20) })
-  const messages = await compareMessages(workload, second, queries)
-  if (peer) perSecond.set(peer, await throughput(peer, load))
-  const memory: number[] = []
-  for (const server of big ? [ours, big] : [ours]) {
-    memory.push(await server.memoryDuring(throughput(server, load).then(rate => perSecond.set(server, rate))))
-  }
-  inserts.set(ours, await insertCost(workload))
-
-  const p = (contestant: Contestant | undefined, share: number): number =>
-    overall(contestant && timings.get(contestant), share)
-  const slowestKind = Math.max(...Object.values(timings.get(ours) ?? {}).map(values => percentile(values, 0.95)))
+  const peerRate = peer ? await throughput(peer, sets.load) : Number.NaN
+  const rate = throughput(ours, sets.load)
+  const memory = await ours.memoryDuring(rate)
   const ofPeer = (what: 'bytes' | 'seconds'): string =>
     figure((ours.prepared?.[what] ?? 0) / (peer?.prepared?.[what] ?? Number.NaN), '×')
-  const report = [
+  const effortOf = ({ name, prepared }: Contestant, perSecond: number): string[] => [
+    name,
+    figure(prepared?.seconds, ' s'),
+    figure(prepared && prepared.bytes / 1e6, ' MB'),
+    figure(perSecond),
+  ]
+  return [
     table(
-      ['Ratio', ''],
+      ['Ratio to Meilisearch', ''],
       [
-        ["ILIKE's p95 to ours", figure(p(ilike, 0.95) / p(ours, 0.95), '×')],
-        ["ILIKE's p95 to that of our slowest kind", figure(p(ilike, 0.95) / slowestKind, '×')],
-        [
-          "our p50 and p95 to Meilisearch's",
-          [0.5, 0.95].map(share => figure(p(ours, share) / p(peer, share), '×')).join(', '),
-        ],
-        ['our p95 on the larger database to this one', figure(p(big, 0.95) / p(ours, 0.95), '×')],
-        ["our index size and build time to Meilisearch's", `${ofPeer('bytes')}, ${ofPeer('seconds')}`],
-        ['the p95 of `smart` to that of `literal`', figure(p(smart, 0.95) / p(ours, 0.95), '×')],
-        ["the p95 of `ranked` to ILIKE's p50", figure(p(ranked, 0.95) / p(ilike, 0.5), '×')],
+        ['`literal` p50, p95', `${ratio(literal, peer, 0.5)}, ${ratio(literal, peer)}`],
+        ['`smart` p50, p95', `${ratio(smart, peer, 0.5)}, ${ratio(smart, peer)}`],
+        ['searches a second, 16 clients', figure((await rate) / peerRate, '×')],
+        ['build time, size', `${ofPeer('seconds')}, ${ofPeer('bytes')}`],
       ],
     ),
     latencyTable(timings),
     table(
-      ['', 'Build', 'Size', 'Searches a second, 16 clients', 'INSERT'],
-      [...perSecond.keys()].map(contestant => [
-        contestant.name,
-        figure(contestant.prepared?.seconds, ' s'),
-        figure(contestant.prepared && contestant.prepared.bytes / 1e6, ' MB'),
-        figure(perSecond.get(contestant)),
-        figure(inserts.get(contestant), ' ms'),
-      ]),
+      ['', 'Build', 'Size', 'Searches a second, 16 clients'],
+      [...(peer ? [effortOf(peer, peerRate)] : []), effortOf(ours, await rate)],
     ),
-    table(['Message search', ''], messages),
-    `Searches that were degraded, warm-up and load included: ${[ours, second, big].flatMap(own => own?.givenUp ?? []).join('; ') || 'none'}.`,
-    `The server's memory under that load: ${memory.map(bytes => figure(bytes / 1e6, ' MB')).join('; on the larger database, ')}.`,
+    `ILIKE's p95 is ${ratio(ilike, literal)} ours. Under that load the server's memory reaches ${megabytes(memory)}.`,
   ].join('\n\n')
-  return { report, ours }
+}
+
+/** Each way of asking has a run of its own, since an exact search would keep the index current for the other. */
+export async function whileWriting({ workload, ours, peer, sets }: Race): Promise<string> {
+  const ways = [
+    asking('`smart` with `fresh=false`', ours, { match: 'smart', fresh: 'false' }),
+    asking('`literal`, exact', ours, {}),
+  ]
+  const rows: string[][] = []
+  for (const way of ways) {
+    const timings = await underCommits(workload, () => measure([peer, way], sets.warmUp, sets.underCommits))
+    const both = (own: Contestant | undefined): string =>
+      [0.5, 0.95].map(share => figure(overall(own && timings.get(own), share))).join(' / ')
+    rows.push([way.name, ratios(timings)(way, peer), both(way), both(peer)])
+  }
+  const header = [
+    `Under ${COMMITS_PER_SECOND} commits a second`,
+    "p95 to Meilisearch's",
+    'p50 / p95, ms',
+    'Meilisearch',
+  ]
+  return `${table(header, rows)}\n\n${await costOfChecking(workload)}`
+}
+
+export async function onMoreRows({ ours, sets }: Race, larger: Workload, defer: Defer): Promise<string> {
+  const big = await product('larger', larger, defer, await buildIndexes(larger))
+  const pairs = ['literal', 'smart'].map(match =>
+    [ours, big].map(server => asking(`${match}${server === big ? ', larger' : ''}`, server, { match, fresh: 'false' })),
+  )
+  const timings = await measure(pairs.flat(), sets.warmUp, sets.onMoreRows)
+  const growth = pairs.map(([usual, onLarger]) => `${ratios(timings)(onLarger, usual)} for ${usual?.name}`)
+  const memory = await big.memoryDuring(throughput(asking('', big, { match: 'smart', fresh: 'false' }), sets.load))
+  return [
+    latencyTable(timings),
+    `On the larger database the p95 grows ${growth.join(' and ')}, and memory under load reaches ${megabytes(memory)}.`,
+    `Its build takes ${figure(big.prepared?.seconds, ' s')} and ${megabytes(big.prepared?.bytes ?? 0)}. Answers that were not whole: ${big.givenUp.length}.`,
+    await costOfChecking(larger),
+  ].join('\n\n')
+}
+
+/** What the database does for a search that follows a commit. */
+async function costOfChecking({ engine: { installation } }: Workload): Promise<string> {
+  let [tables, rows, milliseconds] = [0, 0, 0]
+  for (const { postgres } of installation.sources()) {
+    for (const own of (await postgres?.open()) ?? []) {
+      const status = await installation.indexes.status(own)
+      if (status.state !== 'indexed') continue
+      tables++
+      rows += status.rowCount
+      milliseconds += status.checkMs
+    }
+  }
+  return `A check of all ${tables} tables, with ${rows} rows, takes the database ${figure(milliseconds, ' ms')}.`
+}
+
+async function measure(
+  some: (Contestant | undefined)[],
+  warmUp: Queries,
+  queries: Queries,
+): Promise<Map<Contestant, Timings>> {
+  const contestants = some.filter(contestant => contestant !== undefined)
+  console.error(`Measuring ${contestants.map(({ name }) => name).join(', ')}`)
+  await latencies(contestants, warmUp)
+  return latencies(contestants, queries)
+}
+
+function ratios(timings: Map<Contestant, Timings>): (a?: Contestant, b?: Contestant, share?: number) => string {
+  return (a, b, share = 0.95) => figure(overall(a && timings.get(a), share) / overall(b && timings.get(b), share), '×')
+}
+
+function megabytes(bytes: number): string {
+  return figure(bytes / 1e6, ' MB')
 }

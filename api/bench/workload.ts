@@ -1,20 +1,23 @@
-// A scratch copy of a database: the benchmark builds indexes and inserts rows, and must do neither to the original.
+// A scratch copy of a database: the benchmark writes rows and adds policies, and must do neither to the original.
 import { randomUUID } from 'node:crypto'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import pg from 'pg'
+import { stringify } from 'smol-toml'
 import { type ConfigOptions, loadConfig } from '../config/load.ts'
-import { ConfigError, messageOf } from '../errors.ts'
-import { bodyOf, type ChildDescription, leavesOf, type TableDescription } from '../postgres/description.ts'
-import { whyUnindexed } from '../postgres/indexes/plan.ts'
-import { identifier } from '../postgres/sql.ts'
-import { Engine } from '../search/engine.ts'
-import { TableSource } from '../sources/table-source.ts'
+import { type ChildDescription, leavesOf, type TableDescription, textsOf } from '../core/description.ts'
+import { ConfigError, messageOf } from '../core/errors.ts'
+import { Service } from '../create.ts'
+import { identifier } from '../stores/postgres/sql.ts'
 
 export interface Workload {
   url: string
+  /** With the environment that names the copy and its folder of index files. */
   config: ConfigOptions
-  engine: Engine
+  engine: Service
   pool: pg.Pool
-  tables: { category: string; description: TableDescription; hasTerms: boolean }[]
+  tables: { category: string; butler: string; description: TableDescription }[]
 }
 
 /** Collects what has to be undone, last first. */
@@ -49,28 +52,36 @@ export async function createWorkload(
   }
   await pool.query('VACUUM ANALYZE')
 
-  const engine = new Engine(loadConfig({ ...config, env: { ...process.env, DATABASE_URL: url } }), console)
+  const env = { ...process.env, DATABASE_URL: url, BUTLER_SEARCH_INDEX_DIR: scratchFolder(defer) }
+  const engine = new Service(loadConfig({ ...config, env }), console, { builds: 'none', jobs: 2 })
   defer(() => engine.close())
-  const sources = engine.installation.inventory().sources.filter(source => source instanceof TableSource)
-  if (sources.some(source => source.open.connection.url !== url || source.open.database.address.name !== name)) {
-    throw new ConfigError('The benchmark takes sources that are all in the database of DATABASE_URL')
+  const tables: Workload['tables'] = []
+  for (const { postgres, category, butler } of engine.installation.sources()) {
+    if (!postgres) continue
+    if (postgres.server.connection.url !== url || postgres.server.database.address.name !== name) {
+      throw new ConfigError('The benchmark takes sources that are all in the database of DATABASE_URL')
+    }
+    for (const description of (await postgres.describe()).descriptions) tables.push({ category, butler, description })
   }
-  const tables = await Promise.all(
-    sources.map(async source => {
-      const { descriptions, catalog } = await source.describe()
-      return descriptions.map(description => ({
-        category: source.category,
-        description,
-        hasTerms: !whyUnindexed(description, catalog, source.open.text, 'stems'),
-      }))
-    }),
-  )
-  return { url, config, engine, pool, tables: tables.flat() }
+  return { url, config: { ...config, env }, engine, pool, tables }
+}
+
+export function scratchFolder(defer: Defer): string {
+  const folder = mkdtempSync(join(tmpdir(), 'butler-search-bench-'))
+  defer(() => rmSync(folder, { recursive: true }))
+  return folder
+}
+
+/** Writes a settings file, and gives its path. */
+export function settingsFile(settings: object, defer: Defer): string {
+  const path = join(scratchFolder(defer), 'butler-search.toml')
+  writeFileSync(path, stringify(settings))
+  return path
 }
 
 /** The searched columns, as text. */
 export function textColumns(part: TableDescription | ChildDescription): string[] {
-  const texts = 'title' in part ? [part.title, ...bodyOf(part)] : part.fields
+  const texts = 'title' in part ? textsOf(part) : part.fields
   const names = texts
     .flatMap(leavesOf)
     .filter(leaf => leaf.kind !== 'lookup')

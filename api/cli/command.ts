@@ -1,6 +1,6 @@
 import { type ArgsDef, type CommandDef, defineCommand, type ParsedArgs } from 'citty'
 import type { ConfigOptions } from '../config/load.ts'
-import { ConfigError, Refusal, SourceError } from '../errors.ts'
+import { ConfigError, Refusal, SourceError } from '../core/errors.ts'
 import { inertLines } from './terminal.ts'
 
 export const configArgs = {

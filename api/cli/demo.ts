@@ -1,8 +1,16 @@
+import { pathToFileURL } from 'node:url'
+import type { H3 } from 'h3'
+import { packagePath } from '../package-path.ts'
 import { command } from './command.ts'
 import { listen, portArgs } from './listen.ts'
 
+/** The demo is an application of the API like any other, and is built by itself. */
+interface DemoModule {
+  startDemo(): Promise<{ app: H3; databaseUrl: string; stop(): Promise<void> }>
+}
+
 export const demo = command('demo', 'Try it on an embedded PostgreSQL with sample data', portArgs, async args => {
-  const { startDemo } = await import('../../demo/server/start.ts')
+  const { startDemo }: DemoModule = await import(pathToFileURL(packagePath('dist/demo-server.mjs')).href)
   const listener = await listen(args.port, '127.0.0.1')
   try {
     console.log('Starting an embedded PostgreSQL with sample data...')

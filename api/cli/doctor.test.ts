@@ -105,12 +105,11 @@ describe.runIf(realServer)('on a real server', () => {
     expect((await doctor(api)).code).toBe(0)
   })
 
-  test('it says why кафа does not find Кафа under the C locale', async () => {
+  test('кафа finds Кафа under the C locale, so there is nothing to mend', async () => {
     const db = await createButlersDatabase(`TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'`)
-    const { code, stdout } = await doctor(startApi({ url: db.url, files: butlerFiles(['health']) }))
-    expect([code, stdout]).toEqual([
-      0,
-      expect.stringMatching(/locale \(C, UTF8\) cannot fold[^]*Mend: .*CREATE DATABASE/),
-    ])
+    await db.insert('health.sessions', { prompt: 'Кафа' })
+    const api = startApi({ url: db.url, files: butlerFiles(['health']) })
+    expect(await api.titles('sessions', 'кафа')).toEqual(['Кафа'])
+    expect(await doctor(api)).toMatchObject({ code: 0, stdout: expect.not.stringContaining('Mend') })
   })
 })

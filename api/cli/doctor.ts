@@ -1,9 +1,11 @@
 import { loadConfig } from '../config/load.ts'
-import { createRoleStatement, grantStatements } from '../postgres/administration.ts'
-import { NOT_BUILT } from '../postgres/indexes/plan.ts'
-import { withCommandTimeout } from '../search/check.ts'
-import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../search/diagnose.ts'
-import { Engine } from '../search/engine.ts'
+import type { IndexStatus } from '../index/indexes.ts'
+import { withCommandTimeout } from '../installation/check.ts'
+import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../installation/diagnose.ts'
+import { megabytes } from '../installation/indexing.ts'
+import { Installation } from '../installation/installation.ts'
+import { createRoleStatement, grantStatements } from '../stores/postgres/administration.ts'
+import { knownLanguage } from '../text/stems.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { inert } from './terminal.ts'
 
@@ -14,15 +16,19 @@ export const doctor = command(
   'Check every source, and say how to mend it',
   { role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' }, ...configArgs },
   async args => {
-    // The report has all that would be logged.
     const config = loadConfig(configOptions(args))
-    const engine = new Engine(withCommandTimeout(config), { warn() {}, error() {} })
-    const diagnosis = await diagnose(engine, config.settings.timeout_ms).finally(() => engine.close())
+    const { timeout_ms: timeoutMs, language } = config.settings
+    // The report has all that would be logged.
+    const installation = new Installation(withCommandTimeout(config), { warn() {}, error() {} }, { builds: 'none' })
+    const diagnosis = await diagnose(installation).finally(() => installation.close())
     const failures =
       diagnosis.databases.flatMap(({ sources }) => sources).filter(source => source.failure).length +
       diagnosis.brokenButlers.length
     const sections = [
-      ...diagnosis.databases.map(databaseSection),
+      ...diagnosis.databases.map(database => databaseSection(database, timeoutMs)),
+      knownLanguage(language)
+        ? []
+        : [`Note: there is no stemmer for the language ${language}, so ranked takes its words as they are.`],
       skillsSection(diagnosis),
       diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
       grantsSection(diagnosis, args.role),
@@ -38,36 +44,36 @@ export const doctor = command(
   },
 )
 
-function databaseSection({ address, sources, localeThatCannotFold }: DatabaseDiagnosis): string[] {
+function databaseSection({ address, sources, oldIndex }: DatabaseDiagnosis, timeoutMs: number): string[] {
   const width = Math.max(...sources.map(source => nameOf(source).length))
   return [
     `Database ${address.name} at ${address.host}:${address.port}, as ${address.user}`,
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
     ...new Set(sources.flatMap(source => (source.failure ? `  Mend: ${mendFor(source)}` : []))),
-    ...sources.flatMap(warningsFor),
-    ...(sources.some(({ unindexed }) => unindexed.includes(NOT_BUILT))
+    ...sources.flatMap(source => warningsFor(source, timeoutMs)),
+    ...(sources.some(({ indexes }) => indexes.some(({ state }) => state === 'not indexed'))
       ? [
           '  Tip: "butler-search index" builds the missing indexes. Without them each search reads every row,' +
             ' and on large tables smart and ranked run out of time.',
         ]
       : []),
-    ...(localeThatCannotFold
+    ...(oldIndex.length > 0
       ? [
-          `  Warning: this database's locale (${localeThatCannotFold}) cannot fold the case of non-ASCII letters, ` +
-            'so "élan" does not find "Élan".',
-          '  Mend: restore a dump into a database made with ' +
-            `CREATE DATABASE … TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8' (or another UTF-8 locale).`,
+          "  Warning: an earlier release's index is in this database. Nothing uses it, and it slows writes.",
+          '  Mend: run "butler-search index" as its owner, or these statements:',
+          ...oldIndex.map(statement => `    ${statement}`),
         ]
       : []),
   ]
 }
 
-function warningsFor(source: SourceDiagnosis): string[] {
+function warningsFor(source: SourceDiagnosis, timeoutMs: number): string[] {
   const warnings = source.unreadable.map(
     ({ schema, name }) =>
       `misses some rows, as the role may not read ${schema}.${name}. Run the GRANT statements below.`,
   )
-  if (source.slowMs) warnings.push(`took ${source.slowMs} ms. If the server is always this slow, raise timeout_ms.`)
+  if (!source.failure && source.tookMs > timeoutMs)
+    warnings.push(`took ${source.tookMs} ms. If the server is always this slow, raise timeout_ms.`)
   return warnings.map(warning => `  Warning: ${nameOf(source)} ${warning}`)
 }
 
@@ -79,11 +85,19 @@ function stateOf({ failure, tables }: SourceDiagnosis): string {
   return failure?.reason ?? (tables?.length ? 'found' : 'absent')
 }
 
-function detailOf({ failure, tables = [], unindexed }: SourceDiagnosis): string {
+function detailOf({ failure, tables = [], indexes }: SourceDiagnosis): string {
   if (failure) return failure.message
   if (tables.length === 0) return 'has no table here, which is allowed'
   const names = new Set(tables.map(({ schema, name }) => `${schema}.${name}`))
-  return `${[...names].join(', ')} (${[...new Set(unindexed)].join('; ') || 'indexed'})`
+  return `${[...names].join(', ')} (${[...new Set(indexes.map(describeIndex))].join('; ')})`
+}
+
+function describeIndex(status: IndexStatus): string {
+  if (status.state === 'scanned') return `scanned: ${status.reason}`
+  if (status.state === 'not indexed') return status.reason ? `not indexed: ${status.reason}` : 'not indexed'
+  const { rowCount, bytes, lagMs, checkMs } = status
+  const lag = lagMs === 0 ? 'up to date' : `up to ${Math.ceil(lagMs / 1000)} s behind until the next search`
+  return `indexed: ${rowCount} rows, ${megabytes(bytes)}, ${lag}, a check takes ${Math.ceil(checkMs)} ms`
 }
 
 function mendFor({ failure, tables, configured }: SourceDiagnosis): string {

@@ -1,33 +1,42 @@
 import { loadConfig } from '../config/load.ts'
-import { ConfigError } from '../errors.ts'
-import { withCommandTimeout } from '../search/check.ts'
-import { Engine } from '../search/engine.ts'
-import { DEFAULT_JOBS, index } from '../search/indexing.ts'
+import { ConfigError } from '../core/errors.ts'
+import { withCommandTimeout } from '../installation/check.ts'
+import { index } from '../installation/indexing.ts'
+import { Installation } from '../installation/installation.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { inert, inertLines, terminalLogger } from './terminal.ts'
 
+/** As a shell reports a command that Ctrl+C has ended. */
+const INTERRUPTED = 130
+
 export const indexCommand = command(
   'index',
-  'Build the indexes that make search fast, without blocking writers',
+  'Build the index files that make search fast. It puts nothing in the database',
   {
-    'dry-run': { type: 'boolean', description: 'Print the SQL and change nothing' },
+    'dry-run': { type: 'boolean', description: 'Say what would be done, and change nothing' },
     'drop': { type: 'boolean', description: 'Remove all that this command has built' },
-    'jobs': { type: 'string', valueHint: 'N', default: String(DEFAULT_JOBS), description: 'Tables to index at a time' },
+    'jobs': { type: 'string', valueHint: 'N', default: '2', description: 'Tables to index at a time' },
     ...configArgs,
   },
-  async args => {
-    if (!/^[1-9]\d?$/.test(args.jobs)) throw new ConfigError('--jobs must be a whole number from 1 to 99')
-    const engine = new Engine(withCommandTimeout(loadConfig(configOptions(args))), terminalLogger)
-    const dryRun = args['dry-run']
+  async ({ drop = false, 'dry-run': dryRun = false, jobs, ...args }) => {
+    if (!/^[1-9]\d?$/.test(jobs)) throw new ConfigError('--jobs must be a whole number from 1 to 99')
+    const config = withCommandTimeout(loadConfig(configOptions(args)))
+    const installation = new Installation(config, terminalLogger, { builds: 'none', jobs: Number(jobs) })
+    const interrupt = async (): Promise<void> => {
+      await installation.indexes.close()
+      console.error('Interrupted. The tables that were finished stay indexed.')
+      process.exit(INTERRUPTED)
+    }
+    process.on('SIGINT', interrupt).on('SIGTERM', interrupt)
+
     const started = performance.now()
-    const problems = await index(engine, {
-      drop: args.drop,
+    const problems = await index(installation, {
+      drop,
       dryRun,
-      jobs: Number(args.jobs),
       // As comments, so that a dry run's output can go to psql.
       report: line => console.log(`${dryRun ? '-- ' : ''}${inert(line)}`),
       print: sql => console.log(inertLines(sql)),
-    }).finally(() => engine.close())
+    }).finally(() => installation.close())
     if (problems.length > 0) throw new ConfigError(problems.map(inert).join('\n'))
     if (!dryRun) console.log(`Done in ${((performance.now() - started) / 1000).toFixed(1)} s`)
   },

@@ -2,15 +2,15 @@ import { writeFileSync } from 'node:fs'
 import { stringify } from 'smol-toml'
 import { connectionTo, serverUrl } from '../config/connection.ts'
 import { isOrigin } from '../config/settings.ts'
-import { ConfigError, messageOf, SourceError } from '../errors.ts'
+import { ConfigError, messageOf, SourceError } from '../core/errors.ts'
 import { recogniseFramework } from '../init/frameworks.ts'
 import { type Proposal, propose } from '../init/propose.ts'
-import { Database } from '../postgres/database.ts'
-import { surveyTables } from '../postgres/survey.ts'
+import { Database } from '../stores/postgres/database.ts'
+import { surveyTables } from '../stores/postgres/survey.ts'
 import { command, configArgs } from './command.ts'
 import { inert, inertLines } from './terminal.ts'
 
-const LIMITS = { timeout_ms: 30_000, max_connections: 1 }
+const LIMITS = { timeoutMs: 30_000, maxConnections: 1 }
 
 // It reads neither config flag: `init > butler-search.toml` has emptied that file before this runs.
 export const init = command(

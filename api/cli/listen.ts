@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net'
 import type { ArgsDef } from 'citty'
 import type { H3 } from 'h3'
 import { toNodeHandler } from 'h3/node'
-import { ConfigError, messageOf } from '../errors.ts'
+import { ConfigError, messageOf } from '../core/errors.ts'
 
 export const portArgs = {
   port: { type: 'string', valueHint: 'N', default: '4180', description: 'The port; 0 takes any that is free' },

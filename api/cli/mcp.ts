@@ -1,7 +1,7 @@
 import { loadConfig } from '../config/load.ts'
+import { Service } from '../create.ts'
 import { createLogger } from '../log.ts'
 import { serveMcp } from '../mcp/server.ts'
-import { Engine } from '../search/engine.ts'
 import { command, configArgs, configOptions } from './command.ts'
 
 export const mcp = command(
@@ -9,7 +9,7 @@ export const mcp = command(
   'Serve search to agents over MCP, on standard input and output',
   configArgs,
   async args => {
-    const engine = new Engine(loadConfig(configOptions(args)), createLogger())
+    const engine = new Service(loadConfig(configOptions(args)), createLogger(), { builds: 'renewals' })
     await serveMcp(engine).finally(() => engine.close())
   },
 )

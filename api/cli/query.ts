@@ -1,6 +1,6 @@
 import { loadConfig } from '../config/load.ts'
-import type { Highlight, SearchResponse, SearchResult } from '../contract.ts'
-import { Engine } from '../search/engine.ts'
+import type { Highlight, SearchResponse, SearchResult } from '../contract/answers.ts'
+import { Service } from '../create.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { inert, inertJson, styled, terminalLogger } from './terminal.ts'
 
@@ -17,7 +17,7 @@ export const query = command(
     ...configArgs,
   },
   async args => {
-    const engine = new Engine(loadConfig(configOptions(args)), terminalLogger)
+    const engine = new Service(loadConfig(configOptions(args)), terminalLogger, { builds: 'none' })
     try {
       const { limit, match, categories, butlers } = args
       const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })

@@ -1,11 +1,9 @@
-import { setFlagsFromString } from 'node:v8'
 import { loadConfig } from '../config/load.ts'
-import { ConfigError } from '../errors.ts'
+import { ConfigError } from '../core/errors.ts'
+import { Service } from '../create.ts'
 import { isLoopback } from '../http/access.ts'
 import { createApp } from '../http/app.ts'
 import { createLogger } from '../log.ts'
-import { checkTables } from '../search/check.ts'
-import { Engine } from '../search/engine.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { listen, portArgs } from './listen.ts'
 
@@ -21,6 +19,7 @@ export const serve = command(
       description: 'With no API key, answer on loopback only',
       negativeDescription: 'With no API key, answer on any address and Host: something else guards the server',
     },
+    index: { type: 'boolean', description: 'Build the index files that are missing, in the background' },
     ...configArgs,
   },
   async args => {
@@ -32,26 +31,11 @@ export const serve = command(
           'Set BUTLER_SEARCH_API_KEY, or pass --no-auth if something else guards this server.',
       )
     }
-    // Left to itself, V8 lets garbage grow to several times what is live before it collects.
-    setFlagsFromString('--heap-growing-percent=20')
-    const engine = new Engine(config, createLogger())
+    const engine = new Service(config, createLogger(), { builds: args.index ? 'all' : 'renewals' })
     const listener = await listen(args.port, args.host)
     const served = listener.serve(createApp(engine, loopbackOnly ? { allowHosts: config.settings.allow_hosts } : {}))
     console.log(`butler-search is listening on ${listener.url}`)
-    // A wrong table or column shows in the log now, not at somebody's first search.
-    const checked = checkTables(engine).then(checks => {
-      for (const {
-        source: { butler, category },
-        failure,
-      } of checks) {
-        if (failure)
-          engine.logger.warn(
-            { butler, category, reason: failure.reason, cause: failure.message },
-            'A source is not ready',
-          )
-      }
-    })
-    await Promise.all([served, checked])
+    await Promise.all([served, engine.warmUp()])
     listener.close()
     await engine.close()
   },

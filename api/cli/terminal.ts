@@ -1,5 +1,6 @@
 import { styleText } from 'node:util'
-import { escapeControls, type Logger } from '../log.ts'
+import type { Logger } from '../core/logger.ts'
+import { escapeControls } from '../log.ts'
 
 const log = (details: object, message: string): void =>
   console.error(inert([message, ...Object.values(details)].join(': ')))

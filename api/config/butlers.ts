@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { ConfigError, messageOf } from '../errors.ts'
+import { ConfigError, messageOf } from '../core/errors.ts'
 import { type Connection, connectionTo } from './connection.ts'
 import type { Config } from './load.ts'
 import { type Environment, expandedString, readTomlFile, tableMessage } from './toml-file.ts'
@@ -10,6 +10,8 @@ export interface Butler {
   name: string
   folder: string
   connection: Connection
+  /** For building and checking its indexes, if that is another. */
+  indexConnection?: Connection
   schema: string
 }
 
@@ -55,15 +57,20 @@ function butlerSchema(env: Environment): v.GenericSchema<unknown, ButlerFile> {
   )
 }
 
-function locate({ butler: { name, db } }: ButlerFile, folder: string, config: Config): Butler {
+function locate({ butler: { name, db } }: ButlerFile, folder: string, { settings, serverUrl, env }: Config): Butler {
   const database = db?.name ?? SHARED_DATABASE
-  const ownUrl = config.settings.butlers[name]?.url
-  if (database !== SHARED_DATABASE && db?.schema === undefined) {
-    const connection = ownUrl
-      ? connectionTo(ownUrl, database, config.env)
-      : { ...connectionTo(config.serverUrl, database, config.env), database }
-    return { name, folder, connection, schema: 'public' }
+  const own = settings.butlers[name]
+  const hasOwnDatabase = database !== SHARED_DATABASE && db?.schema === undefined
+  const connect = (url: string): Connection => {
+    if (!hasOwnDatabase) return connectionTo(url, env.POSTGRES_DB || database, env)
+    return own ? connectionTo(url, database, env) : { ...connectionTo(url, database, env), database }
   }
-  const connection = connectionTo(ownUrl ?? config.serverUrl, config.env.POSTGRES_DB || database, config.env)
-  return { name, folder, connection, schema: db?.schema ?? name }
+  const indexUrl = own ? own.index_url : settings.index_url
+  return {
+    name,
+    folder,
+    connection: connect(own?.url ?? serverUrl),
+    indexConnection: indexUrl === undefined ? undefined : connect(indexUrl),
+    schema: hasOwnDatabase ? 'public' : (db?.schema ?? name),
+  }
 }

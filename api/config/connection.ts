@@ -1,5 +1,5 @@
 import { type ConnectionOptions, parse } from 'pg-connection-string'
-import { ConfigError, messageOf } from '../errors.ts'
+import { ConfigError, messageOf } from '../core/errors.ts'
 import { SSL_MODES, TLS_PARAMETERS, type TlsSettings, tlsSettings } from './tls.ts'
 import type { Environment } from './toml-file.ts'
 

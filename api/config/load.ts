@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { ConfigError } from '../errors.ts'
+import { dirname, isAbsolute, join, resolve } from 'node:path'
+import envPaths from 'env-paths'
+import { ConfigError } from '../core/errors.ts'
 import { connectionTo, serverUrl } from './connection.ts'
 import { readSettings, type Settings } from './settings.ts'
 import type { Environment } from './toml-file.ts'
@@ -19,6 +20,7 @@ export interface Config {
   settingsPath: string | undefined
   settings: Settings
   serverUrl: string
+  indexDir: string
   apiKey: string | undefined
   env: Environment
 }
@@ -35,14 +37,27 @@ export function loadConfig(options: ConfigOptions): Config {
   const url = serverUrl(env)
   // A mistake in it would otherwise be reported once for each butler.
   if (configDir !== undefined) connectionTo(url, undefined, env)
+  const settings = readSettings(config, env)
   return {
     configDir: configDir && resolve(configDir),
     settingsPath: config,
-    settings: readSettings(config, env),
+    settings,
     serverUrl: url,
+    indexDir: indexDirOf(settings, config, env),
     apiKey: env.BUTLER_SEARCH_API_KEY || env.DASHBOARD_API_KEY || undefined,
     env,
   }
+}
+
+/** It never depends on the working folder, since `index` and the server may be started from different ones. */
+function indexDirOf({ index_dir: configured }: Settings, settingsPath: string | undefined, env: Environment): string {
+  const fromEnvironment = env.BUTLER_SEARCH_INDEX_DIR
+  if (fromEnvironment && !isAbsolute(fromEnvironment))
+    throw new ConfigError('BUTLER_SEARCH_INDEX_DIR must be an absolute path')
+  if (configured?.startsWith('~')) throw new ConfigError(`${settingsPath}: index_dir does not expand ~; write \${HOME}`)
+  if (fromEnvironment) return fromEnvironment
+  if (configured && settingsPath) return resolve(dirname(settingsPath), configured)
+  return join(envPaths('butler-search', { suffix: '' }).cache, 'indexes')
 }
 
 function defaults(): ConfigOptions {

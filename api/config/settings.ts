@@ -8,6 +8,9 @@ export interface Settings {
   timeout_ms: number
   max_in_flight: number
   max_connections: number
+  index_dir?: string
+  index_url?: string
+  max_lag_ms?: number
   log_queries: boolean
   allow_origins: string[]
   allow_hosts: string[]
@@ -15,7 +18,7 @@ export interface Settings {
   secret_names?: string[]
   language: string
   include_confidential: boolean
-  butlers: Record<string, { url: string }>
+  butlers: Record<string, { url: string; index_url?: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string }>
   sources: (SourceSettings | PresetSettings)[]
 }
@@ -44,6 +47,9 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
     timeout_ms: v.optional(wholeNumber('a whole number of milliseconds', 600_000), 2000),
     max_in_flight: v.optional(wholeNumber('a whole number', 10_000), 64),
     max_connections: v.optional(wholeNumber('a whole number', 1000), 10),
+    index_dir: v.optional(text),
+    index_url: v.optional(url),
+    max_lag_ms: v.optional(wholeNumber('a whole number of milliseconds', 86_400_000, 0)),
     log_queries: v.optional(v.boolean('must be true or false'), false),
     allow_origins: v.optional(list(origin), []),
     allow_hosts: v.optional(list(host), []),
@@ -53,7 +59,7 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
       'english',
     ),
     include_confidential: v.optional(v.boolean('must be true or false'), false),
-    butlers: v.optional(v.record(v.string(), strictTable({ url }), 'must be a table'), {}),
+    butlers: v.optional(v.record(v.string(), strictTable({ url, index_url: v.optional(url) }), 'must be a table'), {}),
     categories: v.optional(
       v.record(
         v.string(),
@@ -66,11 +72,11 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
   })
 }
 
-function wholeNumber(what: string, most: number): v.GenericSchema<number> {
-  const expected = `must be ${what} from 1 to ${most}`
+function wholeNumber(what: string, most: number, least = 1): v.GenericSchema<number> {
+  const expected = `must be ${what} from ${least} to ${most}`
   return v.pipe(
     v.number(expected),
-    v.check(value => Number.isInteger(value) && value >= 1 && value <= most, expected),
+    v.check(value => Number.isInteger(value) && value >= least && value <= most, expected),
   )
 }
 

@@ -21,6 +21,7 @@ export interface SourceSettings extends TableSettings {
   icon?: string
   butler?: string
   url?: string
+  index_url?: string
   id: string
   title: string[]
   meta: string[]
@@ -33,7 +34,7 @@ const PRESET_NAMES = ['saiki', 'memogarden'] as const
 export type PresetName = (typeof PRESET_NAMES)[number]
 
 /** A `[[sources]]` entry for a store whose tables are known. */
-export interface PresetSettings extends Pick<SourceSettings, 'butler' | 'url' | 'link'> {
+export interface PresetSettings extends Pick<SourceSettings, 'butler' | 'url' | 'index_url' | 'link'> {
   preset: PresetName
   schema: string
 }
@@ -55,6 +56,7 @@ export function sourceSchema(
   const common = {
     butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
     url: v.optional(url),
+    index_url: v.optional(url),
     link: v.optional(text),
   }
 

@@ -1,8 +1,8 @@
 // A URL's TLS parameters, with the meanings that psql gives them. pg's own reading of them differs.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { ConfigError } from '../errors.ts'
-import { readTextFile } from './text-file.ts'
+import { ConfigError } from '../core/errors.ts'
+import { readTextFile } from '../core/text-file.ts'
 import type { Environment } from './toml-file.ts'
 
 export interface TlsSettings {

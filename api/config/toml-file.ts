@@ -1,7 +1,7 @@
 import { parse, TomlError } from 'smol-toml'
 import * as v from 'valibot'
-import { ConfigError } from '../errors.ts'
-import { readTextFile } from './text-file.ts'
+import { ConfigError } from '../core/errors.ts'
+import { readTextFile } from '../core/text-file.ts'
 
 export type Environment = Record<string, string | undefined>
 

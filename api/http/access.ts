@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import { type H3Event, handleCors, type Middleware } from 'h3'
-import { Refusal } from '../errors.ts'
+import { Refusal } from '../core/errors.ts'
 import { type Access, checkAccess } from '../search/access.ts'
 
 /** `true` lets the caller search everything, an object narrows it, and anything else refuses it. */

@@ -1,6 +1,5 @@
 import { H3, type H3Event } from 'h3'
-import type { Search } from '../search/create-search.ts'
-import { Engine } from '../search/engine.ts'
+import { type Search, Service } from '../create.ts'
 import { stringifyExact } from '../text/exact-number.ts'
 import { accessOf, allowOrigins, type Authorize, checkHost, checkKey } from './access.ts'
 import { answerError, answerUnrouted } from './errors.ts'
@@ -31,7 +30,7 @@ export interface AppOptions {
  * const response = await app.fetch(new Request('http://localhost/api/search?q=alice'))
  */
 export function createApp(search: Search, options: AppOptions = {}): H3 {
-  if (!(search instanceof Engine)) throw new TypeError('createApp takes the object that createSearch returns')
+  if (!(search instanceof Service)) throw new TypeError('createApp takes the object that createSearch returns')
   const { config, logger } = search
   const { apiKey = config.apiKey, allowHosts, authorize } = options
 

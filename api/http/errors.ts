@@ -1,8 +1,7 @@
 import type { H3Event, HTTPError } from 'h3'
-import * as v from 'valibot'
-import type { ErrorCode } from '../contract.ts'
-import { Refusal } from '../errors.ts'
-import type { Logger } from '../log.ts'
+import type { ErrorCode } from '../contract/answers.ts'
+import { Refusal } from '../core/errors.ts'
+import type { Logger } from '../core/logger.ts'
 import type { Route } from './route.ts'
 
 const STATUSES: Record<ErrorCode, number> = {
@@ -15,10 +14,6 @@ const STATUSES: Record<ErrorCode, number> = {
   BUSY: 503,
   UNAVAILABLE: 503,
 }
-
-export const errorAnswer = v.object({
-  error: v.object({ code: v.picklist(Object.keys(STATUSES)), message: v.string() }),
-})
 
 export function answerError(event: H3Event, error: unknown, logger: Logger, route?: Route): object {
   // A caller that hung up is no fault.

@@ -1,6 +1,6 @@
 import type { H3Event } from 'h3'
 import type { GenericSchema } from 'valibot'
-import type { Refusal } from '../errors.ts'
+import type { Refusal } from '../core/errors.ts'
 import type { Access } from '../search/access.ts'
 import type { EngineOptions } from '../search/engine.ts'
 

@@ -1,5 +1,5 @@
-import type { Database } from '../postgres/database.ts'
-import { readDjangoModels, type SurveyedTable } from '../postgres/survey.ts'
+import type { Database } from '../stores/postgres/database.ts'
+import { readDjangoModels, type SurveyedTable } from '../stores/postgres/survey.ts'
 
 /** What can be told about an application from its tables. */
 export interface Framework {

@@ -1,5 +1,5 @@
 // What `init` does not offer for searching. It errs towards leaving out: a column is easily added back.
-import type { SurveyedTable } from '../postgres/survey.ts'
+import type { SurveyedTable } from '../stores/postgres/survey.ts'
 import { SecretNames } from '../text/secrets.ts'
 
 const secretNames = new SecretNames()

@@ -1,6 +1,6 @@
-import { TIME_TYPES } from '../postgres/catalog.ts'
-import { identifier } from '../postgres/sql.ts'
-import type { SurveyedTable } from '../postgres/survey.ts'
+import { TIME_TYPES } from '../stores/postgres/catalog.ts'
+import { identifier } from '../stores/postgres/sql.ts'
+import type { SurveyedTable } from '../stores/postgres/survey.ts'
 import type { Framework } from './frameworks.ts'
 import { looksLikeCredential, reasonToLeaveOut, snakeCase } from './left-out.ts'
 

@@ -1,8 +1,8 @@
 // The SDK's lower level, since its higher one takes only zod's schemas.
 import { once } from 'node:events'
 import { name, version } from '../../package.json'
-import { ConfigError, Refusal } from '../errors.ts'
-import { jsonSchemaOf } from '../json-schema.ts'
+import { jsonSchemaOf } from '../contract/json-schema.ts'
+import { ConfigError, Refusal } from '../core/errors.ts'
 import type { Engine } from '../search/engine.ts'
 import { TOOLS } from './tools.ts'
 

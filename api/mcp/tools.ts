@@ -1,17 +1,18 @@
 import * as v from 'valibot'
-import type { Degraded, MessageResult } from '../contract.ts'
 import {
   conversationEntries,
+  type Degraded,
   messageResult,
+  type MessageResult,
   searchAnswer,
   searchResult,
   sessionResult,
-} from '../search/answer-schemas.ts'
-import { searchSchema } from '../search/categories.ts'
-import { conversationSchema } from '../search/conversations/request.ts'
+} from '../contract/answers.ts'
+import { MAX_LIMIT, oneOf, parameterObject, queryText, wholeNumber } from '../contract/parameters.ts'
+import { conversationRequest, searchRequest } from '../contract/requests.ts'
 import type { Engine } from '../search/engine.ts'
+import { parse } from '../search/parse.ts'
 import { cutTitle } from '../text/excerpt.ts'
-import { MAX_LIMIT, oneOf, parameterObject, parse, queryText, wholeNumber } from '../search/parameters.ts'
 
 export interface Tool {
   name: string
@@ -28,7 +29,7 @@ const CONTENT_LENGTH = 400
 const truncated = v.optional(
   v.pipe(v.literal(true), v.description('Results were left out to keep this short; use offset for the rest')),
 )
-const { q: _, limit: __, ...filters } = conversationSchema.entries
+const { q: _, limit: __, ...filters } = conversationRequest.entries
 const historyInput = parameterObject({
   query: queryText('query'),
   mode: v.optional(
@@ -60,7 +61,7 @@ export const TOOLS: Tool[] = [
     description:
       "Search every category of records: sessions, contacts, entities, state, skills, research and the application's own " +
       'tables. For names and keywords set match to smart, and for a whole question to ranked.',
-    input: searchSchema,
+    input: searchRequest,
     output: v.object({ ...searchAnswer.entries, results: v.record(v.string(), v.array(briefResult)), truncated }),
     async call(engine, input, signal) {
       const answer = await engine.search(input, { signal })

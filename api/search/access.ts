@@ -1,7 +1,7 @@
 import * as v from 'valibot'
-import { Refusal } from '../errors.ts'
-import type { Identity } from '../postgres/call.ts'
-import type { Inventory } from '../sources/installation.ts'
+import type { Identity } from '../core/call.ts'
+import { Refusal } from '../core/errors.ts'
+import type { Inventory } from '../core/source.ts'
 
 /** What one caller may find. What is left out is not narrowed; an empty list allows nothing. */
 export interface Access extends Identity {

@@ -15,7 +15,7 @@ export class Metrics {
   readonly busy = new Counter(this.#named('busy_total', 'Requests refused because too many were in flight'))
   readonly inFlight = new Gauge(this.#named('in_flight', 'Requests that are being answered'))
   readonly sourceSeconds = new Histogram({
-    ...this.#named('source_duration_seconds', "One source's part in one step of a search"),
+    ...this.#named('source_duration_seconds', "One source's part in a search"),
     labelNames: BY_SOURCE,
     buckets,
   })

@@ -1,78 +1,104 @@
-import * as v from 'valibot'
-import type { Highlight, PreviewResponse } from '../contract.ts'
-import { Refusal } from '../errors.ts'
-import { type Part, PREVIEW_LEAD, PREVIEW_LENGTH, type PreviewRow } from '../postgres/row-preview.ts'
-import { PROSE_TITLE_LENGTH, type Source, TITLE_LENGTH } from '../sources/source.ts'
-import { findMatches } from '../text/literal.ts'
-import { FoldedText } from '../text/words.ts'
+import type { Highlight, PreviewResponse } from '../contract/answers.ts'
+import { previewRequest } from '../contract/requests.ts'
+import { Refusal } from '../core/errors.ts'
+import { filterer } from '../core/query.ts'
+import type { Row } from '../core/row.ts'
+import type { Source, Table } from '../core/source.ts'
 import { cutTitle } from '../text/excerpt.ts'
-import { MAX_QUERY_CHARACTERS, parameterObject, parse, text } from './parameters.ts'
-import { timeAndDate } from './result.ts'
+import { forDisplay } from '../text/json.ts'
+import { firstHighlight, highlightsIn, type Match } from '../text/match.ts'
+import { queryWords } from '../text/query-words.ts'
+import { parse } from './parse.ts'
+import { timeAndDate, titleLengthOf } from './result.ts'
 import type { Scope } from './scope.ts'
-import { queryWords } from './smart/query-words.ts'
 
+const TEXT_LENGTH = 4000
 const FIELD_LENGTH = 1000
+/** How much comes before a match that lies beyond the first stretch. */
+const LEAD = 300
 
-export const previewSchema = parameterObject({
-  category: text('category', 200, "The result's category"),
-  butler: text('butler', 200, "The result's butler"),
-  source: v.optional(text('source', 200, "The result's source; without it, the first that has the id")),
-  id: text('id', 4000, "The result's id"),
-  q: v.optional(text('q', MAX_QUERY_CHARACTERS, 'What to highlight'), ''),
-})
+interface Part {
+  name: string
+  text: string
+  /** It is shown at length only if no other part can be. */
+  isMinor?: boolean
+}
 
 /** One result at more length. It reads only what search reads, through the same filters. */
 export async function preview(scope: Scope, parameters: unknown): Promise<PreviewResponse> {
-  const { category, butler, source: name, id, q } = parse(previewSchema, parameters)
-  const query = q.trim()
-  const needles = query ? [query, ...queryWords(query).flatMap(({ typed, text }) => [typed, text])] : []
+  const { category, butler, source: name, id, q } = parse(previewRequest, parameters)
   const where = (source: Source): boolean =>
     source.category === category && (source.shared ? scope.allowsButler(butler) : source.butler === butler)
-  const run = scope.start({ where }, { count: 1 })
-  const row = [
-    ...(
-      await run.ask((source, call) => source.preview({ id, butler, source: name || undefined, needles }, call))
-    ).values(),
-  ].find(Boolean)
-  if (row) return toPreview(row, query)
-  const [failed] = run.degraded
+  // Only the row itself is read, so an index need not be up to date.
+  const run = scope.start({ where, lag: Infinity })
+
+  const found = await run.complete(() =>
+    run.eachTable(run.sources, 'required', async (table, call, source) => {
+      const rows = name && name !== table.name ? [] : await table.read([id], { mayBeMalformed: true }, call)
+      const row = rows.filter(filterer({ owners: source.shared ? [butler] : undefined })).find(row => row.id === id)
+      return row && toPreview(row, table, q.trim())
+    }),
+  )
+  const first = found.find(Boolean)
+  if (first) return first
+  const [failed] = run.wholeness().degraded
   throw failed
     ? new Refusal('UNAVAILABLE', `No answer from ${butler} / ${category}: ${failed.reason}`)
     : new Refusal('NOT_FOUND', 'There is no such result')
 }
 
-function toPreview(row: PreviewRow, query: string): PreviewResponse {
-  const words = queryWords(query)
-  const matchesIn = (text: string): Highlight[] => {
-    const literal = query ? findMatches(text, query) : []
-    return literal.length > 0 ? literal : new FoldedText(text).findAll(words)
-  }
-  const isProse = row.parts.some(({ role }) => role === 'title')
-  const title = cutTitle(row.title ?? '', matchesIn(row.title ?? ''), isProse ? PROSE_TITLE_LENGTH : TITLE_LENGTH)
-  const parts = row.parts
-    .map(part => ({ name: part.name, role: part.role, text: readable(part, matchesIn) }))
-    .filter(({ role, text }) => text && (role !== 'title' || text !== title.text.trim()))
+function toPreview(row: Row, table: Table, query: string): PreviewResponse {
+  const matches: Match[] = query
+    ? [
+        { by: 'literal', text: query },
+        { by: 'words', words: queryWords(query) },
+      ]
+    : []
+  const matchesIn = (text: string): Highlight[] =>
+    matches.map(match => highlightsIn(text, match)).find(found => found.length > 0) ?? []
+
+  const wholeTitle = forDisplay((row.title || row.id).slice(0, TEXT_LENGTH))
+  const title = cutTitle(wholeTitle, matchesIn(wholeTitle), titleLengthOf(table))
+  const prose =
+    table.proseTitle !== undefined && row.title.trim() !== title.text.trim()
+      ? [{ name: table.proseTitle, text: row.title }]
+      : []
+  const parts = [...prose, ...partsOf(row)]
+    .map(part => ({ ...part, text: stretchOf(part.text, matches) }))
+    .filter(({ text }) => text)
 
   // The longest part that shows why the row matched, else the longest of its body.
   const longestFirst = parts.toSorted((a, b) => b.text.length - a.text.length)
   const matching = longestFirst.filter(({ text }) => matchesIn(text).length > 0)
-  const main = [...matching, ...longestFirst].find(({ role }) => role !== 'meta') ?? matching[0]
-  const shown = cutTitle(main?.text ?? '', matchesIn(main?.text ?? ''), PREVIEW_LENGTH)
+  const main = [...matching, ...longestFirst].find((part: Part) => !part.isMinor) ?? matching[0]
+  const shown = cutTitle(main?.text ?? '', matchesIn(main?.text ?? ''), TEXT_LENGTH)
   return {
     title: title.text,
     text: shown.text,
     highlights: { title: title.highlights, text: shown.highlights },
-    ...timeAndDate(row),
+    ...timeAndDate(row, table),
     fields: parts
       .filter(part => part !== main)
       .map(({ name, text }) => ({ name, value: cutTitle(text, [], FIELD_LENGTH).text })),
   }
 }
 
-/** The database counts characters, and an emoji is two units here, so the match may still lie too far in. */
-function readable({ text, before, after }: Part, matchesIn: (text: string) => Highlight[]): string {
-  const [at = 0] = text.length > PREVIEW_LENGTH ? (matchesIn(text)[0] ?? []) : []
-  const start = at > PREVIEW_LENGTH - PREVIEW_LEAD ? at - PREVIEW_LEAD : 0
-  const head = before || start > 0 ? text.slice(start).replace(/^(\S{0,20}\s|[\p{M}\p{Surrogate}]*)/u, '...') : text
-  return (after ? head.replace(/\p{Surrogate}?$/u, '...') : head).trim()
+/** The texts of one name, as a child table's are, make one part. */
+function partsOf({ fields }: Row): Part[] {
+  const parts = new Map<string, Part>()
+  for (const { name, role, isAside, text, lines } of fields.filter(field => field.text)) {
+    const earlier = parts.get(name)?.text
+    const own = lines?.() ?? text
+    parts.set(name, { name, text: earlier ? `${earlier}\n\n${own}` : own, isMinor: role === 'meta' || isAside })
+  }
+  return [...parts.values()]
+}
+
+/** The start of a text, or else the stretch with its first match; a little more than can be shown. */
+function stretchOf(whole: string, matches: Match[]): string {
+  const text = forDisplay(whole).trim()
+  const [at = 0] =
+    text.length > TEXT_LENGTH ? (matches.map(match => firstHighlight(text, match)).find(Boolean) ?? []) : []
+  if (at <= TEXT_LENGTH - LEAD) return text.slice(0, TEXT_LENGTH + LEAD)
+  return text.slice(at - LEAD, at + TEXT_LENGTH + LEAD).replace(/^(\S{0,20}\s|[\p{M}\p{Surrogate}]*)/u, '...')
 }

@@ -1,33 +1,66 @@
-import type { Highlight, SearchResult } from '../contract.ts'
-import { forDisplay } from '../postgres/json-sql.ts'
-import { findMatches } from '../text/literal.ts'
-import { fold } from '../text/fold.ts'
-import { FoldedText } from '../text/words.ts'
+// A row as the answer shows it.
+import type { SearchResult } from '../contract/answers.ts'
+import { yieldIfDue } from '../core/call.ts'
+import { fillLink } from '../core/link.ts'
+import type { Row } from '../core/row.ts'
+import type { Table } from '../core/source.ts'
 import { cutExcerpt, cutTitle, toSnippet } from '../text/excerpt.ts'
-import type { FoundHit } from './order.ts'
+import { forDisplay } from '../text/json.ts'
+import { highlightsIn } from '../text/match.ts'
+import { choosePassage } from '../text/passage.ts'
+import type { Hit } from './hits.ts'
+import type { Run } from './run.ts'
 
-const STRETCH = 20_000
-const STRETCH_OVERLAP = 2000
+/** In UTF-16 units. */
+const TITLE_LENGTH = 500
+const PROSE_TITLE_LENGTH = 100
+/** Of a title, so much more is searched than can be shown that no highlight is cut short. */
+const TITLE_MARGIN = 2000
 
-export function toResult(hit: FoundHit): SearchResult {
-  const { category, matchedBy, owner: butler = hit.butler } = hit
-  const [wholeTitle, passage] = [forDisplay(hit.title), forDisplay(hit.passage)]
-  const title = cutTitle(wholeTitle, matchesIn(wholeTitle, hit), hit.titleLength)
-  const excerpt = cutExcerpt(passage, matchesIn(passage, hit))
+export async function toResults(run: Run, hits: (Hit & { row: Row })[]): Promise<SearchResult[]> {
+  const results: SearchResult[] = []
+  for (const hit of hits) {
+    results.push(toResult(hit, (await run.linkOf(hit.source))(hit.table)))
+    if (hits.length > 50) await yieldIfDue()
+  }
+  return results
+}
+
+function toResult({ row, step, source, table }: Hit & { row: Row }, link: string | undefined): SearchResult {
+  const { category } = source
+  const { id, owner: butler = source.butler } = row
+  const match = step.matchIn(row.document, table)
+  const wholeTitle = forDisplay((row.title || id).slice(0, titleLengthOf(table) + TITLE_MARGIN))
+  const title = cutTitle(wholeTitle, highlightsIn(wholeTitle, match), titleLengthOf(table))
+  const passage = forDisplay(choosePassage(passageTexts(row, table), row.title, match) ?? '')
+  const excerpt = cutExcerpt(passage, highlightsIn(passage, match))
   return {
-    id: hit.id,
+    id,
     title: title.text,
     subtitle: `${butler} / ${category}`,
     butler,
     category,
-    source: hit.source,
-    url: hit.url(),
+    source: table.name,
+    url: fillLink(link, { ...row.linkValues, id, butler }),
     snippet: toSnippet(excerpt),
     excerpt: excerpt.text,
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
-    ...timeAndDate(hit),
-    matchedBy,
+    ...timeAndDate(row, table),
+    matchedBy: step.matchedBy,
   }
+}
+
+/** The texts that an excerpt may come from, in order of preference. A name is on show anyway, and so comes last. */
+function passageTexts({ title, fields }: Row, table: Table): string[] {
+  const texts = [...fields.filter(field => !field.isAside), ...fields.filter(field => field.isAside)].map(
+    ({ text }) => text,
+  )
+  const escaped = fields.flatMap(({ printed }) => printed ?? [])
+  return table.proseTitle === undefined ? [...texts, title, ...escaped] : [title, ...texts, ...escaped]
+}
+
+export function titleLengthOf(table: Table): number {
+  return table.proseTitle === undefined ? TITLE_LENGTH : PROSE_TITLE_LENGTH
 }
 
 /** Null for PostgreSQL's infinity too. The half microsecond makes up for the float. */
@@ -35,29 +68,11 @@ export function milliseconds(seconds: number | null): number | null {
   return seconds === null || !Number.isFinite(seconds) ? null : Math.floor(seconds * 1000 + 0.0005)
 }
 
-export function timeAndDate(row: { time: number | null; isDate?: boolean }): Pick<SearchResult, 'time' | 'date'> {
+export function timeAndDate(row: Row, table: Table): Pick<SearchResult, 'time' | 'date'> {
   const time = isoTime(row.time)
-  return time && row.isDate ? { time, date: time.split('T')[0] } : { time }
+  return time && table.hasDates ? { time, date: time.split('T')[0] } : { time }
 }
 
 export function isoTime(seconds: number | null): string | null {
   return new Date(milliseconds(seconds) ?? Number.NaN).toJSON()
-}
-
-export function matchesIn(text: string, { match, words = [] }: Pick<FoundHit, 'match' | 'words'>): Highlight[] {
-  if (match.by === 'literal') return findMatches(text, match.text)
-  return new FoldedText(text).findAll(
-    match.by === 'words' ? match.words : words.map(word => ({ text: fold(word), place: 'whole' })),
-  )
-}
-
-/** A long text is read a stretch at a time, and no further than its first match. */
-export function firstMatch(text: string, hit: Pick<FoundHit, 'match' | 'words'>): Highlight | undefined {
-  for (let start = 0; start < text.length; start += STRETCH) {
-    // A stretch reaches into its neighbours, so that no word or match is judged by its cut end.
-    const from = Math.max(start - STRETCH_OVERLAP, 0)
-    const found = matchesIn(text.slice(from, start + STRETCH + STRETCH_OVERLAP), hit).find(([at]) => from + at >= start)
-    if (found && from + found[0] < start + STRETCH) return [from + found[0], from + found[1]]
-  }
-  return undefined
 }

@@ -1,153 +1,179 @@
-import { setImmediate } from 'node:timers/promises'
-import type { Degraded, MatchedBy } from '../contract.ts'
-import type { SourceError } from '../errors.ts'
-import type { Logger } from '../log.ts'
-import type { Identity } from '../postgres/call.ts'
-import type { Call, Query, Source } from '../sources/source.ts'
-import { fanOut } from './fan-out.ts'
+import type { Degraded, Wholeness } from '../contract/answers.ts'
+import type { Call, Identity } from '../core/call.ts'
+import { messageOf, SourceError, StaleTable } from '../core/errors.ts'
+import type { Logger } from '../core/logger.ts'
+import type { Filters } from '../core/query.ts'
+import { explanationOf, type Source, type Table } from '../core/source.ts'
+import type { SecretNames } from '../text/secrets.ts'
+import { Deadline } from './deadline.ts'
 import type { Metrics } from './metrics.ts'
-import { compareHits, type Found } from './order.ts'
 
-export interface Step extends Pick<Query, 'match' | 'except' | 'from'> {
-  matchedBy: MatchedBy
-  /** Default: as many as the page needs. */
-  count?: number
-  /** Default: all that are wanted. */
-  sources?: Source[]
-}
-
-export interface Surroundings {
+/** What a search is given by its request and its engine. */
+export interface Context {
   /** The deadline is `timeoutMs` after this. */
   startedAt: number
   timeoutMs: number
   signal?: AbortSignal
   identity?: Identity
+  lag?: Call['lag']
   logger: Logger
   metrics: Metrics
+  secrets: SecretNames
   /** Counts the tables that were searched, and those that the cache answered for. */
   tally?: { tables: number; cached: number }
 }
 
-/** How much of its time a search of several steps gives to the first. */
-export const FIRST_STEP_SHARE = 0.85
+/** A source that fails in an optional step makes the answer `incomplete`, and in any other `degraded`. */
+export type Need = 'required' | 'optional'
 
-/** One search on its way: its steps share the sources, the filters and one deadline. */
+/** One search on its way. Its steps share the sources, one deadline, and what has failed. */
 export class Run {
-  readonly #failures: { source: Source; failed: Degraded; inFirstStep: boolean }[] = []
-  #sources: Source[]
-  #started = false
-  #deadline: number
+  /** Set for a second pass, in which no candidate is taken on trust. */
+  checksEveryRow = false
+  readonly #deadline: Deadline
+  readonly #opened = new Map<Source, Promise<Table[]>>()
+  readonly #links = new Map<Source, ReturnType<Source['link']>>()
+  readonly #failures = new Map<Source, { error: SourceError; need: Need }>()
+  readonly #lags: NonNullable<Table['lag']>[] = []
+  /** How long each source's work has taken. */
+  readonly #spentMs = new Map<Source, number>()
+  #hasMetChange = false
 
   constructor(
-    sources: Source[],
-    readonly query: Omit<Query, 'match'>,
-    private readonly surroundings: Surroundings,
+    readonly sources: Source[],
+    private readonly filters: Filters,
+    private readonly context: Context,
   ) {
-    this.#sources = sources
-    this.#deadline = surroundings.startedAt + surroundings.timeoutMs
-  }
-
-  /** The sources that have failed. Later steps leave them alone. */
-  get failed(): Degraded[] {
-    return this.#worthNaming().map(({ failed }) => failed)
-  }
-
-  /** Those of them that failed the first step. */
-  get degraded(): Degraded[] {
-    return this.#worthNaming().flatMap(({ failed, inFirstStep }) => (inFirstStep ? failed : []))
-  }
-
-  /** Lets other requests have their turn during long work, and ends the work if the caller has gone. */
-  async pause(): Promise<void> {
-    await setImmediate()
-    this.surroundings.signal?.throwIfAborted()
-  }
-
-  /** Ends the next rounds when this share of the time has gone, so that a source that hangs leaves some for those after. */
-  stopAt(share: number): void {
-    this.#deadline = this.surroundings.startedAt + share * this.surroundings.timeoutMs
-  }
-
-  /** Takes the steps at the same time, in the categories that pass `wanted`. */
-  async find(steps: Step[], wanted: (category: string) => boolean = () => true): Promise<Found[]> {
-    const asks = steps.map(step => ({ step, found: new Map() as Found }))
-    const items = asks.flatMap(ask =>
-      this.#sources
-        .filter(source => wanted(source.category) && (ask.step.sources?.includes(source) ?? true))
-        .map(source => ({ source, ...ask })),
-    )
-    const answers = await this.#fanOut(items, ({ source, step }, call) =>
-      source.find(this.#queryFor(source, step), call),
-    )
-    for (const {
-      item: {
-        source: { category, butler, kind },
-        step: { match, matchedBy },
-        found,
-      },
-      value,
-    } of answers) {
-      const hits = found.get(category) ?? []
-      for (const hit of value) hits.push(Object.assign(hit, { category, butler, kind, matchedBy, match }))
-      found.set(category, hits)
-    }
-    for (const { found } of asks) for (const hits of found.values()) hits.sort(compareHits)
-    return asks.map(({ found }) => found)
-  }
-
-  /** The answers of those sources that give one. */
-  async ask<Value>(
-    ask: (source: Source, call: Call) => Promise<Value>,
-    sources = this.#sources,
-  ): Promise<Map<Source, Value>> {
-    const answers = await this.#fanOut(
-      sources.map(source => ({ source })),
-      ({ source }, call) => ask(source, call),
-    )
-    return new Map(answers.map(({ item, value }) => [item.source, value]))
-  }
-
-  /** A table that may not even exist is named only when nothing else says that the answer is partial. */
-  #worthNaming(): { failed: Degraded; inFirstStep: boolean }[] {
-    const certain = this.#failures.filter(({ source }) => !source.isUnconfirmed?.())
-    return certain.length > 0 ? certain : this.#failures
-  }
-
-  #queryFor({ butler, category, shared }: Source, { match, except, from, count = this.query.count }: Step): Query {
-    const { metrics, tally } = this.surroundings
-    const onTable = (cached: boolean): void => {
+    const { startedAt, timeoutMs, signal, identity, lag, metrics, tally } = context
+    const onTable: Call['onTable'] = ({ butler, category }, cached) => {
       metrics[cached ? 'cacheHits' : 'cacheMisses'].inc({ butler, category })
-      if (tally) Object.assign(tally, { tables: tally.tables + 1, cached: tally.cached + Number(cached) })
+      if (tally) tally.tables++
+      if (tally && cached) tally.cached++
     }
-    return { ...this.query, butlers: shared ? this.query.butlers : undefined, match, except, from, count, onTable }
+    this.#deadline = new Deadline(startedAt, { timeoutMs, identity, lag, onTable }, signal)
+    for (const source of sources) this.#links.set(source, source.link())
   }
 
-  async #fanOut<Item extends { source: Source }, Value>(
-    items: Item[],
-    ask: (item: Item, call: Call) => Promise<Value>,
-  ): Promise<{ item: Item; value: Value }[]> {
-    const { timeoutMs, signal, identity, metrics } = this.surroundings
-    const began = performance.now()
-    const timed = (item: Item, call: Call): Promise<Value> =>
-      ask(item, call).finally(() => {
-        const { butler, category } = item.source
-        metrics.sourceSeconds.observe({ butler, category }, (performance.now() - began) / 1000)
+  /** Does the search, and does it once more if a table or a row was not as it had seemed. */
+  async complete<Value>(search: () => Promise<Value>): Promise<Value> {
+    try {
+      const first = await search()
+      if (!this.#hasMetChange || !this.#deadline.hasTime) return first
+      this.checksEveryRow = true
+      for (const [source, { error }] of this.#failures) {
+        if (!(error instanceof StaleTable)) continue
+        this.#failures.delete(source)
+        this.#opened.delete(source)
+      }
+      return await search()
+    } finally {
+      this.#deadline.end()
+      if (!this.context.signal?.aborted) this.#report()
+    }
+  }
+
+  /** For when a row that was counted on has gone, or has changed. */
+  noteChange(): void {
+    this.#hasMetChange = true
+  }
+
+  filtersFor(source: Source): Filters {
+    return source.shared ? this.filters : { ...this.filters, owners: undefined }
+  }
+
+  linkOf(source: Source): ReturnType<Source['link']> {
+    return this.#links.get(source) ?? source.link()
+  }
+
+  /** Asks all of these sources' tables at once. Resolves to the answers of the sources that gave theirs. */
+  async eachTable<Value>(
+    sources: Source[],
+    need: Need,
+    ask: (table: Table, call: Call, source: Source) => Promise<Value>,
+  ): Promise<Value[]> {
+    const answers = await Promise.all(
+      sources.map(source =>
+        this.attempt(source, need, async call => {
+          const tables = await this.#open(source, call)
+          return Promise.all(tables.map(table => ask(table, call, source)))
+        }),
+      ),
+    )
+    return answers.flatMap(values => values ?? [])
+  }
+
+  /** Resolves to undefined if the source fails, or has failed before. */
+  async attempt<Value>(source: Source, need: Need, work: (call: Call) => Promise<Value>): Promise<Value | undefined> {
+    const earlier = this.#failures.get(source)
+    if (earlier && (earlier.need === 'required' || need === 'optional')) return undefined
+    const started = performance.now()
+    try {
+      return await this.#deadline.limit(work)
+    } catch (thrown) {
+      this.context.signal?.throwIfAborted()
+      const error = thrown instanceof SourceError ? thrown : new SourceError('error', messageOf(thrown))
+      if (error instanceof StaleTable) this.noteChange()
+      if (need === 'required' || !this.#failures.has(source)) this.#failures.set(source, { error, need })
+      return undefined
+    } finally {
+      this.#spentMs.set(source, (this.#spentMs.get(source) ?? 0) + performance.now() - started)
+    }
+  }
+
+  get hasFailures(): boolean {
+    return this.#failures.size > 0
+  }
+
+  wholeness(): Wholeness {
+    // A table that may not even exist is named only when nothing else says that the answer is partial.
+    const all = this.sources.filter(source => this.#failures.has(source))
+    const failed = all.every(source => source.isUnconfirmed?.()) ? all : all.filter(source => !source.isUnconfirmed?.())
+    const required = failed.filter(source => this.#failures.get(source)?.need === 'required')
+    const isIncomplete = required.length < failed.length || this.#lags.some(({ isBehind }) => isBehind)
+    const asOf = Math.min(
+      ...this.#lags.map(lag => lag.asOf),
+      this.context.lag === 'as configured' ? this.#startTime : Infinity,
+    )
+    return {
+      degraded: required.map(source => this.#describe(source)),
+      ...(isIncomplete && { incomplete: true }),
+      ...(asOf < Infinity && { asOf: new Date(asOf).toISOString() }),
+    }
+  }
+
+  get #startTime(): number {
+    return Date.now() - (performance.now() - this.context.startedAt)
+  }
+
+  #open(source: Source, call: Call): Promise<Table[]> {
+    const opened =
+      this.#opened.get(source) ??
+      source.open(call).then(tables => {
+        this.#lags.push(...tables.flatMap(table => table.lag ?? []))
+        return tables
       })
-    const left = Math.max(Math.ceil(this.#deadline - began), 0)
-    const outcomes = await fanOut(items, timed, left, { signal, identity, timeoutMs })
-    for (const outcome of outcomes) if ('failure' in outcome) this.#fail(outcome.item.source, outcome.failure)
-    this.#started = true
-    return outcomes.filter(outcome => 'value' in outcome)
+    this.#opened.set(source, opened)
+    return opened
   }
 
-  #fail(source: Source, { reason, message }: SourceError): void {
-    if (!this.#sources.includes(source)) return
-    this.#sources = this.#sources.filter(other => other !== source)
-    const { logger, metrics } = this.surroundings
-    const failed = { butler: source.butler, category: source.category, reason }
-    this.#failures.push({ source, failed, inFirstStep: !this.#started })
-    metrics.failures.inc(failed)
-    if (this.#started) logger.warn({ ...failed, cause: message }, 'A source gave no answer to a later step')
-    else logger.error({ ...failed, cause: message }, 'A source gave no answer')
+  #describe(source: Source): Degraded {
+    return {
+      butler: source.butler,
+      category: source.category,
+      reason: this.#failures.get(source)?.error.reason ?? 'error',
+    }
+  }
+
+  #report(): void {
+    const { logger, metrics } = this.context
+    for (const [{ butler, category }, ms] of this.#spentMs)
+      metrics.sourceSeconds.observe({ butler, category }, ms / 1000)
+    for (const [source, { error, need }] of this.#failures) {
+      const failed = this.#describe(source)
+      const details = { ...failed, cause: explanationOf(source, error) }
+      metrics.failures.inc(failed)
+      if (need === 'optional') logger.warn(details, 'A source gave no answer to a later step')
+      else logger.error(details, 'A source gave no answer')
+    }
   }
 }

@@ -1,16 +1,18 @@
-import { ValidationError } from '../errors.ts'
-import type { Inventory } from '../sources/installation.ts'
-import type { Query, Source } from '../sources/source.ts'
+import type { Call } from '../core/call.ts'
+import { ValidationError } from '../core/errors.ts'
+import type { Filters } from '../core/query.ts'
+import type { Inventory, Source } from '../core/source.ts'
 import { type Access, allows, narrow } from './access.ts'
-import { Run, type Surroundings } from './run.ts'
+import { type Context, Run } from './run.ts'
 
-interface Selection {
+interface Selection extends Omit<Filters, 'owners'> {
   /** As the caller named them; none means all. */
   categories?: string[]
   butlers?: string[]
   where?: (source: Source) => boolean
-  /** How many times the usual deadline it has. */
-  patience?: number
+  lag?: Call['lag']
+  /** How many times the usual time limit it has. */
+  timeoutFactor?: number
 }
 
 /** What one caller's request can reach. Every door starts its search here, so none can reach further. */
@@ -22,7 +24,7 @@ export class Scope {
     /** What is known to be there, which a search can add to. */
     readonly confirmed: () => Inventory,
     private readonly access: Access,
-    private readonly surroundings: Surroundings,
+    readonly context: Context,
   ) {
     this.inventory = narrow(inventory, access)
   }
@@ -31,15 +33,9 @@ export class Scope {
     return allows(this.access.butlers, name)
   }
 
-  start(
-    { categories = [], butlers = [], where, patience = 1 }: Selection,
-    query: Omit<Query, 'match' | 'butlers'>,
-  ): Run {
-    const {
-      inventory,
-      access: { role, settings, butlers: allowed },
-      surroundings,
-    } = this
+  start({ categories = [], butlers = [], where, lag, timeoutFactor = 1, ...filters }: Selection): Run {
+    const { inventory, context } = this
+    const { role, settings, butlers: allowed } = this.access
     const chosenCategories = choose(
       'categories',
       categories,
@@ -52,14 +48,12 @@ export class Scope {
         (source.shared || chosenButlers.includes(source.butler)) &&
         (where?.(source) ?? true),
     )
+    const owners = butlers.length > 0 ? chosenButlers : allowed
+    const identity = role || settings ? { role, settings } : undefined
     return new Run(
       sources,
-      { ...query, butlers: butlers.length > 0 ? chosenButlers : allowed },
-      {
-        ...surroundings,
-        timeoutMs: surroundings.timeoutMs * patience,
-        identity: role || settings ? { role, settings } : undefined,
-      },
+      { ...filters, owners },
+      { ...context, timeoutMs: context.timeoutMs * timeoutFactor, identity, lag },
     )
   }
 }

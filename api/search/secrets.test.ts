@@ -18,7 +18,7 @@ test('the default rule hides the usual names as keys and as members, in every mo
   }
 })
 
-test.runIf(realServer).each(['literal', 'smart', 'ranked'])(
+test.runIf(realServer).each(['literal', 'smart'])(
   'with %s, the database does the same work whether or not the query is the start of a secret',
   async match => {
     const db = await createButlersDatabase()
@@ -48,3 +48,11 @@ test.runIf(realServer).each(['literal', 'smart', 'ranked'])(
     expect(await workFor('qzv8')).toEqual(guessedRight)
   },
 )
+
+test.runIf(realServer)('with ranked, the database is not told the query', async () => {
+  const db = await createButlersDatabase()
+  await db.insert('general.state', { key: 'settings', value: { api_key: 'qzv7k1w9', note: 'plain' } })
+  const relay = await startRelay(db.url)
+  expect(await startButlers(relay).titles('state', 'qzv7 plain', { match: 'ranked' })).toEqual(['settings'])
+  expect(relay.sent).not.toContain('qzv7')
+})

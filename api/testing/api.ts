@@ -1,19 +1,28 @@
 import { join } from 'node:path'
 import { BUTLERS, butlerTables } from '../../demo/database/schema.ts'
 import { createApp, createSearch } from '../index.ts'
-import { index } from '../search/indexing.ts'
+import { index } from '../installation/indexing.ts'
 import { cleanUp } from './clean-up.ts'
-import { createDatabase, realServer } from './database.ts'
+import { createDatabase } from './database.ts'
 import { butlerFiles, createFolder } from './files.ts'
 
 /** The API in this process, on butlers' `files`, on `settings`, or on both. */
-export function startApi({ url, files, configDir = files && createFolder(files), settings, env, app: appOptions }) {
+export function startApi({
+  url,
+  files,
+  configDir = files && createFolder(files),
+  settings,
+  indexDir = createFolder(),
+  env,
+  app: appOptions,
+  index: builds,
+}) {
   const config =
     settings === undefined ? undefined : join(createFolder({ 'butler-search.toml': settings }), 'butler-search.toml')
   const logged = []
   const log = (details, message) => logged.push({ ...details, message })
-  const options = { configDir, config, env: { DATABASE_URL: url, ...env } }
-  const search = createSearch({ ...options, logger: { warn: log, error: log } })
+  const options = { configDir, config, env: { DATABASE_URL: url, BUTLER_SEARCH_INDEX_DIR: indexDir, ...env } }
+  const search = createSearch({ ...options, index: builds, logger: { warn: log, error: log } })
   cleanUp(() => search.close())
   const app = createApp(search, appOptions)
   const request = (path, init) => app.fetch(new Request(`http://localhost${path}`, init))
@@ -24,6 +33,7 @@ export function startApi({ url, files, configDir = files && createFolder(files),
   return {
     options,
     configDir,
+    indexDir,
     search,
     app,
     logged,
@@ -34,7 +44,7 @@ export function startApi({ url, files, configDir = files && createFolder(files),
     /** Runs `index`, which must succeed, and returns what it reported. */
     async index(options) {
       const lines = []
-      const problems = await index(search, { jobs: realServer ? 2 : 1, report: line => lines.push(line), ...options })
+      const problems = await index(search.installation, { report: line => lines.push(line), ...options })
       if (problems.length > 0) throw new Error(problems.join('\n'))
       return lines.join('\n')
     },

@@ -2,7 +2,7 @@
 import { BUTLERS } from '../../demo/database/schema.ts'
 import { startApi } from './api.ts'
 import { createDatabase } from './database.ts'
-import { butlerFiles } from './files.ts'
+import { butlerFiles, writeFiles } from './files.ts'
 import { LAYOUTS } from './layouts.ts'
 
 const row =
@@ -134,7 +134,16 @@ const CONFIGURED = [
   ],
 ].map(([name, tables, settings, add]) => ({ name, category: 'things', add, tables, config: { settings } }))
 
-export const DESCRIPTIONS = [...BUILT_IN, ...CONFIGURED]
+const SKILLS = {
+  name: 'skill files',
+  category: 'skills',
+  hasNoTime: true,
+  tables: LAYOUTS.spec,
+  config: { files: butlerFiles(BUTLERS) },
+  add: (_db, title, body, _time, api) => writeFiles(api.configDir, { [`health/skills/${title}/SKILL.md`]: body }),
+}
+
+export const DESCRIPTIONS = [...BUILT_IN, ...CONFIGURED, SKILLS]
 
 export async function startDescription({ tables, config, add, category }) {
   const db = await createDatabase()
@@ -143,7 +152,14 @@ export async function startDescription({ tables, config, add, category }) {
   return {
     db,
     api,
-    add: (title, body, day = 1) => add(db, title, body, `2026-01-${String(day).padStart(2, '0')}T00:00:00Z`),
+    add: (title, body, day = 1) =>
+      add(
+        db,
+        title,
+        body,
+        `2026-01-${String(day).padStart(2, '0')}T00:00:00Z`,
+        ...(category === 'skills' ? [api] : []),
+      ),
     titles: (q, parameters) => api.titles(category, q, parameters),
     results: (q, parameters) => api.results(category, q, parameters),
   }

@@ -20,14 +20,12 @@ function fromEnvironment() {
 }
 
 async function fromContainer() {
-  try {
-    const { PostgreSqlContainer } = await import('@testcontainers/postgresql')
-    const container = await new PostgreSqlContainer('postgres:15').withCommand(['-c', 'max_connections=200']).start()
-    return { url: container.getConnectionUri(), origin: 'testcontainers', remove: () => container.stop() }
-  } catch {
-    // No container runtime.
-    return undefined
-  }
+  const { getContainerRuntimeClient } = await import('testcontainers')
+  // Only the lack of a container runtime is passed over. A container that fails to start fails the run.
+  if (!(await getContainerRuntimeClient().catch(() => undefined))) return undefined
+  const { PostgreSqlContainer } = await import('@testcontainers/postgresql')
+  const container = await new PostgreSqlContainer('postgres:15').withCommand(['-c', 'max_connections=200']).start()
+  return { url: container.getConnectionUri(), origin: 'testcontainers', remove: () => container.stop() }
 }
 
 async function fromLocalPrograms() {

@@ -5,8 +5,11 @@ import { describe, expect, test } from 'vitest'
 import { cutExcerpt, cutTitle } from './excerpt.ts'
 import { fold } from './fold.ts'
 import { Lexicon } from './lexicon.ts'
-import { findMatches, foldCase, titleRank } from './literal.ts'
-import { FoldedText, wordsOf } from './words.ts'
+import { findMatches, foldCase } from './literal.ts'
+import { titleRank } from './match.ts'
+import { tokensOf } from './tokens.ts'
+import { Vocabulary } from './vocabulary.ts'
+import { FoldedText } from './words.ts'
 
 // Those that fold to nothing, to more or to a space; marks of several classes; halves of a surrogate pair.
 const PIECES = [...'aB1 .-\n\u00A0ـ\u200B\u00AD\u0301\u0323\u0F71\u0F72ßİΣςéüﬃ¨ﷺﾞカ한\u1161😀', '\uD83D', '\uDE00']
@@ -20,7 +23,7 @@ function everything(content, query) {
   const folded = new FoldedText(content)
   const found = [findMatches(content, query), folded.findAll(PLACES.map(place => ({ text: fold(query), place })))]
   titleRank(content, query)
-  Lexicon.of(wordsOf(content)).countInside(fold(query))
+  new Vocabulary([Lexicon.of(new Map(tokensOf(content).map(token => [token, 1])))]).countInside(fold(query))
   return found.flatMap(highlights => [
     { text: content, highlights },
     cutExcerpt(content, highlights),

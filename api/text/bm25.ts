@@ -1,33 +1,28 @@
 /** BM25's usual constants: how soon repeats stop counting, and how much a long text is marked down. */
-export const K1 = 1.2
-export const B = 0.75
+const K1 = 1.2
+const B = 0.75
+/** More occurrences than these add next to nothing. */
+const MOST_REPEATS = 8
+/** In a share of the query, what having a stem counts for, beside one for each time that it occurs. */
+const STEM_WORTH = 80
 
-/** The score of each text, given as its words, for a query's. postgres/matching/query-stems.ts has the same in SQL. */
-export function bm25(texts: string[][], query: string[]): number[] {
-  const usual = texts.reduce((sum, words) => sum + words.length, 0) / texts.length || 1
-  const terms = [...new Set(query)].map(term => {
-    const repeats = texts.map(words => words.filter(word => word === term).length)
-    const rows = repeats.filter(Boolean).length
-    return { repeats, weight: Math.log(1 + (texts.length - rows + 0.5) / (rows + 0.5)) }
-  })
-  return texts.map((words, place) =>
-    terms.reduce(
-      (sum, { repeats: { [place]: repeats = 0 }, weight }) =>
-        sum + (weight * repeats * (K1 + 1)) / (repeats + K1 * (1 - B + (B * words.length) / usual)),
-      0,
-    ),
-  )
+/** How telling a stem is that `having` of `all` texts have. */
+export function stemWeight(having: number, all: number): number {
+  return Math.log(1 + (all - having + 0.5) / (having + 0.5))
 }
 
-/** In a score that other rows cannot move, what having a stem counts for, beside one for each time that it occurs. */
-export const STEADY_BASE = 80
+/** One stem's part of a text's BM25, before its weight. `relativeLength` is the text's length over the usual one. */
+export function stemScore(occurrences: number, relativeLength: number): number {
+  const repeats = Math.min(occurrences, MOST_REPEATS)
+  return (repeats * (K1 + 1)) / (repeats + K1 * (1 - B + B * relativeLength))
+}
 
-/** From 0 to 1, for how much of the query a document has. */
-export function steadyScore(document: string[], query: string[], mostRepeats: number): number {
-  const stems = [...new Set(query)]
-  const repeats = stems.map(stem => Math.min(document.filter(own => own === stem).length, mostRepeats))
-  return (
-    repeats.reduce((sum, count) => sum + (count && STEADY_BASE + count), 0) /
-    ((STEADY_BASE + mostRepeats) * stems.length)
-  )
+/** One stem's part in how much of a query a text has. Unlike BM25, other texts cannot move it. */
+export function stemShare(occurrences: number): number {
+  return STEM_WORTH + Math.min(occurrences, MOST_REPEATS)
+}
+
+/** What the shares of a text that has all of a query's stems come to at most. */
+export function wholeShare(stemCount: number): number {
+  return (STEM_WORTH + MOST_REPEATS) * stemCount
 }

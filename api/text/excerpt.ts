@@ -1,4 +1,4 @@
-import type { Highlight } from '../contract.ts'
+import type { Highlight } from '../contract/answers.ts'
 
 export interface Cut {
   text: string

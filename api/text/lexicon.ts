@@ -1,99 +1,178 @@
 import { distance } from 'fastest-levenshtein'
 import { firstIndexWhere } from './binary-search.ts'
+import { fold } from './fold.ts'
+import type { Fragment } from './tokens.ts'
+import { contains } from './words.ts'
 
-/** The words of a table or of some files, with how often each occurs. Packed, since there can be very many. */
+export interface Counted {
+  word: string
+  count: number
+}
+
+/** A lexicon as it goes from one thread to another: its lines in order, with a line break after each, and their counts. */
+export interface PackedLexicon {
+  lines: string
+  counts: Int32Array
+}
+
+const NEWLINE = 10
+
+/** A token's line in a lexicon: its folded form, and after a tab the token itself if that differs. */
+export function lexiconLine(token: string): string {
+  const folded = fold(token)
+  return folded === token ? token : `${folded}\t${token}`
+}
+
+export function tokenOfLine(line: string): string {
+  return line.slice(line.indexOf('\t') + 1)
+}
+
+/** The tokens of some texts, with how often each occurs. Packed, since there can be very many. */
 export class Lexicon {
-  /** How many words the texts have, repeats included. */
-  readonly total: number
+  /** How many tokens the texts have, repeats included. */
+  total: number
   readonly #starts: Uint32Array
-  /** A bit for each letter that a word has. */
+  /** For each line, a bit for each letter of its folded form, and one for each pair of letters. They rule most lines out. */
   readonly #letters: Int32Array
+  readonly #pairs: Int32Array
 
-  /** `words` are folded and in order, with a line break after each. */
-  constructor(
-    private readonly words: string,
-    private readonly counts: Uint32Array,
-  ) {
+  /** The places of the lines whose token is not its own folded form. */
+  readonly #unfolded: number[] = []
+  private readonly lines: string
+  private readonly counts: Int32Array
+
+  constructor({ lines, counts }: PackedLexicon) {
+    this.lines = lines
+    this.counts = counts
     this.total = counts.reduce((sum, count) => sum + count, 0)
     this.#starts = new Uint32Array(counts.length + 1)
     this.#letters = new Int32Array(counts.length)
+    this.#pairs = new Int32Array(counts.length)
     for (let place = 0, at = 0; place < counts.length; place++) {
-      const end = words.indexOf('\n', at)
-      this.#letters[place] = lettersOf(words, at, end)
+      const end = lines.indexOf('\n', at)
+      this.#letters[place] = letterBits(lines, at, end)
+      this.#pairs[place] = pairBits(lines, at, end)
+      if (lines.slice(at, end).includes('\t')) this.#unfolded.push(place)
       this.#starts[place + 1] = at = end + 1
     }
   }
 
-  static of(words: string[]): Lexicon {
-    const counts = new Map<string, number>()
-    for (const word of words.toSorted()) counts.set(word, (counts.get(word) ?? 0) + 1)
-    return new Lexicon([...counts.keys()].map(word => `${word}\n`).join(''), Uint32Array.from(counts.values()))
+  /** From counts by token. A negative count takes from the other lexicons of a `Vocabulary`. */
+  static of(counts: Map<string, number>): Lexicon {
+    return new Lexicon(Lexicon.pack(counts))
+  }
+
+  static pack(counts: Map<string, number>): PackedLexicon {
+    const lines = [...counts.keys()].map(lexiconLine).sort()
+    return {
+      lines: [...lines, ''].join('\n'),
+      counts: Int32Array.from(lines, line => counts.get(tokenOfLine(line)) ?? 0),
+    }
   }
 
   get bytes(): number {
-    return 2 * this.words.length + 12 * this.counts.length + 100
+    return 2 * this.lines.length + 16 * this.counts.length + 100
   }
 
-  count(word: string): number {
-    const place = this.#placeOf(word)
-    return this.#word(place) === word ? (this.counts[place] ?? 0) : 0
+  /** Changes the count of a line that is here. Returns whether it is. */
+  recount(line: string, count: number): boolean {
+    const place = this.#placeOf(line)
+    if (this.#line(place) !== line) return false
+    this.total += count - (this.counts[place] ?? 0)
+    this.counts[place] = count
+    return true
   }
 
-  /** How often these letters occur, inside longer words too. */
-  countInside(letters: string): number {
-    if (letters === '') return 0
-    let sum = 0
-    for (
-      let place = 0, at = this.words.indexOf(letters);
-      at >= 0;
-      at = this.words.indexOf(letters, this.#starts[place + 1])
-    ) {
-      while ((this.#starts[place + 1] ?? Infinity) <= at) place++
-      sum += this.counts[place] ?? 0
+  /** The tokens that have the fragment, as they are or once folded, until `visit` returns false. */
+  tokensWith(fragment: Fragment, form: 'token' | 'folded', visit: (token: string, count: number) => boolean): void {
+    for (const place of this.#mayHave(fragment)) {
+      const line = this.#line(place)
+      const count = this.counts[place] ?? 0
+      if (count === 0 || !line.includes(fragment.text)) continue
+      const token = tokenOfLine(line)
+      if (contains(form === 'token' ? token : foldedOf(line), fragment) && !visit(token, count)) return
     }
-    return sum
   }
 
-  /** The commonest word that starts so. */
-  completion(start: string): { word: string; count: number } | undefined {
-    const from = this.#placeOf(start)
-    const counts = this.counts.subarray(from, this.#placeOf(`${start}\uFFFF`))
-    const count = counts.reduce((most, count) => Math.max(most, count), 0)
-    return count > 0 ? { word: this.#word(from + counts.indexOf(count)), count } : undefined
+  /** The places of at least the lines that have the fragment. */
+  #mayHave({ text, isStart, isEnd }: Fragment): number[] {
+    const wanted = pairBits(text, 0, text.length)
+    const pairs = this.#pairs
+    // A token that folding leaves alone has no word start but its own, so those that start so stand together.
+    const [start, end] = isStart
+      ? [this.#placeOf(text), this.#placeOf(text + (isEnd ? '\n' : '\uFFFF'))]
+      : [0, pairs.length]
+    const places: number[] = []
+    for (let place = start; place < end; place++) if (((pairs[place] as number) & wanted) === wanted) places.push(place)
+    for (const place of isStart ? this.#unfolded : []) {
+      if (((pairs[place] as number) & wanted) === wanted && (place < start || place >= end)) places.push(place)
+    }
+    return places
   }
 
-  /** The words that start with `start` and are within so many edits of `typed`, with all but `strays` of its letters. */
-  near(typed: string, start: string, edits: number, strays: number): { word: string; count: number }[] {
-    const found: { word: string; count: number }[] = []
-    const own = lettersOf(typed, 0, typed.length)
-    const [starts, letters] = [this.#starts, this.#letters]
+  /** The folded words that start so. A word can come more than once. */
+  startingWith(start: string, only?: 'itself'): Counted[] {
+    const found: Counted[] = []
+    const end = this.#placeOf(start + (only ? '\n' : '\uFFFF'))
+    for (let place = this.#placeOf(start); place < end; place++) found.push(this.#counted(place))
+    return found
+  }
+
+  /** The folded words that start with `start` and are within so many edits of `typed`, with all but `strays` of its letters. */
+  near(typed: string, start: string, edits: number, strays: number): Counted[] {
+    const found: Counted[] = []
+    const own = letterBits(typed, 0, typed.length)
+    const letters = this.#letters
     for (let place = this.#placeOf(start), end = this.#placeOf(`${start}\uFFFF`); place < end; place++) {
-      const theirs = letters[place] ?? 0
+      const theirs = letters[place] as number
       if (moreBitsThan(own & ~theirs, strays) || moreBitsThan(theirs & ~own, strays)) continue
-      if (Math.abs((starts[place + 1] ?? 0) - (starts[place] ?? 0) - 1 - typed.length) > edits) continue
-      const word = this.#word(place)
-      if (distance(typed, word) <= edits) found.push({ word, count: this.counts[place] ?? 0 })
+      const counted = this.#counted(place)
+      if (Math.abs(counted.word.length - typed.length) <= edits && distance(typed, counted.word) <= edits)
+        found.push(counted)
     }
     return found
   }
 
-  #word(place: number): string {
-    return this.words.slice(this.#starts[place], (this.#starts[place + 1] ?? 1) - 1)
+  #counted(place: number): Counted {
+    return { word: foldedOf(this.#line(place)), count: this.counts[place] ?? 0 }
   }
 
-  /** Of the first word that is not before this one. */
-  #placeOf(word: string): number {
-    return firstIndexWhere(this.counts.length, place => this.#word(place) >= word)
+  #line(place: number): string {
+    return this.lines.slice(this.#starts[place], (this.#starts[place + 1] ?? 1) - 1)
+  }
+
+  /** Of the first line that is not before this one. */
+  #placeOf(line: string): number {
+    return firstIndexWhere(this.counts.length, place => this.#line(place) >= line)
   }
 }
 
-function lettersOf(text: string, start: number, end: number): number {
-  let letters = 0
-  for (let at = start; at < end; at++) letters |= 1 << text.charCodeAt(at)
-  return letters
+function foldedOf(line: string): string {
+  const tab = line.indexOf('\t')
+  return tab < 0 ? line : line.slice(0, tab)
+}
+
+/** Up to the tab, if there is one. */
+function letterBits(text: string, start: number, end: number): number {
+  let bits = 0
+  for (let at = start; at < end && text.charCodeAt(at) > NEWLINE; at++) bits |= 1 << text.charCodeAt(at)
+  return bits
+}
+
+/** A character beyond ASCII is rare enough to have a bit by itself too. */
+function pairBits(text: string, start: number, end: number): number {
+  let bits = 0
+  for (let at = start; at < end; at++) {
+    const unit = text.charCodeAt(at)
+    if (unit > 127) bits |= 1 << unit
+    if (at > start) bits |= 1 << (Math.imul(text.charCodeAt(at - 1) * 131 + unit, 0x9e3779b1) >>> 27)
+  }
+  return bits
 }
 
 function moreBitsThan(bits: number, most: number): boolean {
-  for (let cleared = 0; cleared < most; cleared++) bits &= bits - 1
-  return bits !== 0
+  let left = bits
+  // Each round clears the lowest bit that is set.
+  for (let cleared = 0; cleared < most; cleared++) left &= left - 1
+  return left !== 0
 }

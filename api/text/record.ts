@@ -1,8 +1,9 @@
 // Records that are returned whole: a message of a conversation, or a MemoGarden row.
-import type { Truncation } from '../contract.ts'
+import type { Truncation } from '../contract/answers.ts'
 import { cutTitle } from './excerpt.ts'
 import { ExactNumber, markExact, reviveExact } from './exact-number.ts'
-import { depthChange, jsonTokens, skipValue } from './json-tokens.ts'
+import { HIDDEN, visibleTokens } from './json.ts'
+import { depthChange, skipValue } from './json-tokens.ts'
 import { type SecretNames, SHOWN_FOR_SECRET } from './secrets.ts'
 
 /** In characters of JSON: the most for one record, and for all those of an answer. */
@@ -20,19 +21,17 @@ export interface WholeRecord {
 
 /** The value of JSON text, with its secrets hidden and its long numbers kept. */
 export function parseRecord(json: string, secrets: SecretNames): unknown {
-  const tokens = jsonTokens(json)
+  const tokens = visibleTokens(json, secrets).values()
   const kept: string[] = []
   let depth = 0
   for (const token of tokens) {
-    const isSecret = kept.at(-1) === ':' && secrets.has(JSON.parse(kept.at(-2) ?? '""'))
     // One level more than is shown, so that `fitRecord` finds it and says so.
-    const isTooDeep = depth > MOST_DEPTH && depthChange(token) > 0
-    if (isSecret || isTooDeep) {
+    if (depth > MOST_DEPTH && depthChange(token) > 0) {
       skipValue(token, tokens)
-      kept.push(isSecret ? `"${SHOWN_FOR_SECRET}"` : 'null')
+      kept.push('null')
     } else {
       depth += depthChange(token)
-      kept.push(markExact(token))
+      kept.push(token === HIDDEN ? `"${SHOWN_FOR_SECRET}"` : markExact(token))
     }
   }
   return JSON.parse(kept.join(''), reviveExact)

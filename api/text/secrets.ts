@@ -1,8 +1,8 @@
-// Which names stand for a secret. The pattern means the same to JavaScript and to PostgreSQL.
+// Which names stand for a secret.
+import { LRUCache } from 'lru-cache'
 
 export const SHOWN_FOR_SECRET = '•••'
 
-const SEPARATORS = '[^[:alnum:]]*'
 const BASIC_ENDINGS = ['token', 'secret', 'password', 'apikey', 'privatekey', 'credentials']
 /** Patterns, in which a space stands for any separators or none. */
 const FURTHER_ENDINGS = [
@@ -14,21 +14,26 @@ const FURTHER_ENDINGS = [
 ]
 
 export class SecretNames {
-  /** To be matched in any letter case. */
-  readonly pattern: string
   readonly #expression: RegExp
+  /** The same few names come again in row after row. */
+  readonly #verdicts = new LRUCache<string, boolean>({ max: 5000, memoMethod: name => this.#expression.test(name) })
 
   /** A name is secret if, ignoring case and separators, it ends in one of `endings`. Without them, the default rule holds. */
-  constructor(endings?: string[]) {
-    const alternatives = [
-      ...(endings ?? BASIC_ENDINGS).map(ending => (ending.match(/[\p{L}\p{N}]/gu) ?? []).join(SEPARATORS)),
-      ...(endings ? [] : FURTHER_ENDINGS.map(ending => ending.replaceAll(' ', SEPARATORS))),
-    ]
-    this.pattern = alternatives.length > 0 ? `(${alternatives.join('|')})${SEPARATORS}$` : '$.'
-    this.#expression = new RegExp(this.pattern.replaceAll('[:alnum:]', String.raw`\p{L}\p{N}`), 'iu')
+  constructor(private readonly endings?: string[]) {
+    this.#expression = new RegExp(`${this.pattern(String.raw`[^\p{L}\p{N}]`)}$`, 'iu')
   }
 
   has(name: string): boolean {
-    return this.#expression.test(name)
+    return name.length > 100 ? this.#expression.test(name) : this.#verdicts.memo(name)
+  }
+
+  /** A pattern for the end of a secret name, in any letter case, given the one for a separator. */
+  pattern(separator: string): string {
+    const gap = `${separator}*`
+    const alternatives = [
+      ...(this.endings ?? BASIC_ENDINGS).map(ending => (ending.match(/[\p{L}\p{N}]/gu) ?? []).join(gap)),
+      ...(this.endings ? [] : FURTHER_ENDINGS.map(ending => ending.replaceAll(' ', gap).replaceAll('(', '(?:'))),
+    ]
+    return alternatives.length > 0 ? `(?:${alternatives.join('|')})${gap}` : '$.'
   }
 }

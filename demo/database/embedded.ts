@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
-import { ConfigError } from '../../api/errors.ts'
+import { ConfigError } from '../../api/core/errors.ts'
 import { packagePath } from '../../api/package-path.ts'
 
 export interface EmbeddedDatabase {

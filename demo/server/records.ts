@@ -1,7 +1,7 @@
 // The demo dashboard's own backend: the pages that search results lead to.
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Database } from '../../api/postgres/database.ts'
+import type { Database } from '../../api/stores/postgres/database.ts'
 import { BUTLERS } from '../database/schema.ts'
 import type { Entry, Page } from '../page.ts'
 

@@ -1,13 +1,15 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import type { H3 } from 'h3'
 import pg from 'pg'
+import { connectionTo } from '../../api/config/connection.ts'
 import { loadConfig } from '../../api/config/load.ts'
+import { Service } from '../../api/create.ts'
 import { createApp } from '../../api/index.ts'
 import { createLogger } from '../../api/log.ts'
 import { packagePath } from '../../api/package-path.ts'
-import { connectionTo } from '../../api/config/connection.ts'
-import { Database } from '../../api/postgres/database.ts'
-import { Engine } from '../../api/search/engine.ts'
-import { index } from '../../api/search/indexing.ts'
+import { Database } from '../../api/stores/postgres/database.ts'
 import { startEmbeddedDatabase } from '../database/embedded.ts'
 import { seed } from '../database/seed.ts'
 import { addPages } from './pages.ts'
@@ -24,12 +26,16 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
   await client.end()
 
   const configDir = packagePath('butler-configs')
+  const indexDir = mkdtempSync(join(tmpdir(), 'butler-search-demo-'))
   // An environment of its own: the user's database and key have nothing to do with the demo.
-  const config = loadConfig({ configDir, env: { DATABASE_URL: url } })
-  const search = new Engine({ ...config, settings: { ...config.settings, categories: ENTRY_LINKS } }, createLogger())
-  // PGlite is one session, so one table at a time.
-  for (const problem of await index(search, { jobs: 1 })) search.logger.warn({ problem }, 'An index was not built')
-  const database = new Database(connectionTo(url, undefined, {}), { timeout_ms: PAGE_TIMEOUT_MS, max_connections: 2 })
+  const config = loadConfig({ configDir, env: { DATABASE_URL: url, BUTLER_SEARCH_INDEX_DIR: indexDir } })
+  const search = new Service(
+    { ...config, settings: { ...config.settings, categories: ENTRY_LINKS } },
+    createLogger('warn'),
+    { builds: 'all' },
+  )
+  await search.warmUp()
+  const database = new Database(connectionTo(url, undefined, {}), { timeoutMs: PAGE_TIMEOUT_MS, maxConnections: 2 })
   const app = createApp(search, { allowHosts: [] })
   addPages(app, new Records(database, configDir))
 
@@ -39,6 +45,7 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
     async stop() {
       await Promise.all([search.close(), database.close()])
       await embedded.stop()
+      rmSync(indexDir, { recursive: true, force: true })
     },
   }
 }

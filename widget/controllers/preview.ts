@@ -1,6 +1,6 @@
 import { Task } from '@lit/task'
 import type { LitElement, ReactiveController } from 'lit'
-import type { PreviewResponse, SearchResult } from '../../api/contract.ts'
+import type { PreviewResponse, SearchResult } from '../../api/contract/answers.ts'
 import { type Connection, fetchPreview, pause } from '../client.ts'
 import type { Row } from '../paging.ts'
 

@@ -1,6 +1,6 @@
 import { Task, TaskStatus } from '@lit/task'
 import type { ReactiveControllerHost } from 'lit'
-import type { Category, SourcesResponse } from '../../api/contract.ts'
+import type { Category, SourcesResponse } from '../../api/contract/answers.ts'
 import { type Connection, fetchSources } from '../client.ts'
 import type { Names } from '../narrowing.ts'
 

@@ -1,4 +1,4 @@
-import type { Highlight } from '../../api/contract.ts'
+import type { Highlight } from '../../api/contract/answers.ts'
 import type { LooseResult } from '../client.ts'
 
 /** Text cut at its matches: the odd parts are matches, the even parts what lies around them. */

@@ -1,4 +1,4 @@
-import type { SearchResult } from '../../api/contract.ts'
+import type { SearchResult } from '../../api/contract/answers.ts'
 
 // Made once: a formatter costs far more to make than to use.
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import type { Degraded, MessagesResponse, SearchResponse } from '../../contract.ts'
-import type { VerbResult } from '../../search/verb/verb.ts'
+import type { Degraded, MessagesResponse, SearchResponse, VerbResponse } from '../../contract/answers.ts'
 import type { Random } from '../random.ts'
 
 /** A request, and what it was answered while both servers were up. */
@@ -11,7 +10,7 @@ export interface Probe {
   expected?: Answer
 }
 
-type Answer = (SearchResponse | MessagesResponse | VerbResult) & { incomplete?: true }
+type Answer = (SearchResponse | MessagesResponse | VerbResponse) & { incomplete?: true }
 
 export interface Counts {
   'abandoned': number

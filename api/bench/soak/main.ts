@@ -1,26 +1,26 @@
 import { execFile } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { runMain } from 'citty'
 import pg from 'pg'
-import { stringify } from 'smol-toml'
 import { command } from '../../cli/command.ts'
-import { ConfigError } from '../../errors.ts'
+import { loadConfig } from '../../config/load.ts'
+import { ConfigError } from '../../core/errors.ts'
+import { index } from '../../installation/indexing.ts'
+import { Installation } from '../../installation/installation.ts'
 import { packagePath } from '../../package-path.ts'
 import { withCleanUp } from '../clean-up.ts'
 import { generate } from '../generate.ts'
 import { serverPrograms, startLocalServer } from '../local-server.ts'
 import { percentile } from '../measure.ts'
-import { changeIndexes } from '../product.ts'
 import { drawQueries } from '../queries.ts'
 import { seededRandom } from '../random.ts'
 import { figure, table } from '../report.ts'
 import { serve } from '../serve.ts'
-import { createWorkload } from '../workload.ts'
+import { createWorkload, scratchFolder, settingsFile } from '../workload.ts'
 import { type Counts, type Probe, runClient, send } from './clients.ts'
+import { runWriter, type WriteCounts } from './writer.ts'
 
 const CLIENTS = 32
 const RESTART_EVERY_MS = 30_000
@@ -31,7 +31,7 @@ const CONNECTIONS = `SELECT count(*) FILTER (WHERE state = 'idle')::int AS idle,
 await runMain(
   command(
     'soak',
-    'Search from many clients while one of two throwaway database servers keeps restarting',
+    'Search from many clients while one of two throwaway database servers keeps restarting, and both are written to',
     {
       'config-dir': {
         type: 'string',
@@ -46,10 +46,9 @@ await runMain(
         if (args['config-dir'] && !original) throw new ConfigError('Set DATABASE_URL to the database to copy')
         if (!(Number(args.seconds) >= 10)) throw new ConfigError('--seconds must be 10 or more')
         const configDir = args['config-dir'] ?? packagePath('butler-configs')
-        const folder = mkdtempSync(join(tmpdir(), 'butler-search-soak-'))
-        defer(() => rmSync(folder, { recursive: true }))
+        const folder = scratchFolder(defer)
 
-        console.error('Filling and indexing a server, and copying it')
+        console.error('Filling a server, and copying it')
         const steady = await startLocalServer()
         defer(steady.remove)
         const workload = await createWorkload(steady.url, { configDir }, defer, async client => {
@@ -67,7 +66,6 @@ await runMain(
             join(folder, 'dump'),
           )
         })
-        await changeIndexes(workload)
         const queries = Object.values(await drawQueries(workload, 50, 1)).flat()
         await workload.engine.close()
         const restarted = await startLocalServer([], { replicaOf: steady.url })
@@ -75,10 +73,22 @@ await runMain(
         const urls = [workload.url, new URL(new URL(workload.url).pathname, restarted.url).href]
         await ask(restarted.url, 'SELECT pg_promote()')
 
-        const butlers = workload.engine.installation.inventory().butlers.filter((_, place) => place % 2 === 1)
-        const config = join(folder, 'butler-search.toml')
-        writeFileSync(config, stringify({ butlers: Object.fromEntries(butlers.map(name => [name, { url: urls[1] }])) }))
-        const server = await serve({ configDir, config }, workload.url, defer)
+        const butlers = workload.engine.installation.confirmed().butlers.filter((_, place) => place % 2 === 1)
+        const settings = { butlers: Object.fromEntries(butlers.map(name => [name, { url: urls[1] }])) }
+        const config = { ...workload.config, config: settingsFile(settings, defer) }
+        console.error('Building indexes')
+        const installation = new Installation(loadConfig(config), console, { builds: 'none', jobs: 2 })
+        const problems = await index(installation).finally(() => installation.close())
+        if (problems.length > 0) throw new Error(problems.join('\n'))
+        const server = await serve(config, defer)
+        const written = workload.tables
+          .filter(({ category }) => category === 'sessions')
+          .slice(0, 2)
+          .map(({ butler, description }) => ({
+            url: urls[butlers.includes(butler) ? 1 : 0] as string,
+            butler,
+            schema: description.table.schema,
+          }))
         const probes = queries.map(probeFor)
         for (const probe of probes) probe.expected = (await send(server.url, probe)).answer
         const sound = probes.filter(({ expected }) => expected?.degraded?.length === 0 && !expected.incomplete)
@@ -99,6 +109,7 @@ await runMain(
           'wrong or silently partial': 0,
           'other statuses and failed requests': 0,
         }
+        const writes: WriteCounts = { 'writes that the next search showed': 0, 'writes that it missed in silence': 0 }
         const memory: number[] = []
         let restarts = 0
         const random = seededRandom()
@@ -111,8 +122,7 @@ await runMain(
               .then(() => restarts++),
           ),
           until(1000, async () => memory.push(await server.memory())),
-          // Each commit outdates the result cache, so that the searches reach the databases.
-          until(250, () => Promise.allSettled(urls.map(url => ask(url, 'SELECT pg_current_xact_id()')))),
+          ...written.map(target => runWriter(server.url, target, end, writes)),
         ])
 
         await sleep(3000)
@@ -125,7 +135,7 @@ await runMain(
             ['Soak', ''],
             [
               ['restarts', String(restarts)],
-              ...Object.entries(counts).map(([name, count]) => [name, String(count)]),
+              ...Object.entries({ ...counts, ...writes }).map(([name, count]) => [name, String(count)]),
               [
                 'p50 / p95 of whole answers, ms',
                 [0.5, 0.95].map(share => figure(percentile(times.flat(), share))).join(' / '),
@@ -139,7 +149,10 @@ await runMain(
             ],
           ),
         )
-        const faults = counts['wrong or silently partial'] + counts['other statuses and failed requests']
+        const faults =
+          writes['writes that it missed in silence'] +
+          counts['wrong or silently partial'] +
+          counts['other statuses and failed requests']
         if (faults > 0 || !server.isRunning() || connections.some(own => own?.busy)) process.exitCode = 1
       }),
   ),

@@ -1,8 +1,8 @@
 import { getQuery } from 'h3'
 import * as v from 'valibot'
-import { MissingQuery } from '../../errors.ts'
-import { messagesAnswer, sessionsAnswer } from '../../search/answer-schemas.ts'
-import { conversationSchema } from '../../search/conversations/request.ts'
+import { messagesAnswer, sessionsAnswer } from '../../contract/answers.ts'
+import { conversationRequest } from '../../contract/requests.ts'
+import { MissingQuery } from '../../core/errors.ts'
 import type { Engine } from '../../search/engine.ts'
 import type { Route } from '../route.ts'
 
@@ -18,7 +18,7 @@ export function conversationRoutes(engine: Engine): Route[] {
   ).map(([name, summary, answer, method]) => ({
     path: `/api/search/${name}`,
     summary,
-    query: conversationSchema,
+    query: conversationRequest,
     hasRecords: true,
     responses: { 200: answer, 400: v.object({ error: v.literal(NO_QUERY) }) },
     answer(event, options) {

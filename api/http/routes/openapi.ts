@@ -1,8 +1,8 @@
 import { parse } from 'node:path/posix'
 import * as v from 'valibot'
 import { name, version } from '../../../package.json'
-import { jsonSchemaOf } from '../../json-schema.ts'
-import { errorAnswer } from '../errors.ts'
+import { errorAnswer } from '../../contract/answers.ts'
+import { jsonSchemaOf } from '../../contract/json-schema.ts'
 import type { Route } from '../route.ts'
 
 const STATUS_NAMES: Record<string, string> = {

@@ -1,11 +1,11 @@
 import * as v from 'valibot'
-import { Refusal } from '../../errors.ts'
-import type { Engine } from '../../search/engine.ts'
+import { Refusal } from '../../core/errors.ts'
+import type { Service } from '../../create.ts'
 import type { Route } from '../route.ts'
 
 const readiness = v.object({ status: v.picklist(['ready', 'degraded', 'unavailable']) })
 
-export function operationRoutes({ installation, metrics: { registry } }: Engine): Route[] {
+export function operationRoutes({ installation, metrics: { registry } }: Service): Route[] {
   // Anyone may ask, so those who ask at the same time share one look.
   let looking: Promise<boolean[]> | undefined
   return [

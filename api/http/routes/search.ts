@@ -1,9 +1,7 @@
 import { getQuery } from 'h3'
-import { previewAnswer, searchAnswer, sourcesAnswer } from '../../search/answer-schemas.ts'
-import { searchSchema } from '../../search/categories.ts'
+import { errorAnswer, previewAnswer, searchAnswer, sourcesAnswer } from '../../contract/answers.ts'
+import { previewRequest, searchRequest } from '../../contract/requests.ts'
 import type { Engine } from '../../search/engine.ts'
-import { previewSchema } from '../../search/preview.ts'
-import { errorAnswer } from '../errors.ts'
 import type { Route } from '../route.ts'
 
 /** All that the palette asks for. */
@@ -12,7 +10,7 @@ export function searchRoutes(engine: Engine): Route[] {
     {
       path: '/api/search',
       summary: 'A page of results from each category',
-      query: searchSchema,
+      query: searchRequest,
       responses: { 200: searchAnswer },
       answer: (event, options) => engine.search(getQuery(event), options),
     },
@@ -25,7 +23,7 @@ export function searchRoutes(engine: Engine): Route[] {
     {
       path: '/api/search/preview',
       summary: 'One result at more length',
-      query: previewSchema,
+      query: previewRequest,
       responses: { 200: previewAnswer, 404: errorAnswer },
       answer: (event, options) => engine.preview(getQuery(event), options),
     },

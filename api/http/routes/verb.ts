@@ -1,10 +1,9 @@
 import { assertBodySize, type H3Event, HTTPError } from 'h3'
 import * as v from 'valibot'
-import { Refusal, ValidationError } from '../../errors.ts'
-import { verbAnswer } from '../../search/answer-schemas.ts'
+import { errorAnswer, verbAnswer } from '../../contract/answers.ts'
+import { verbRequest } from '../../contract/requests.ts'
+import { Refusal, ValidationError } from '../../core/errors.ts'
 import type { Engine } from '../../search/engine.ts'
-import { verbSchema } from '../../search/verb/request.ts'
-import { errorAnswer } from '../errors.ts'
 import type { Route } from '../route.ts'
 
 const MAX_BODY_BYTES = 65_536
@@ -18,7 +17,7 @@ export function verbRoute(engine: Engine): Route {
   return {
     path: '/mg',
     summary: 'The search verb: entities and facts in one list',
-    body: verbSchema,
+    body: verbRequest,
     responses: { 200: v.object({ ok: v.literal(true), result: verbAnswer }), 400: errors, 413: errors },
     errors,
     hasRecords: true,

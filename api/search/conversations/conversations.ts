@@ -1,110 +1,147 @@
-import type { ConversationResponse, MessageResult, MessagesResponse, SessionsResponse } from '../../contract.ts'
-import type { MessageQuery, MessageRow, MessageText } from '../../postgres/conversations/query.ts'
-import { forDisplay } from '../../postgres/json-sql.ts'
-import { boundedPattern } from '../../postgres/matching/literal-sql.ts'
-import type { Match } from '../../sources/source.ts'
-import { foldCase } from '../../text/literal.ts'
+// The two conversation routes: messages that match, and the sessions that hold them.
+import type { MessageResult, MessagesResponse, SessionsResponse } from '../../contract/answers.ts'
+import { conversationRequest } from '../../contract/requests.ts'
+import { yieldIfDue } from '../../core/call.ts'
+import type { Row } from '../../core/row.ts'
+import { spell } from '../../text/corrections.ts'
 import { cutExcerpt, PASSAGE_MARGIN, passageAround } from '../../text/excerpt.ts'
-import { fitRecord } from '../../text/record.ts'
-import { parse } from '../parameters.ts'
-import { firstMatch, isoTime, milliseconds } from '../result.ts'
+import { forDisplay } from '../../text/json.ts'
+import { exactly, firstHighlight } from '../../text/match.ts'
+import { queryWords } from '../../text/query-words.ts'
+import { fitRecord, parseRecord } from '../../text/record.ts'
+import type { SecretNames } from '../../text/secrets.ts'
+import { placesOf } from '../../text/words.ts'
+import { asTyped, cascade } from '../cascade.ts'
+import { parse } from '../parse.ts'
+import { QueryStems } from '../ranked.ts'
+import { isoTime, milliseconds } from '../result.ts'
+import type { Run } from '../run.ts'
 import type { Scope } from '../scope.ts'
-import { queryWords } from '../smart/query-words.ts'
-import { spell } from '../smart/readings.ts'
-import { askTables, findMatches, hasMessages } from './find.ts'
-import { conversationSchema } from './request.ts'
+import { Messages, PARTS } from './messages.ts'
+import { byScore, bySession, score, type Scored, sessionIdOf } from './scores.ts'
 
-/** Work on a text of so many characters is long enough to hold other requests up. */
-const LONG_TEXT = 50_000
+type Answer<Result> = Omit<MessagesResponse, 'results'> & { results: Result[] }
 
 export function searchMessages(scope: Scope, parameters: unknown): Promise<MessagesResponse> {
-  return search(scope, parameters, 'message', result => result)
+  return search(
+    scope,
+    parameters,
+    scored => scored.sort(byScore),
+    message => message,
+  )
 }
 
 export function searchSessions(scope: Scope, parameters: unknown): Promise<SessionsResponse> {
-  return search(scope, parameters, 'session', (first, row) => ({
-    sessionId: row.session_id,
-    matchCount: row.matches,
-    firstMatch: first,
+  return search(scope, parameters, bySession, (firstMatch, { matchCount, session }) => ({
+    sessionId: firstMatch.sessionId,
+    matchCount,
+    firstMatch,
     metadata: {
-      createdAt: milliseconds(row.created_at),
-      lastActivity: milliseconds(row.last_activity),
-      messageCount: row.message_count,
+      createdAt: milliseconds(session.createdAt),
+      lastActivity: milliseconds(session.lastActivity),
+      messageCount: session.messageCount,
     },
   }))
 }
 
-async function search<Result>(
+async function search<Item extends Scored, Result>(
   scope: Scope,
   parameters: unknown,
-  per: MessageQuery['per'],
-  shape: (message: MessageResult, row: MessageRow) => Result,
-): Promise<ConversationResponse<Result>> {
-  const { q, ...options } = parse(conversationSchema, parameters)
-  const { limit, offset, butlers, after, before, match, sessionId, role } = options
-  const run = scope.start({ butlers, where: hasMessages }, { count: offset + limit, after, before })
-  const { rows, total, wanted, correction } = await findMatches(run, q, match, { per, sessionId, role })
+  inOrder: (scored: Scored[]) => Item[],
+  shape: (message: MessageResult, item: Item) => Result,
+): Promise<Answer<Result>> {
+  const { q, ...options } = parse(conversationRequest, parameters)
+  const { limit, offset, butlers, after, before, match, sessionId: session, role } = options
+  const run = scope.start({ butlers, after, before, session, where: source => Boolean(source.hasMessages) })
+  const stems = new QueryStems(q)
 
-  const page = rows.slice(offset, offset + limit)
-  run.stopAt(1)
-  const texts = await askTables(
-    run,
-    (table, call, source) =>
-      table.read(
-        page.flatMap(item => (item.source === source ? item.row : [])),
-        match === 'ranked' ? q : undefined,
-        call,
-      ),
-    [...new Set(page.map(({ source }) => source))],
-  )
-  const found: { row: MessageRow; message: MessageResult }[] = []
-  for (const { source, row } of page) {
-    const text = texts.get(source)?.find(({ id, part }) => id === row.id && part === row.part)
-    if (!text) continue
-    if (text.text.length > LONG_TEXT) await run.pause()
-    const by = 'ranked' in wanted ? undefined : wanted[row.reading]?.match
-    found.push({ row, message: toMessage(row, text, by ?? { by: 'ranked', text: q }, source.butler, page.length) })
-  }
+  const { total, page, correction } = await run.complete(async () => {
+    const messages = new Messages(run, role)
+    if (match === 'literal') await messages.add([asTyped(q)])
+    else if (match === 'ranked') await messages.addRanked(stems)
+    else await cascade(run, q, messages)
+    const items = inOrder(await score(run, messages.found))
+    const page = await readMessages(run, items.slice(offset, offset + limit), stems, scope.context.secrets)
+    return { total: items.length, page, correction: messages.correction }
+  })
+
+  const contexts = page.map(({ result }) => result.context).join(' ')
   return {
-    results: found.map(({ message, row }) => shape(message, row)),
+    results: page.map(({ result, item }) => shape(result, item)),
     total,
     hasMore: offset + limit < total,
     query: q,
     options,
-    degraded: run.failed,
-    ...(correction && {
-      corrected: spell(queryWords(q), correction, found.map(({ message }) => message.context).join(' ')),
-    }),
+    ...run.wholeness(),
+    ...(correction && { corrected: spell(queryWords(q), correction, contexts) }),
   }
 }
 
-function toMessage(
-  row: MessageRow,
-  { text, role, record, index, butler, words }: MessageText,
-  match: Match,
-  owner: string,
-  count: number,
-): MessageResult {
-  const exactAt = row.exact && match.by === 'literal' ? exactPlace(text, match.text) : undefined
-  const [start, end] = exactAt ?? firstMatch(text, { match, words }) ?? [0, 0]
-  const passage = passageAround(text, start, end - start)
+/** The page's messages as the caller sees them now, without any that have gone or no longer match. */
+async function readMessages<Item extends Scored>(
+  run: Run,
+  page: Item[],
+  stems: QueryStems,
+  secrets: SecretNames,
+): Promise<{ item: Item; result: MessageResult }[]> {
+  const results = new Map<Item, MessageResult | undefined>()
+  const sources = [...new Set(page.map(({ message }) => message.source))]
+  await run.eachTable(sources, 'required', async (table, call) => {
+    const items = page.filter(({ message }) => message.table === table)
+    const entries = items.map(({ message }) => message.entry)
+    const [rows, places] = await Promise.all([
+      table.read(
+        entries.map(({ id }) => id),
+        { withRecord: true },
+        call,
+      ),
+      table.conversations?.row === 'message' ? table.conversations.places(entries, call) : undefined,
+    ])
+    for (const item of items) {
+      await yieldIfDue(call)
+      const { entry, part } = item.message
+      const row = rows.find(({ id }) => id === entry.id)
+      const shown = row && show(item, row, stems)
+      if (!shown) continue
+      const { text, ...found } = shown
+      const record =
+        row.record === undefined ? { role: item.message.role ?? '', content: text } : parseRecord(row.record, secrets)
+      const { value, ...truncated } = fitRecord(record, page.length)
+      results.set(item, {
+        sessionId: sessionIdOf(item.message),
+        message: value as MessageResult['message'],
+        ...truncated,
+        ...found,
+        messageIndex: places?.get(entry.id) ?? part,
+        butler: row.owner ?? item.message.source.butler,
+        time: isoTime(row.time),
+        score: Number(item.score.toPrecision(6)),
+      })
+    }
+  })
+  if (results.size < page.length) run.noteChange()
+  return page.flatMap(item => {
+    const result = results.get(item)
+    return result ? [{ item, result }] : []
+  })
+}
+
+/** A message's text, and its first match: an exact one if it has one. */
+function show(
+  { message }: Scored,
+  row: Row,
+  stems: QueryStems,
+): { text: string; matchedText: string; context: string } | undefined {
+  const { found, part, table, isExact } = message
+  const text = part === 0 ? row.title : (row.fields[0]?.text ?? '')
+  const lowered = row.document[PARTS[part] ?? 'title']
+  const match = 'match' in found ? found.match : stems.wordsIn(lowered, table)
+  const exact = isExact ? exactly(match) : undefined
+  const [at] = exact ? placesOf(lowered, exact) : []
+  const [start, end] = exact && at !== undefined ? [at, at + exact.text.length] : (firstHighlight(text, match) ?? [])
+  if (start === undefined || end === undefined) return undefined
+
   const lead = Math.min(start, PASSAGE_MARGIN)
-  const { value, ...truncated } = fitRecord(record?.() ?? { role: role ?? '', content: text }, count)
-  return {
-    sessionId: row.session_id,
-    message: value as MessageResult['message'],
-    ...truncated,
-    matchedText: text.slice(start, end),
-    context: forDisplay(cutExcerpt(passage, [[lead, lead + end - start]]).text),
-    messageIndex: index,
-    butler: butler ?? owner,
-    time: isoTime(row.time),
-    score: Number(row.score.toPrecision(6)),
-  }
-}
-
-function exactPlace(text: string, query: string): [number, number] | undefined {
-  const found = new RegExp(boundedPattern(foldCase(query)), 'u').exec(foldCase(text))
-  const start = found ? found.index + found[0].indexOf(foldCase(query)) : -1
-  return start < 0 ? undefined : [start, start + query.length]
+  const excerpt = cutExcerpt(passageAround(text, start, end - start), [[lead, lead + end - start]])
+  return { text, matchedText: text.slice(start, end), context: forDisplay(excerpt.text) }
 }

@@ -2,8 +2,8 @@
 // It is checked for damage, not signed: a made-up one can find nothing that its maker could not search for.
 import { createHash } from 'node:crypto'
 import * as v from 'valibot'
-import { ValidationError } from '../../errors.ts'
-import type { VerbRequest } from './request.ts'
+import type { VerbRequest } from '../../contract/requests.ts'
+import { ValidationError } from '../../core/errors.ts'
 
 const storable = v.pipe(
   v.string(),

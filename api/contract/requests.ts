@@ -1,0 +1,79 @@
+// What the API is asked. Each schema checks a request, and gives its type, the OpenAPI document and MCP's input schema.
+import * as v from 'valibot'
+import { COVERAGES, EFFORTS, MESSAGE_ROLES, STRATEGIES, TARGET_TYPES } from './answers.ts'
+import {
+  flag,
+  instant,
+  matchMode,
+  MAX_LIMIT,
+  MAX_QUERY_CHARACTERS,
+  names,
+  oneOf,
+  parameterObject,
+  queryText,
+  text,
+  unlessBlank,
+  wholeNumber,
+} from './parameters.ts'
+
+const filters = {
+  butlers: v.optional(names('butlers')),
+  after: v.optional(instant('after')),
+  before: v.optional(instant('before')),
+  match: v.optional(matchMode(), 'literal'),
+}
+
+export const searchRequest = parameterObject({
+  q: queryText('q'),
+  limit: v.optional(v.pipe(wholeNumber('limit', 1, MAX_LIMIT), v.description('Results in each category')), 5),
+  offset: v.optional(wholeNumber('offset', 0, 1000), 0),
+  categories: v.optional(names('categories')),
+  ...filters,
+  fresh: v.optional(flag('fresh', 'With false, an index that was checked a moment ago is not checked again'), true),
+})
+
+export const previewRequest = parameterObject({
+  category: text('category', 200, "The result's category"),
+  butler: text('butler', 200, "The result's butler"),
+  source: v.optional(text('source', 200, "The result's source; without it, the first that has the id")),
+  id: text('id', 4000, "The result's id"),
+  q: v.optional(text('q', MAX_QUERY_CHARACTERS, 'What to highlight'), ''),
+})
+
+export const conversationRequest = parameterObject({
+  q: queryText('q'),
+  sessionId: v.optional(unlessBlank(text('sessionId', 512, 'Search only this session'))),
+  role: v.optional(unlessBlank(oneOf('role', MESSAGE_ROLES))),
+  limit: v.optional(wholeNumber('limit', 1, MAX_LIMIT), 20),
+  offset: v.optional(wholeNumber('offset', 0, 10_000), 0),
+  ...filters,
+})
+
+const THRESHOLD_EXPECTED = 'threshold must be a number from 0 to 1'
+
+export const verbRequest = parameterObject({
+  op: v.literal('search', 'op must be "search", the only verb here'),
+  query: queryText('query'),
+  target_type: v.nullish(oneOf('target_type', TARGET_TYPES), 'all'),
+  coverage: v.nullish(oneOf('coverage', COVERAGES), 'content'),
+  strategy: v.nullish(
+    v.picklist(
+      STRATEGIES,
+      ({ input }) => `strategy must be fuzzy or auto${input === 'semantic' ? ': semantic search is not offered' : ''}`,
+    ),
+    'auto',
+  ),
+  effort: v.nullish(oneOf('effort', EFFORTS), 'standard'),
+  limit: v.nullish(wholeNumber('limit', 1, MAX_LIMIT), MAX_LIMIT),
+  threshold: v.nullish(
+    v.pipe(v.number(THRESHOLD_EXPECTED), v.minValue(0, THRESHOLD_EXPECTED), v.maxValue(1, THRESHOLD_EXPECTED)),
+    0,
+  ),
+  continuation_token: v.nullish(v.string('continuation_token must be the string that the page before gave')),
+})
+
+/** The parameters of `GET /api/search`. */
+export type SearchParameters = v.InferInput<typeof searchRequest>
+/** The parameters of the conversation routes, beside the query. */
+export type ConversationOptions = Omit<v.InferInput<typeof conversationRequest>, 'q'>
+export type VerbRequest = v.InferOutput<typeof verbRequest>

@@ -1,0 +1,172 @@
+// A source as data: where its rows are, and which of their texts are searched. Names are spelt as in the catalog.
+
+export interface TableName {
+  schema: string
+  name: string
+}
+
+/** A piece of text that can be had from a row. */
+export type Text =
+  | Leaf
+  /** The parts that are not empty, with a space between them. */
+  | { kind: 'joined'; parts: Text[] }
+  /** The first part that is not empty. */
+  | { kind: 'first'; parts: Text[] }
+
+export type Leaf =
+  /** A column, read by its type. `secretBy` names a column whose value, when a secret name, hides this one. */
+  | { kind: 'column'; column: string; secretBy?: string }
+  /** A text column, unless it holds this placeholder. */
+  | { kind: 'unless'; column: string; placeholder: string }
+  | Lookup
+  /** The strings and numbers at any depth under `path` in a JSON column, without their names. */
+  | { kind: 'values'; column: string; path: string[] }
+  /** A JSON array whose elements are matched one by one. */
+  | { kind: 'tags'; column: string; path?: string[] }
+  /** The string or number at `path` in a JSON column. */
+  | { kind: 'member'; column: string; path: string[] }
+  /** The text of a chat message in a JSON column: its `content`, or the parts of that which are text. */
+  | { kind: 'message'; column: string }
+
+/** The column `text` of the row that this row's `column` refers to. */
+export interface Lookup {
+  kind: 'lookup'
+  column: string
+  table: TableName
+  key: string
+  text: string
+}
+
+/** A test of a row. One that comes out as null has failed, and so its `not` passes. */
+export type Condition =
+  | { column: string; isOneOf: string[] }
+  | { column: string; isNull: true; member?: string }
+  | { column: string; startsWith: string }
+  | { column: string; hasMember: string }
+  | { column: string; isIn: { table: TableName; column: string; where: Condition[] } }
+  | { not: Condition }
+  | { any: Condition[] }
+  | { all: Condition[] }
+  /** From the operator's settings, and never from a request. */
+  | { sql: string }
+
+/** Rows of another table whose text counts as their parent's, as notes do for a contact. */
+export interface ChildDescription {
+  table: TableName
+  /** What a preview calls these rows. Default: the table's name. */
+  label?: string
+  /** The column that holds the parent's id. With `through`, it holds `prefix` and the `key` of a row there that does. */
+  parent: string
+  through?: { table: TableName; prefix: string; key: string; parent: string }
+  fields: Leaf[]
+  time?: string
+  where?: Condition[]
+}
+
+/** How a table's rows make up conversations. */
+export type Conversation =
+  /** A row is a whole one: its title is the user's message, and its one field the assistant's. */
+  | { row: 'exchange'; ended?: string }
+  /** A row is one message, and its title is the text. */
+  | {
+      row: 'message'
+      /** The column that holds the conversation's id, after `prefix`. */
+      session: string
+      prefix?: string
+      role: Leaf
+      /** A table with a row for each conversation, whose `key` is `prefix` and the id. */
+      summary: {
+        table: TableName
+        key: string
+        prefix?: string
+        /** A column with the time at which it began. */
+        began?: string
+        /** A JSON column with `createdAt`, `lastActivity` and `messageCount`. */
+        figures?: string
+      }
+    }
+
+export interface TableDescription {
+  table: TableName
+  id: string
+  title: Text
+  /** The title is running text: it has one rank instead of three, is cut short, and is first choice for the excerpt. */
+  titleIsProse?: boolean
+  fields: Text[]
+  meta?: Text[]
+  children?: ChildDescription[]
+  time?: string
+  where?: Condition[]
+  /** Tables that would add to what is found, and that the role may not read. */
+  unreadable?: TableName[]
+  /** Whose a row is, where one table holds those of every butler. */
+  owner?: Lookup
+  /** A JSON column that is the record itself. Only the doors that return whole records read it. */
+  record?: string
+  conversation?: Conversation
+}
+
+/** What a database has, as far as a layout needs to know. */
+export interface Catalog {
+  has(table: TableName, ...columns: string[]): boolean
+  /** Those of `columns` that the table has. */
+  existing(table: TableName, columns: string[]): string[]
+  isReadable(table: TableName): boolean
+}
+
+/** Where a source's rows may be, and how to read those tables that turn out to exist. */
+export interface Layout {
+  tables: TableName[]
+  describe(catalog: Catalog): TableDescription[]
+}
+
+export function column(name: string): Leaf {
+  return { kind: 'column', column: name }
+}
+
+/** The layout of a source whose one table has to be there. */
+export function fixedLayout(description: TableDescription): Layout {
+  return { tables: tablesOf(description), describe: () => [description] }
+}
+
+export function leavesOf(text: Text): Leaf[] {
+  return 'parts' in text ? text.parts.flatMap(leavesOf) : [text]
+}
+
+/** The title, the body and the tags, in that order. */
+export function textsOf({ title, fields, meta = [] }: TableDescription): Text[] {
+  return [title, ...fields, ...meta]
+}
+
+export function lookupsOf(description: TableDescription): Lookup[] {
+  const leaves = textsOf(description).flatMap(leavesOf)
+  return [...leaves.filter(leaf => leaf.kind === 'lookup'), ...(description.owner ? [description.owner] : [])]
+}
+
+/** The tables that a row's text comes from, its own first. */
+export function textTablesOf(description: TableDescription): TableName[] {
+  return [
+    description.table,
+    ...(description.children ?? []).flatMap(({ table, through }) => (through ? [table, through.table] : table)),
+    ...lookupsOf(description).map(lookup => lookup.table),
+  ]
+}
+
+/** Every table that a role must be able to read, but for those that only the operator's own SQL names. */
+export function tablesOf(description: TableDescription): TableName[] {
+  const { conversation, where = [] } = description
+  const summaries = conversation?.row === 'message' ? [conversation.summary.table] : []
+  return [...textTablesOf(description), ...where.flatMap(tablesIn), ...summaries]
+}
+
+function tablesIn(condition: Condition): TableName[] {
+  return testsIn(condition).flatMap(test => ('isIn' in test ? test.isIn.table : []))
+}
+
+/** A condition and all those inside it. */
+export function testsIn(condition: Condition): Condition[] {
+  if ('not' in condition) return testsIn(condition.not)
+  if ('any' in condition) return condition.any.flatMap(testsIn)
+  if ('all' in condition) return condition.all.flatMap(testsIn)
+  return [condition]
+}

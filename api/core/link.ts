@@ -1,0 +1,13 @@
+const PLACEHOLDER = /\{([^{}]+)\}/g
+
+/** The placeholders of a link that stand for columns. */
+export function linkColumns(link = ''): string[] {
+  const names = new Set([...link.matchAll(PLACEHOLDER)].map(([, name = '']) => name))
+  return [...names].filter(name => name !== 'id' && name !== 'butler')
+}
+
+/** The link with its values encoded, or null when one is missing: such a link would lead nowhere. */
+export function fillLink(link: string | undefined, values: Record<string, string | null | undefined>): string | null {
+  if (link === undefined || linkColumns(link).some(name => typeof values[name] !== 'string')) return null
+  return link.replace(PLACEHOLDER, (_, name: string) => encodeURIComponent(values[name] ?? ''))
+}

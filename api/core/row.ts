@@ -1,0 +1,114 @@
+// A row as search sees it, and how a store's values become one.
+import * as json from '../text/json.ts'
+import { foldCase } from '../text/literal.ts'
+import { BETWEEN_FIELDS, type Document } from '../text/match.ts'
+import type { SecretNames } from '../text/secrets.ts'
+import { type Leaf, leavesOf, type TableDescription, type Text } from './description.ts'
+
+/** What is known of a row beside its text. */
+export interface Entry {
+  id: string
+  sortId: string
+  /** Seconds since 1970, to the microsecond. */
+  time: number | null
+  /** Whose it is, if its table is shared. */
+  owner?: string
+  /** For a row of a conversation. A row that is a whole one has no role, and `replied` says whether it has an answer. */
+  message?: { session: string; role?: string; ended?: number; replied?: boolean }
+}
+
+export interface Searchable extends Entry {
+  document: Document
+}
+
+export interface Field {
+  name: string
+  role: 'body' | 'meta'
+  /** It mostly repeats the title, as front matter does, and so is the last choice to show. */
+  isAside?: boolean
+  /** Without its secrets, and with JSON's escapes undone. */
+  text: string
+  /** JSON with its escapes, if it has any. */
+  printed?: string
+  /** For reading at length, if that differs. */
+  lines?(): string
+}
+
+export interface Row extends Searchable {
+  title: string
+  /** The body, the tags, and then each child's texts, newest first. */
+  fields: Field[]
+  /** The columns that its link names. */
+  linkValues: Record<string, string | null>
+  /** JSON that is the record itself, with its secrets. Only if it was asked for. */
+  record?: string
+}
+
+/** What a store reads for one leaf of a description. */
+export interface StoredValue {
+  text: string | null
+  /** `list` is a JSON array of items; `cut JSON` is a stretch of JSON that has no secret. */
+  format: 'text' | 'json' | 'list' | 'cut JSON'
+  /** The value of the leaf's `secretBy`. */
+  name?: string | null
+}
+
+type Content = Pick<Field, 'text' | 'printed' | 'lines'>
+
+/** A row's texts. `valueOf` gives its own values, and `children` has, for each child table, the values of each row. */
+export function readTexts(
+  description: TableDescription,
+  valueOf: (leaf: Leaf) => StoredValue,
+  children: StoredValue[][][],
+  secrets: SecretNames,
+): Pick<Row, 'title' | 'fields' | 'document'> {
+  const read = (text: Text): Content => {
+    if (!('parts' in text)) return readLeaf(text, valueOf(text), secrets)
+    const parts = text.parts.map(part => read(part).text).filter(Boolean)
+    return { text: text.kind === 'joined' ? parts.join(' ') : (parts[0] ?? '') }
+  }
+  const title = read(description.title)
+  const fields = [
+    ...description.fields.map((text): Field => ({ name: nameOf(text), role: 'body', ...read(text) })),
+    ...(description.meta ?? []).map((text): Field => ({ name: nameOf(text), role: 'meta', ...read(text) })),
+  ]
+  for (const [index, { label, table, fields: leaves }] of (description.children ?? []).entries()) {
+    for (const values of children[index] ?? []) {
+      for (const [place, value] of values.entries()) {
+        fields.push({ name: label ?? table.name, role: 'body', ...readLeaf(leaves[place] as Leaf, value, secrets) })
+      }
+    }
+  }
+  return { title: title.text, fields, document: documentOf(title, fields) }
+}
+
+export function documentOf(title: Content, fields: Field[]): Document {
+  const zone = (texts: (string | undefined)[]): string => foldCase(texts.filter(Boolean).join(BETWEEN_FIELDS))
+  const body = fields.filter(({ role }) => role === 'body')
+  return {
+    title: foldCase(title.text),
+    body: zone(body.map(({ text }) => text)),
+    meta: zone(fields.flatMap(({ role, text, printed }) => (role === 'meta' ? [text, printed] : []))),
+    printed: zone([title, ...body].map(({ printed }) => printed)),
+  }
+}
+
+export function nameOf(text: Text): string {
+  return leavesOf(text)
+    .map(leaf => ('path' in leaf && leaf.path?.at(-1)) || leaf.column)
+    .join(' ')
+}
+
+function readLeaf(leaf: Leaf, { text, format, name }: StoredValue, secrets: SecretNames): Content {
+  if (text === null || (name && secrets.has(name))) return { text: '' }
+  if (format === 'text') return { text }
+  if (format === 'cut JSON') return { text: json.unescape(text), printed: text }
+
+  const tokens = json.visibleTokens(text, secrets)
+  if (format === 'list') return { text: json.items(tokens) }
+  const lines = (): string => json.lines(tokens)
+  if (leaf.kind === 'values') return { text: json.values(tokens), lines }
+  const shown = json.shown(tokens)
+  const printed = text.includes('\\') ? json.printed(tokens) : shown
+  return { text: shown, printed: printed === shown ? undefined : printed, lines }
+}

@@ -1,0 +1,135 @@
+// The seam between search and the stores. Search knows a store by nothing else.
+import type { Category } from '../contract/answers.ts'
+import type { Lexicon } from '../text/lexicon.ts'
+import type { Match, MessageMatch } from '../text/match.ts'
+import type { Call } from './call.ts'
+import type { Tracking } from './changes.ts'
+import type { Position } from './order.ts'
+import type { Filters, Query } from './query.ts'
+import type { Entry, Row } from './row.ts'
+
+/** All that can be searched, in display order. */
+export interface Inventory {
+  categories: Category[]
+  butlers: string[]
+  sources: Source[]
+}
+
+export interface Inventories {
+  /** What a caller is offered: all that is there, and what may be. It waits so long to learn which. */
+  offered(waitMs: number): Promise<Inventory>
+  /** What is known to be there. */
+  confirmed(): Inventory
+}
+
+/** One butler's part of one category. Its methods, and those of its tables, reject with a `SourceError`. */
+export interface Source {
+  category: string
+  butler: string
+  /** What the search verb takes its rows for. Without one, the verb leaves it out. */
+  kind?: 'entity' | 'fact'
+  /** It holds rows of every butler, and `butler` only names the source itself. */
+  shared?: boolean
+  hasMessages?: boolean
+  /** What goes before a row's id in the verb's `uuid`, for rows that are records of their own. */
+  uuidPrefix?: string
+  /** Where in the settings it was written, for messages. */
+  origin?: string
+  /** Few installations have it, and whether this one does is not known yet. */
+  isUnconfirmed?(): boolean
+  /** The template of its rows' links, which may take a moment to learn. */
+  link(): Promise<(table: Table) => string | undefined>
+  /** The tables that it has now: mostly one, and none where an optional one is absent. */
+  open(call: Call): Promise<Table[]>
+}
+
+/** A table, a view or a folder of files. All that it gives is what the caller may see. */
+export interface Table {
+  /** No other table of its category and butler has this name. */
+  name: string
+  /** If its title is running text, what a preview calls that. */
+  proseTitle?: string
+  /** Its times are days, with no time of day. */
+  hasDates?: boolean
+  language: string
+  /** Set if it may lack changes made after this time, in milliseconds since 1970; `isBehind` if by more than was allowed. */
+  lag?: { asOf: number; isBehind: boolean }
+
+  /** At least the rows that match, in order. */
+  candidates(query: Query): Cursor
+  /** These rows as they are now. */
+  read(ids: string[], options: ReadOptions, call: Call): Promise<Row[]>
+  /** Where the stems occur, for `ranked`. */
+  postings(stems: string[], call: Call): Promise<Postings>
+  /** Its words, for corrections. */
+  lexicons(call: Call): Promise<Lexicon[]>
+
+  conversations?: Conversations
+  /** What an index needs of it, or why it can have none. */
+  tracking?: Tracking | { obstacle: string }
+}
+
+export interface Candidate extends Position {
+  id: string
+  /** It is known to match, at this very position. Otherwise it may not match, or match further down. */
+  isCertain: boolean
+}
+
+export interface Cursor {
+  /** About `count` more candidates, or fewer. No later one comes before `rest`; without that, there are no more. */
+  next(count: number, call: Call): Promise<{ candidates: Candidate[]; rest?: Position }>
+}
+
+export interface ReadOptions {
+  /** A very long text may come as its start and the stretch around the first place of this. */
+  around?: string
+  withRecord?: boolean
+  /** The ids come from a request, and one that no row could have is no error. */
+  mayBeMalformed?: boolean
+}
+
+export type StemZone = 'title' | 'body' | 'meta'
+
+/** Rows go by numbers of the table's own choosing. Lengths are in tokens. */
+export interface Postings {
+  rowCount: number
+  totalLengths: { title: number; rest: number }
+  /** For each stem and zone, a row's number for each time that it has the stem there. */
+  occurrences: Record<StemZone, number[]>[]
+  lengthOf(row: number, part: 'title' | 'rest'): number
+  entries(rows: number[], call: Call): Promise<Map<number, Entry>>
+}
+
+export interface Conversations {
+  /** Whether each row is a whole conversation, or one message. */
+  row: 'exchange' | 'message'
+  /** Every row with a message that matches any of these, in any order. */
+  matching(matches: Match[], filters: Filters, call: Call): AsyncIterable<MatchingRow[]>
+  /** The time of the newest row, leaving out those that are dated in the future. */
+  newest(call: Call): Promise<number | null>
+  /** For rows that are messages: their conversations, by id. */
+  sessions(ids: string[], call: Call): Promise<Map<string, Session>>
+  /** For rows that are messages: each one's place in its conversation, from 0, by id. */
+  places(entries: Entry[], call: Call): Promise<Map<string, number>>
+}
+
+export interface MatchingRow {
+  entry: Entry
+  /** For its title, and for its body. */
+  parts: (MessageMatch | undefined)[]
+}
+
+/** Times are seconds since 1970. */
+export interface Session {
+  /** How many messages it has. */
+  length: number
+  /** The store's own figures where it has them, and otherwise those of the messages. */
+  createdAt: number | null
+  lastActivity: number | null
+  messageCount: number
+}
+
+/** With the place in the settings where the source was written. */
+export function explanationOf({ origin }: Source, { message }: Error): string {
+  return origin ? `${origin}: ${message}` : message
+}

@@ -1,0 +1,77 @@
+// The only place that wires the stores to search.
+import { type Config, type ConfigOptions, loadConfig } from './config/load.ts'
+import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from './contract/answers.ts'
+import type { ConversationOptions, SearchParameters } from './contract/requests.ts'
+import type { Logger } from './core/logger.ts'
+import type { IndexPolicy } from './index/indexes.ts'
+import { checkSources } from './installation/check.ts'
+import { Installation } from './installation/installation.ts'
+import { createLogger } from './log.ts'
+import { type CallOptions, Engine } from './search/engine.ts'
+
+export interface SearchOptions extends ConfigOptions {
+  /** Default: JSON lines on standard error. */
+  logger?: Logger
+  /** Builds the index files that are missing, in the background. Those that are there are used in any case. */
+  index?: boolean
+}
+
+/** A search rejects with a `code` of `VALIDATION_ERROR` or `BUSY`, or when its `signal` aborts; never for a source. */
+export interface Search {
+  search(parameters: SearchParameters, options?: CallOptions): Promise<SearchResponse>
+  searchMessages(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<MessagesResponse>
+  searchSessions(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<SessionsResponse>
+  sources(options?: CallOptions): Promise<SourcesResponse>
+  /** Closes every database connection. */
+  close(): Promise<void>
+}
+
+/**
+ * Reads the config, and throws if it is wrong. Databases are connected to when they are first searched.
+ *
+ * @example
+ * const search = createSearch({ configDir: './butler-configs' })
+ * const { results } = await search.search({ q: 'alice', limit: 3 })
+ * await search.close()
+ */
+export function createSearch(options: SearchOptions = {}): Search {
+  const service = new Service(loadConfig(options), options.logger ?? createLogger(), {
+    builds: options.index ? 'all' : 'renewals',
+  })
+  if (options.index) void service.warmUp()
+  return service
+}
+
+/** The engine with the installation that it searches. */
+export class Service extends Engine {
+  readonly installation: Installation
+  #closing: Promise<void> | undefined
+
+  constructor(
+    readonly config: Config,
+    logger: Logger,
+    policy: IndexPolicy,
+  ) {
+    const installation = new Installation(config, logger, policy)
+    const { timeout_ms: timeoutMs, max_in_flight: maxInFlight, log_queries: logsQueries } = config.settings
+    super(installation, { timeoutMs, maxInFlight, logsQueries, secrets: installation.secrets }, logger)
+    this.installation = installation
+  }
+
+  /** Opens or starts to build the indexes, and logs a wrong table or column now rather than at somebody's first search. */
+  async warmUp(): Promise<void> {
+    const checks = await checkSources(this.installation)
+    for (const { source, postgres, failure } of checks) {
+      if (this.isClosed) return
+      const { butler, category } = source
+      if (failure)
+        this.logger.warn({ butler, category, reason: failure.reason, cause: failure.message }, 'A source is not ready')
+      else this.installation.indexes.prepare(await postgres.open().catch(() => []))
+    }
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true
+    return (this.#closing ??= this.installation.close())
+  }
+}

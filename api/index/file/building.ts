@@ -1,0 +1,49 @@
+// Filling a new file. Nobody reads it yet and a crash only loses it, so it is all one transaction with no journal.
+import type { LedgerEntry } from '../../core/changes.ts'
+import type { Searchable } from '../../core/row.ts'
+import { loadStemmer } from '../../text/stems.ts'
+import { compareEntries, DocWriter } from './doc-writer.ts'
+import { FORMAT_VERSION, SCHEMA } from './format.ts'
+import type { Sqlite } from './sqlite.ts'
+
+/** More would take memory, and fewer would write the common words more often. */
+const MOST_PENDING_WORDS = 100_000
+
+const writers = new WeakMap<Sqlite, DocWriter>()
+
+export async function startBuild(
+  file: Sqlite,
+  { mark, asOf, language }: { mark: string; asOf: number; language: string },
+): Promise<void> {
+  file.exec(`PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; PRAGMA user_version = ${FORMAT_VERSION};
+    BEGIN; ${SCHEMA} INSERT INTO terms (terms, rank) VALUES ('hashsize', 4000000), ('automerge', 0), ('crisismerge', 64);
+    CREATE TEMP TABLE queue (place INTEGER PRIMARY KEY, id TEXT, time REAL)`)
+  file.run('INSERT INTO state VALUES (0, ?, ?, ?, 0, 0, 0, 0, 0)', mark, asOf, language)
+  writers.set(file, new DocWriter(file, await loadStemmer(language), 0))
+}
+
+/** Takes in a part's ledger. The table's own rows wait in a queue for their text. */
+export function enter(file: Sqlite, part: number, entries: LedgerEntry[]): void {
+  for (const [key, bucket, count, stamp, time = null] of entries) {
+    file.run('INSERT INTO ledger VALUES (?, ?, ?, ?, ?)', part, bucket, key, count, stamp)
+    if (part === 0) file.run('INSERT INTO queue (id, time) VALUES (?, ?)', key, time)
+  }
+}
+
+export function queued(file: Sqlite, skip: number, count: number): [id: string, time: number | null][] {
+  return file.all('SELECT id, time FROM queue WHERE place > ? ORDER BY place LIMIT ?', skip, count)
+}
+
+export function addRows(file: Sqlite, rows: Searchable[]): void {
+  const writer = writers.get(file) as DocWriter
+  for (const row of rows.sort((a, b) => compareEntries(b, a))) writer.add(row)
+  if (writer.pendingWords > MOST_PENDING_WORDS) writer.flush()
+}
+
+export function finishBuild(file: Sqlite): void {
+  writers.get(file)?.flush()
+  file.exec(`INSERT INTO buckets SELECT part, bucket, sum(count), sum(stamp) FROM ledger GROUP BY part, bucket;
+    INSERT INTO terms (terms) VALUES ('optimize');
+    INSERT INTO terms (terms, rank) VALUES ('automerge', 4), ('crisismerge', 16), ('secure-delete', 1);
+    COMMIT; PRAGMA journal_mode = WAL`)
+}

@@ -1,0 +1,118 @@
+// Looking rows up. FTS5 only narrows the docs down, and text/match.ts decides on each one's kept text.
+import { comparePositions, type Position } from '../../core/order.ts'
+import { type Filters, filterer, type Query, ranker } from '../../core/query.ts'
+import type { Candidate, MatchingRow } from '../../core/source.ts'
+import { firstIndexWhere } from '../../text/binary-search.ts'
+import { type Match, messageMatcher, RANK } from '../../text/match.ts'
+import { changedDocs, type Doc, docsMatching, docsWhere, documentOf } from './docs.ts'
+import { FIRST_IN_ORDER } from './format.ts'
+import type { Sqlite } from './sqlite.ts'
+import { generationOf } from './state.ts'
+
+/** An FTS5 expression that finds at least the docs of one rank. Without one, every doc is looked at. */
+export interface Tier {
+  rank: number
+  expression: string | undefined
+}
+
+/** Where a lookup goes on. */
+export interface Bookmark {
+  /** The expressions may miss docs that were written after this generation, so those are looked at by themselves. */
+  since: number
+  tier: number
+  last?: Doc
+}
+
+const LAST_DOC = 2 ** 40
+/** Then other lookups have their turn, and one that is no longer wanted is not asked to go on. */
+const SLICE_MS = 15
+
+export function candidates(
+  file: Sqlite,
+  { query, isProse, tiers }: { query: Query; isProse: boolean; tiers: Tier[] },
+  start: Bookmark,
+  count: number,
+): { candidates: Candidate[]; rest?: Position; bookmark?: Bookmark } {
+  const [rankOf, passes] = [ranker(query, isProse), filterer(query)]
+  const sliceEnds = performance.now() + SLICE_MS
+  const since = generationOf(file)
+  const found: Candidate[] = []
+  const consider = (doc: Doc, wanted?: number): void => {
+    if (!passes(doc)) return
+    const isOfTitle = wanted !== undefined && wanted < RANK.elsewhere && !query.except?.length
+    const rank = rankOf(documentOf(file, doc, isOfTitle ? 'title' : undefined))
+    if (rank !== undefined && rank === (wanted ?? rank))
+      found.push({ id: doc.id, ...positionOf(doc, rank), isCertain: true })
+  }
+
+  if (since !== start.since) for (const doc of changedDocs(file, start.since)) consider(doc)
+  const enough = found.length + count
+  const hasStrays = docsWhere(file, `doc < ${FIRST_IN_ORDER} LIMIT 1`).length > 0
+
+  for (const [tier, { rank, expression }] of tiers.entries()) {
+    if (tier < start.tier || rank < (query.from?.rank ?? rank)) continue
+    const earlier = tier === start.tier ? start.last : undefined
+    const [low, high] = rangeOf(file, query, query.from?.rank === rank ? query.from.time : null)
+    let last: Doc | undefined
+    for (const doc of docsMatching(file, expression, low, earlier ? earlier.doc - 1 : high)) {
+      consider(doc, rank)
+      if (found.length < enough && performance.now() < sliceEnds) continue
+      last = doc
+      break
+    }
+    for (const stray of hasStrays ? docsMatching(file, expression, 0, FIRST_IN_ORDER - 1) : []) {
+      if ((!earlier || isAfter(stray, earlier)) && (!last || !isAfter(stray, last))) consider(stray, rank)
+    }
+    if (last)
+      return { candidates: found.sort(comparePositions), rest: positionOf(last, rank), bookmark: { since, tier, last } }
+  }
+  return { candidates: found.sort(comparePositions) }
+}
+
+/** The rows with a message that matches, a slice at a time. */
+export function messages(
+  file: Sqlite,
+  { matches, filters, expression }: { matches: Match[]; filters: Filters; expression: string | undefined },
+  start: Omit<Bookmark, 'tier'>,
+): { rows: MatchingRow[]; bookmark?: Omit<Bookmark, 'tier'> } {
+  const [matchOf, passes] = [messageMatcher(matches), filterer(filters)]
+  const sliceEnds = performance.now() + SLICE_MS
+  const rows: MatchingRow[] = []
+  const consider = (doc: Doc): void => {
+    if (!passes(doc)) return
+    const { title, body } = documentOf(file, doc)
+    const parts = [title, body].map(matchOf)
+    if (parts.some(Boolean)) rows.push({ entry: doc, parts })
+  }
+
+  for (const doc of changedDocs(file, start.since)) consider(doc)
+  for (const doc of docsMatching(file, expression, 0, start.last ? start.last.doc - 1 : LAST_DOC)) {
+    consider(doc)
+    if (performance.now() > sliceEnds) return { rows, bookmark: { since: generationOf(file), last: doc } }
+  }
+  return { rows }
+}
+
+/** The numbers of the docs in order that can be within the filters' times, and no later than `latest`. */
+function rangeOf(file: Sqlite, { after, before }: Filters, latest: number | null): [low: number, high: number] {
+  const firstFrom = (time: number): number =>
+    FIRST_IN_ORDER +
+    firstIndexWhere(2 ** 31 - 1, step => {
+      const [doc] = docsWhere(file, 'doc >= ? ORDER BY doc LIMIT 1', FIRST_IN_ORDER + step)
+      return !doc || (doc.time !== null && doc.time >= time)
+    })
+  // With a second to spare at each end, since `Date` drops microseconds.
+  const newest = Math.min(before ? Date.parse(before) / 1000 : Infinity, latest ?? Infinity) + 1
+  return [
+    after ? firstFrom(Date.parse(after) / 1000 - 1) : FIRST_IN_ORDER,
+    Number.isFinite(newest) ? firstFrom(newest) : LAST_DOC,
+  ]
+}
+
+function positionOf({ time, sortId }: Doc, rank: number): Position {
+  return { rank, time, sortId }
+}
+
+function isAfter(a: Doc, b: Doc): boolean {
+  return comparePositions(positionOf(a, 0), positionOf(b, 0)) > 0
+}

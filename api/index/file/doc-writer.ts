@@ -1,0 +1,149 @@
+import { isDeepStrictEqual } from 'node:util'
+import { comparePositions } from '../../core/order.ts'
+import type { Entry, Searchable } from '../../core/row.ts'
+import { type Document, type Zone, ZONES } from '../../text/match.ts'
+import type { Stemmer } from '../../text/stems.ts'
+import { LONGEST_WORD, tokensOf } from '../../text/tokens.ts'
+import { type Doc, docsWhere, documentOf } from './docs.ts'
+import {
+  FIRST_IN_ORDER,
+  LONG_TOKEN,
+  MIDDLE_DOC,
+  storedSymbolTerms,
+  termOf,
+  toStored,
+  wholeTitleTerms,
+} from './format.ts'
+import type { Sqlite } from './sqlite.ts'
+
+export type WordKey = [zone: Zone, token: string]
+
+/** Adds and removes docs. Their words and totals are gathered here, and reach the file with `flush`. */
+export class DocWriter {
+  readonly #words = new Map(ZONES.map(zone => [zone, new Map<string, { change: number }>()]))
+  #totals = { rows: 0, title: 0, rest: 0, strays: 0 }
+  #ends: { oldest?: Doc; newest?: Doc } | undefined
+
+  constructor(
+    private readonly file: Sqlite,
+    private readonly stemmer: Stemmer,
+    private readonly generation: number,
+  ) {}
+
+  get pendingWords(): number {
+    return [...this.#words.values()].reduce((sum, words) => sum + words.size, 0)
+  }
+
+  /** Rows are best added oldest first. */
+  add(row: Searchable, doc = this.#numberFor(row)): void {
+    const { id, sortId, time, owner = null, message, document } = row
+    const { terms, title, rest } = this.#analyse(document, 1)
+    const stored = [doc, id, sortId === id ? null : sortId, time, owner, message ? JSON.stringify(message) : null]
+    this.file.run('INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...stored, title, rest, this.generation)
+    this.file.run('INSERT INTO texts VALUES (?, ?, ?, ?, ?)', doc, ...ZONES.map(zone => toStored(document[zone])))
+    this.file.run('INSERT INTO terms (rowid, text) VALUES (CAST(? AS INTEGER), ?)', doc, terms)
+  }
+
+  /** Puts the rows of one id, mostly one or none, in the place of its docs. */
+  replace(old: Doc[], rows: Searchable[]): void {
+    const [doc, row] = old.length === 1 && rows.length === 1 ? [old[0], rows[0]] : []
+    const keepsItsPlace = doc && row && compareEntries(doc, row) === 0
+    if (keepsItsPlace && isSame(doc, documentOf(this.file, doc), row)) return
+    for (const own of old) this.#remove(own)
+    for (const own of rows) this.add(own, keepsItsPlace ? doc.doc : undefined)
+  }
+
+  /** Gives the words that no doc has any more. */
+  flush(): WordKey[] {
+    const { file, generation } = this
+    const forgotten: WordKey[] = []
+    let wordCount = 0
+    for (const [zone, words] of this.#words) {
+      for (const token of [...words.keys()].sort()) {
+        const change = words.get(token)?.change ?? 0
+        if (change === 0) continue
+        wordCount += change
+        const [stem = null, otherStem = null] = this.stemmer.stemsOf(token).filter(own => own !== token)
+        const upsert = `INSERT INTO words VALUES (?, ?, ?, ?, ?, ?)
+          ON CONFLICT DO UPDATE SET count = count + excluded.count, generation = excluded.generation RETURNING count`
+        if (file.get<[number]>(upsert, zone, token, change, generation, stem, otherStem)?.[0] !== 0) continue
+        file.run('DELETE FROM words WHERE zone = ? AND token = ?', zone, token)
+        forgotten.push([zone, token])
+      }
+      words.clear()
+    }
+    const { rows, title, rest, strays } = this.#totals
+    const totals = `UPDATE state SET generation = ?, row_count = row_count + ?, title_length = title_length + ?,
+      rest_length = rest_length + ?, word_count = word_count + ?, new_strays = new_strays + ?`
+    file.run(totals, generation, rows, title, rest, wordCount, generation === 0 ? 0 : strays)
+    this.#totals = { rows: 0, title: 0, rest: 0, strays: 0 }
+    return forgotten
+  }
+
+  #remove(doc: Doc): void {
+    // FTS5 keeps no text of its own here, so it has to be told what it is to forget.
+    const { terms } = this.#analyse(documentOf(this.file, doc), -1)
+    this.file.run(`INSERT INTO terms (terms, rowid, text) VALUES ('delete', CAST(? AS INTEGER), ?)`, doc.doc, terms)
+    this.file.run('DELETE FROM docs WHERE doc = ?', doc.doc)
+    this.file.run('DELETE FROM texts WHERE doc = ?', doc.doc)
+    if (doc.doc < FIRST_IN_ORDER) this.#totals.strays--
+    this.#ends = undefined
+  }
+
+  /** A document's terms and lengths. It counts the document in, or with a `step` of -1 out. */
+  #analyse(document: Document, step: number): { terms: string; title: number; rest: number } {
+    const terms = [
+      ...wholeTitleTerms(document.title),
+      ...storedSymbolTerms(ZONES.map(zone => document[zone]).join(' ')),
+    ]
+    const lengths = { title: 0, body: 0, meta: 0, printed: 0 }
+    for (const [zone, words] of this.#words) {
+      const tokens = tokensOf(document[zone]).map(token => (token.length > LONGEST_WORD ? LONG_TOKEN : token))
+      for (const token of tokens) {
+        const word = words.get(token)
+        if (word) word.change += step
+        else words.set(token, { change: step })
+      }
+      lengths[zone] = tokens.length
+      if (tokens.length > 0) terms.push(termOf(zone, tokens.join(` ${termOf(zone, '')}`)))
+    }
+    const [title, rest] = [lengths.title, lengths.body + lengths.meta]
+    this.#totals.rows += step
+    this.#totals.title += step * title
+    this.#totals.rest += step * rest
+    return { terms: terms.join(' '), title, rest }
+  }
+
+  #numberFor({ id, sortId, time }: Entry): number {
+    const last = (range: string, order: string): Doc | undefined =>
+      docsWhere(this.file, `doc ${range} ${FIRST_IN_ORDER} ORDER BY doc ${order} LIMIT 1`)[0]
+    const ends = (this.#ends ??= { oldest: last('>=', 'ASC'), newest: last('>=', 'DESC') })
+    const row = { id, sortId, time, doc: MIDDLE_DOC }
+    if (!ends.oldest || !ends.newest) {
+      ends.oldest = ends.newest = row
+    } else if (compareEntries(row, ends.newest) <= 0) {
+      row.doc = ends.newest.doc + 1
+      ends.newest = row
+    } else if (compareEntries(row, ends.oldest) >= 0) {
+      row.doc = ends.oldest.doc - 1
+      ends.oldest = row
+    } else {
+      row.doc = (last('<', 'DESC')?.doc ?? 0) + 1
+      this.#totals.strays++
+    }
+    return row.doc
+  }
+}
+
+/** In the order of results of one rank. */
+export function compareEntries(a: Entry, b: Entry): number {
+  return comparePositions({ rank: 0, time: a.time, sortId: a.sortId }, { rank: 0, time: b.time, sortId: b.sortId })
+}
+
+function isSame(doc: Doc, document: Document, row: Searchable): boolean {
+  return (
+    doc.owner === row.owner &&
+    JSON.stringify(doc.message) === JSON.stringify(row.message) &&
+    isDeepStrictEqual(document, row.document)
+  )
+}

@@ -1,0 +1,63 @@
+// Reading a file's docs: a row's entry, and its text in lower case.
+import type { Entry } from '../../core/row.ts'
+import type { Document } from '../../text/match.ts'
+import { fromStored } from './format.ts'
+import type { Sqlite } from './sqlite.ts'
+
+export interface Doc extends Entry {
+  doc: number
+}
+
+type DocRow = [
+  doc: number,
+  id: string,
+  sortId: string | null,
+  time: number | null,
+  owner: string | null,
+  message: string | null,
+]
+
+const COLUMNS = 'doc, id, sort_id, time, owner, message'
+
+export function docsWhere(file: Sqlite, condition: string, ...values: (string | number)[]): Doc[] {
+  return file.all<DocRow>(`SELECT ${COLUMNS} FROM docs WHERE ${condition}`, ...values).map(toDoc)
+}
+
+export function changedDocs(file: Sqlite, since: number): Doc[] {
+  return docsWhere(file, 'generation > 0 AND generation > ?', since)
+}
+
+/** The docs from `high` down to `low` that an FTS5 expression finds, or with none all of them. */
+export function* docsMatching(file: Sqlite, expression: string | undefined, low: number, high: number): Generator<Doc> {
+  // A number is bound as a float, and FTS5 seeks only by integers.
+  const range = 'BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)'
+  const rows =
+    expression === undefined
+      ? file.iterate<DocRow>(`SELECT ${COLUMNS} FROM docs WHERE doc ${range} ORDER BY doc DESC`, low, high)
+      : file.iterate<DocRow>(
+          `SELECT ${COLUMNS} FROM terms CROSS JOIN docs ON doc = terms.rowid WHERE terms MATCH ? AND terms.rowid ${range} ORDER BY terms.rowid DESC`,
+          expression,
+          low,
+          high,
+        )
+  for (const row of rows) yield toDoc(row)
+}
+
+export function documentOf(file: Sqlite, { doc }: Pick<Doc, 'doc'>, only?: 'title'): Document {
+  const sql = only
+    ? 'SELECT title FROM texts WHERE doc = ?'
+    : 'SELECT title, body, meta, printed FROM texts WHERE doc = ?'
+  const [title = '', body = '', meta = '', printed = ''] = file.get<string[]>(sql, doc)?.map(fromStored) ?? []
+  return { title, body, meta, printed }
+}
+
+function toDoc([doc, id, sortId, time, owner, message]: DocRow): Doc {
+  return {
+    doc,
+    id,
+    sortId: sortId ?? id,
+    time,
+    owner: owner ?? undefined,
+    message: message === null ? undefined : JSON.parse(message),
+  }
+}

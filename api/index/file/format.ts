@@ -1,0 +1,66 @@
+// What an index file holds. Any change here, or in how text/ folds, splits or stems, takes a new version.
+import { createHash } from 'node:crypto'
+import { fold, isAscii } from '../../text/fold.ts'
+import { BETWEEN_FIELDS, type Zone } from '../../text/match.ts'
+
+export const FORMAT_VERSION = 1
+
+/**
+ * Docs are numbered in the order of results, oldest lowest, so that a lookup can stop at a page. New ones go at either
+ * end. One that belongs in between is a stray, and gets a number below `FIRST_IN_ORDER`.
+ */
+export const FIRST_IN_ORDER = 2 ** 24
+export const MIDDLE_DOC = 2 ** 30
+
+/** A `generation` counts the writes since the build. It tells a reader what has changed under it. */
+export const SCHEMA = `
+  CREATE TABLE state (generation, mark, as_of, language, row_count, title_length, rest_length, word_count, new_strays);
+  CREATE TABLE docs (doc INTEGER PRIMARY KEY, id TEXT, sort_id TEXT, time REAL, owner, message, title_length, rest_length, generation);
+  CREATE INDEX docs_by_id ON docs (id);
+  CREATE INDEX changed_docs ON docs (generation) WHERE generation > 0;
+  CREATE TABLE texts (doc INTEGER PRIMARY KEY, title, body, meta, printed);
+  CREATE VIRTUAL TABLE terms USING fts5(text, content='', columnsize=0, tokenize='ascii');
+  CREATE VIRTUAL TABLE instances USING fts5vocab(terms, instance);
+  CREATE TABLE words (zone TEXT, token TEXT, count, generation, stem TEXT, other_stem TEXT, PRIMARY KEY (zone, token)) WITHOUT ROWID;
+  CREATE INDEX changed_words ON words (generation) WHERE generation > 0;
+  CREATE INDEX words_by_stem ON words (stem) WHERE stem IS NOT NULL;
+  CREATE INDEX words_by_other_stem ON words (other_stem) WHERE other_stem IS NOT NULL;
+  CREATE TABLE ledger (part, bucket, key TEXT, count, stamp, PRIMARY KEY (part, bucket, key)) WITHOUT ROWID;
+  CREATE TABLE buckets (part, bucket, count, sum, PRIMARY KEY (part, bucket)) WITHOUT ROWID;`
+
+/** Stands for any token that is too long to be a word. */
+export const LONG_TOKEN = ''
+/** No query is longer. */
+const LONGEST_EQUAL_TITLE = 1024
+const SYMBOL = /[\p{P}\p{S}]/gu
+
+/** The driver would cut a text at `BETWEEN_FIELDS`, which is NUL. A capital letter can stand in, as texts are in lower case. */
+const STORED_BETWEEN_FIELDS = 'N'
+
+export function toStored(text: string): string {
+  return text.replaceAll(BETWEEN_FIELDS, STORED_BETWEEN_FIELDS)
+}
+
+export function fromStored(text: string): string {
+  return text.replaceAll(STORED_BETWEEN_FIELDS, BETWEEN_FIELDS)
+}
+
+/** A term starts with its zone's letter, so that a lookup in titles never reads through the bodies' matches. */
+export function termOf(zone: Zone, token: string): string {
+  return zone.charAt(0) + token
+}
+
+/** Finds the title that equals a query. */
+export function wholeTitleTerms(title: string): string[] {
+  return title.length > LONGEST_EQUAL_TITLE ? [] : [`e${createHash('sha1').update(title).digest('hex').slice(0, 8)}`]
+}
+
+/** One for each kind of punctuation or symbol, for queries that have little else. */
+export function symbolTerms(text: string): string[] {
+  return [...new Set(text.match(SYMBOL))].map(symbol => `s${symbol.codePointAt(0)?.toString(36)}`)
+}
+
+/** Those of a stored text, which a query can match as it is or folded. */
+export function storedSymbolTerms(text: string): string[] {
+  return symbolTerms(isAscii(text) ? text : text + fold(text))
+}

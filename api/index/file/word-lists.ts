@@ -1,0 +1,50 @@
+// A file's words, on their way to the thread that reads queries.
+import { Lexicon, type PackedLexicon } from '../../text/lexicon.ts'
+import type { Zone } from '../../text/match.ts'
+import { countWords } from '../../text/vocabulary.ts'
+import { documentOf } from './docs.ts'
+import { LONG_TOKEN } from './format.ts'
+import type { Sqlite } from './sqlite.ts'
+
+export type WordCount = [zone: Zone, token: string, count: number]
+
+const WORDS_PER_PAGE = 50_000
+
+/** The words after `after`, and the last of them if there may be more. */
+export function wordPage(file: Sqlite, zone: Zone, after: string): { lexicon: PackedLexicon; last?: string } {
+  const words = file.json<[string, number][]>(
+    `SELECT json_group_array(json_array(token, CAST(count AS INTEGER))) FROM (SELECT token, count FROM words WHERE zone = ? AND token > ? ORDER BY token LIMIT ${WORDS_PER_PAGE})`,
+    zone,
+    after,
+  )
+  return {
+    lexicon: Lexicon.pack(new Map(words)),
+    last: words.length === WORDS_PER_PAGE ? words.at(-1)?.[0] : undefined,
+  }
+}
+
+export function longTokenCounts(file: Sqlite): WordCount[] {
+  return file.all(
+    `SELECT zone, token, count FROM words WHERE zone IN ('title', 'body', 'meta', 'printed') AND token = ?`,
+    LONG_TOKEN,
+  )
+}
+
+export function changedWords(file: Sqlite, since: number): WordCount[] {
+  return file.json(
+    'SELECT json_group_array(json_array(zone, token, count)) FROM words WHERE generation > 0 AND generation > ?',
+    since,
+  )
+}
+
+/** The docs that have these ids, or those that have none of them; the newest first. */
+export function docNumbers(file: Sqlite, which: 'IN' | 'NOT IN', ids: string[], limit: number): number[] {
+  const docs = `SELECT doc FROM docs WHERE id ${which} (SELECT value FROM json_each(?)) ORDER BY doc DESC LIMIT ?`
+  return file.json(`SELECT json_group_array(doc) FROM (${docs})`, JSON.stringify(ids), limit)
+}
+
+export function wordsOfDocs(file: Sqlite, docs: number[]): Map<string, number> {
+  const counts = new Map<string, number>()
+  for (const doc of docs) countWords(documentOf(file, { doc }), counts)
+  return counts
+}

@@ -1,0 +1,122 @@
+import { type Call, yieldIfDue } from '../core/call.ts'
+import type { Tracking } from '../core/changes.ts'
+import { messageOf, StaleTable } from '../core/errors.ts'
+import type { Filters, Query } from '../core/query.ts'
+import type { Conversations, Cursor, MatchingRow, Postings, Table } from '../core/source.ts'
+import type { Lexicon } from '../text/lexicon.ts'
+import type { Match, Zone } from '../text/match.ts'
+import { anyOf, Expressions, NO_DOC } from './expression.ts'
+import type { Bookmark } from './file/candidates.ts'
+import type { OpenFile } from './open-file.ts'
+import type { ArgumentsOf, Operation, ResultOf } from './thread.ts'
+import { allWords, visibleWords } from './visible-words.ts'
+
+/** A table whose candidates come from its file. Its rows are still read from the store, as the caller. */
+export class IndexedTable implements Table {
+  readonly name: string
+  readonly language: string
+  readonly proseTitle: string | undefined
+  readonly hasDates: boolean | undefined
+  readonly conversations: Conversations | undefined
+  readonly read: Table['read']
+  lag: Table['lag']
+
+  /** `seesAll` is whether the caller may see every row that the file has. `onLookup` is told of each. */
+  constructor(
+    table: Table,
+    readonly tracking: Tracking,
+    private readonly file: OpenFile,
+    private readonly seesAll: boolean,
+    private readonly onLookup: () => void,
+  ) {
+    const { conversations } = table
+    this.name = table.name
+    this.language = table.language
+    this.proseTitle = table.proseTitle
+    this.hasDates = table.hasDates
+    this.read = (ids, options, call) => table.read(ids, options, call)
+    this.conversations = conversations && {
+      row: conversations.row,
+      matching: (matches, filters, call) => this.#messages(matches, filters, conversations.row, call),
+      newest: call => conversations.newest(call),
+      sessions: (ids, call) => conversations.sessions(ids, call),
+      places: (entries, call) => conversations.places(entries, call),
+    }
+  }
+
+  candidates(query: Query): Cursor {
+    const isProse = this.proseTitle !== undefined
+    const { expressions, since } = this.#expressions()
+    const lookup = { query, isProse, tiers: expressions.tiers(query, isProse) }
+    const offered = new Set<string>()
+    let bookmark: Bookmark | undefined = lookup.tiers.length > 0 ? { since, tier: 0 } : undefined
+    this.onLookup()
+    return {
+      next: async (count, call) => {
+        const found = bookmark && (await this.#ask(call, 'candidates', lookup, bookmark, count))
+        bookmark = found?.bookmark
+        // A caller who may not read the table is refused whether or not it has a match, or that would tell.
+        if (!this.seesAll && offered.size === 0 && !found?.candidates.length) await this.read([], {}, call)
+        const candidates = (found?.candidates ?? []).filter(({ id }) => !offered.has(id) && offered.add(id))
+        return {
+          candidates: this.seesAll ? candidates : candidates.map(own => ({ ...own, isCertain: false })),
+          rest: found?.rest,
+        }
+      },
+    }
+  }
+
+  async postings(stems: string[], call: Call): Promise<Postings> {
+    this.onLookup()
+    const visibleIds = this.seesAll ? undefined : await this.tracking.visibleIds(call)
+    const { lengths, ...stored } = await this.file.inTurn(() => this.#ask(call, 'postings', stems, visibleIds))
+    const places = new Map<number, number>()
+    for (let at = 0; at < lengths.length; at += 3) places.set(lengths[at] as number, at)
+    await yieldIfDue(call)
+    return {
+      ...stored,
+      lengthOf: (doc, part) => lengths[(places.get(doc) ?? 0) + (part === 'title' ? 1 : 2)] ?? 0,
+      entries: (docs, later) => this.#ask(later, 'entries', docs),
+    }
+  }
+
+  async lexicons(call: Call): Promise<Lexicon[]> {
+    return this.seesAll ? allWords(this.file) : visibleWords(this.file, await this.tracking.visibleIds(call), call)
+  }
+
+  async *#messages(
+    matches: Match[],
+    filters: Filters,
+    row: Conversations['row'],
+    call: Call,
+  ): AsyncGenerator<MatchingRow[]> {
+    this.onLookup()
+    const { expressions, since } = this.#expressions()
+    const zones: Zone[] = row === 'exchange' ? ['title', 'body'] : ['title']
+    const expression = anyOf(matches.flatMap(match => zones.map(zone => expressions.within(match, [zone]))))
+    const visible = this.seesAll ? undefined : new Set(await this.tracking.visibleIds(call))
+    const given = new Set<string>()
+    for (let bookmark: Omit<Bookmark, 'tier'> | undefined = { since }; bookmark && expression !== NO_DOC;) {
+      const found: Awaited<ResultOf<'messages'>> = await this.#ask(
+        call,
+        'messages',
+        { matches, filters, expression },
+        bookmark,
+      )
+      bookmark = found.bookmark
+      yield found.rows.filter(({ entry: { id } }) => (visible?.has(id) ?? true) && !given.has(id) && given.add(id))
+    }
+  }
+
+  #expressions(): { expressions: Expressions; since: number } {
+    const { words, state } = this.file.contents as NonNullable<OpenFile['contents']>
+    return { expressions: new Expressions(words, state.rowCount), since: words.generation }
+  }
+
+  async #ask<Name extends Operation>(call: Call, name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
+    call.signal.throwIfAborted()
+    return this.file.read(name, ...args).catch((error: unknown) => {
+      throw new StaleTable('error', `its index file could not be read: ${messageOf(error)}`)
+    })
+  }
+}

@@ -1,0 +1,173 @@
+import { statSync } from 'node:fs'
+import { type Call, within } from '../core/call.ts'
+import type { Moment, Tracking } from '../core/changes.ts'
+import { messageOf } from '../core/errors.ts'
+import type { Logger } from '../core/logger.ts'
+import type { Source, Table } from '../core/source.ts'
+import type { Progress } from './build.ts'
+import type { Folder } from './folder.ts'
+import { IndexedTable } from './indexed-table.ts'
+import type { OpenFile } from './open-file.ts'
+import { type IndexPolicy, Shelf } from './shelf.ts'
+import { type IndexStatus, statusOf } from './status.ts'
+
+export type { IndexPolicy, IndexStatus }
+
+export interface IndexSettings extends IndexPolicy {
+  dir: string
+  timeoutMs: number
+  maxLagMs: number | undefined
+}
+
+interface Indexed {
+  table: Table
+  tracking: Tracking
+  file: OpenFile
+}
+
+/** By default a search that need not be fresh may lag this long, or so many times what a check takes. */
+const USUAL_LAG = { ms: 1000, checks: 10 }
+/** At this share of that, a search starts a check without waiting for it. */
+const REFRESH_SHARE = 0.7
+/** The share of its time for which a search waits for a check. */
+const WAIT_SHARE = 0.5
+/** A table of up to so many rows is scanned when its check is late, since that is exact and still in time. */
+const SCANNED_ROWS = 20_000
+
+/** Puts index files between search and its sources. It sends a store nothing but for a search or a build. */
+export class Indexes {
+  readonly #shelf: Shelf
+  readonly #warned = new Set<string>()
+
+  constructor(
+    private readonly settings: IndexSettings,
+    private readonly logger: Logger,
+  ) {
+    this.#shelf = new Shelf(settings.dir, settings, logger)
+  }
+
+  get folder(): Folder {
+    return this.#shelf.folder
+  }
+
+  /** The same source, whose tables are searched by their files where they have one. */
+  serving(source: Source): Source {
+    return { ...source, open: call => this.#open(source, call) }
+  }
+
+  /** Opens these tables' files, or starts to build them. */
+  prepare(tables: Table[]): void {
+    for (const table of tables) this.#indexed(table)
+  }
+
+  async status(table: Table): Promise<IndexStatus> {
+    return statusOf(table.tracking, this.#shelf)
+  }
+
+  /** Builds a table's file, or brings the one that it has up to date. */
+  async complete(table: Table, onProgress: Progress): Promise<{ rowCount: number; bytes: number }> {
+    const tracking = table.tracking as Tracking
+    const current = async (): Promise<OpenFile | undefined> => {
+      const file = this.#shelf.fileFor(tracking, table.language)
+      await file?.catchUp(tracking, await tracking.store.now())
+      return file
+    }
+    let file = await current().catch(() => undefined)
+    if (!file || !(await file.read('isSound').catch(() => false))) {
+      await this.#shelf.build(tracking, table.language, onProgress)
+      file = await current()
+    }
+    return { rowCount: file?.contents?.state.rowCount ?? 0, bytes: file ? statSync(file.path).size : 0 }
+  }
+
+  close(): Promise<void> {
+    return this.#shelf.close()
+  }
+
+  async #open(source: Source, call: Call): Promise<Table[]> {
+    const waitEnds = performance.now() + WAIT_SHARE * (call.timeoutMs ?? this.settings.timeoutMs)
+    const known = await source.open(call)
+    const indexed = call.lag === Infinity ? [] : known.flatMap(table => this.#indexed(table, call) ?? [])
+    const [first] = indexed
+    if (!first) return known
+
+    const lagShare = Math.max(...indexed.map(({ file }) => this.#lagShare(file, call)))
+    if (lagShare < 1) {
+      if (lagShare > REFRESH_SHARE && !indexed.some(({ file }) => file.isChecking))
+        this.#refresh(source, first.tracking, call).catch(() => {})
+      return known.map(table => {
+        const own = indexed.find(other => other.table === table)
+        return own ? this.#table(source, own, call, { asOf: own.file.checked.time, isBehind: false }) : table
+      })
+    }
+
+    // If the store does not answer, a scan says why.
+    const moment = await within(waitEnds - performance.now(), first.tracking.store.now()).catch(() => undefined)
+    if (!moment) return known
+    // Again, since there may have been a migration.
+    const tables = await source.open(call)
+    return Promise.all(tables.map(table => this.#caughtUp(source, table, moment, waitEnds, call)))
+  }
+
+  async #caughtUp(source: Source, table: Table, moment: Moment, waitEnds: number, call: Call): Promise<Table> {
+    const indexed = this.#indexed(table, call)
+    if (!indexed) return table
+    const { file, tracking } = indexed
+    try {
+      if (
+        await within(
+          waitEnds - performance.now(),
+          file.catchUp(tracking, moment).then(() => true),
+        )
+      )
+        return this.#table(source, indexed, call)
+    } catch (error) {
+      this.#warnOnce(
+        { table: tracking.key, cause: messageOf(error) },
+        'A check for changes failed, so its table was scanned',
+      )
+      return table
+    }
+    const isLarge = (file.contents?.state.rowCount ?? 0) > SCANNED_ROWS
+    return isLarge ? this.#table(source, indexed, call, { asOf: file.checked.time, isBehind: true }) : table
+  }
+
+  async #refresh(source: Source, { store }: Tracking, call: Call): Promise<void> {
+    const moment = await store.now()
+    const indexed = (await source.open(call)).flatMap(table => this.#indexed(table) ?? [])
+    await Promise.all(indexed.map(({ file, tracking }) => file.catchUp(tracking, moment)))
+  }
+
+  /** How much of the lag that the call allows the file has used up. */
+  #lagShare({ checked, checkMs, contents }: OpenFile, { lag }: Call): number {
+    const configured = this.settings.maxLagMs ?? Math.max(USUAL_LAG.ms, USUAL_LAG.checks * checkMs)
+    const allowed = lag === 'as configured' ? configured : lag
+    const age = Date.now() - checked.time
+    // A negative age means that the clock has been set back.
+    return allowed && contents && age >= 0 ? age / allowed : Infinity
+  }
+
+  #indexed(table: Table, call?: Call): Indexed | undefined {
+    const { tracking } = table
+    if (!tracking || 'obstacle' in tracking) return undefined
+    if (tracking.store.wantsIndex()) {
+      const message =
+        'An earlier release\'s index slows writes to this database. Run "butler-search index" as its owner to remove it'
+      this.#warnOnce({ database: tracking.store.key }, message)
+    }
+    const file = this.#shelf.fileFor(tracking, table.language)
+    // The file cannot tell which of a row's words come from a child that the caller may not see.
+    return file && (!call || tracking.view(call) !== 'some text') ? { table, tracking, file } : undefined
+  }
+
+  #table({ butler, category }: Source, { table, tracking, file }: Indexed, call: Call, lag?: Table['lag']): Table {
+    const onLookup = (): void => call.onTable?.({ butler, category }, false)
+    return Object.assign(new IndexedTable(table, tracking, file, tracking.view(call) === 'all', onLookup), { lag })
+  }
+
+  #warnOnce(details: object, message: string): void {
+    const key = JSON.stringify([details, message])
+    if (!this.#warned.has(key)) this.logger.warn(details, message)
+    this.#warned.add(key)
+  }
+}

@@ -1,0 +1,71 @@
+import { Worker } from 'node:worker_threads'
+import { type BirpcReturn, createBirpc } from 'birpc'
+import { packagePath } from '../package-path.ts'
+import type { Operations, WorkerFunctions } from './file/worker.ts'
+
+export type Operation = keyof Operations
+export type ArgumentsOf<Name extends Operation> =
+  Parameters<Operations[Name]> extends [unknown, ...infer Rest] ? Rest : never
+export type ResultOf<Name extends Operation> = Promise<Awaited<ReturnType<Operations[Name]>>>
+
+/** A file could not be read or written. */
+export class FileError extends Error {
+  /** Another process held it for too long, which says nothing against the file. */
+  readonly isBusy: boolean
+
+  constructor(message: string, code: number | undefined) {
+    super(message)
+    this.isBusy = (code ?? 0) % 256 === SQLITE_BUSY
+  }
+}
+
+const SQLITE_BUSY = 5
+/** Its garbage is short-lived, and V8 would let it take several times this. */
+const YOUNG_HEAP_MB = 4
+
+/** A worker thread that works on index files. It starts when it is first needed, and keeps no idle process alive. */
+export class Thread {
+  #running: { worker: Worker; remote: BirpcReturn<WorkerFunctions> } | undefined
+  #pending = 0
+
+  async run<Name extends Operation>(path: string, name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
+    const reply = await this.#ask(remote => remote.run(path, name, args))
+    if ('failure' in reply) throw new FileError(reply.failure, reply.code)
+    return reply.value as Awaited<ResultOf<Name>>
+  }
+
+  async closeFile(path: string): Promise<void> {
+    if (this.#running) await this.#ask(remote => remote.close(path))
+  }
+
+  async stop(): Promise<void> {
+    await this.#running?.worker.terminate()
+  }
+
+  async #ask<Value>(ask: (remote: BirpcReturn<WorkerFunctions>) => Promise<Value>): Promise<Value> {
+    const { worker, remote } = (this.#running ??= this.#start())
+    if (this.#pending++ === 0) worker.ref()
+    try {
+      return await ask(remote)
+    } finally {
+      if (--this.#pending === 0) worker.unref()
+    }
+  }
+
+  #start(): { worker: Worker; remote: BirpcReturn<WorkerFunctions> } {
+    const worker = new Worker(packagePath('dist/index-worker.mjs'), {
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    })
+    const remote = createBirpc<WorkerFunctions>(
+      {},
+      { post: data => worker.postMessage(data), on: listener => worker.on('message', listener), timeout: -1 },
+    )
+    worker.on('error', error => remote.$close(error))
+    worker.on('exit', () => {
+      this.#running = undefined
+      remote.$close(new Error("The index's worker thread has stopped"))
+    })
+    return { worker, remote }
+  }
+}

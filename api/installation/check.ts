@@ -1,0 +1,45 @@
+import type { Config } from '../config/load.ts'
+import { messageOf, SourceError } from '../core/errors.ts'
+import { explanationOf } from '../core/source.ts'
+import type { PostgresTables } from '../stores/postgres/source.ts'
+import type { Installation } from './installation.ts'
+import type { InstalledSource } from './installed-source.ts'
+
+export interface SourceCheck {
+  source: InstalledSource
+  postgres: PostgresTables
+  failure?: SourceError
+  tookMs: number
+}
+
+/** A command that is run once can wait for a busy machine. */
+const COMMAND_TIMEOUT_MS = 20_000
+
+export function withCommandTimeout(config: Config): Config {
+  const { settings } = config
+  return { ...config, settings: { ...settings, timeout_ms: Math.max(settings.timeout_ms, COMMAND_TIMEOUT_MS) } }
+}
+
+/** Tries every source that is in a database. */
+export async function checkSources(installation: Installation): Promise<SourceCheck[]> {
+  const checks = await Promise.all(installation.sources().map(checkSource))
+  return checks.filter(check => check !== undefined)
+}
+
+async function checkSource(source: InstalledSource): Promise<SourceCheck | undefined> {
+  const { postgres } = source
+  if (!postgres) return undefined
+  // Few installations have the shared tables, so their absence is not worth a word.
+  if (source.shared && !(await postgres.describe().catch(() => undefined))?.descriptions.length) return undefined
+
+  const started = performance.now()
+  let failure: SourceError | undefined
+  try {
+    const tables = await postgres.open()
+    await Promise.all(tables.map(table => table.check(postgres.server.database.ownCall())))
+  } catch (thrown) {
+    const error = thrown instanceof SourceError ? thrown : new SourceError('error', messageOf(thrown))
+    failure = new SourceError(error.reason, explanationOf(source, error), error)
+  }
+  return { source, postgres, failure, tookMs: Math.round(performance.now() - started) }
+}

@@ -1,0 +1,32 @@
+import type { Category } from '../../contract/answers.ts'
+import { column, type Layout } from '../../core/description.ts'
+
+export const messages: Category = { name: 'messages', label: 'Messages', icon: 'message' }
+
+export const DASHBOARD_MESSAGES = { schema: 'public', name: 'dashboard_messages' }
+const CONVERSATIONS = { schema: 'public', name: 'dashboard_conversations' }
+
+/** The chats of the current Butlers dashboard, with every butler. */
+export const dashboardMessages: Layout = {
+  tables: [DASHBOARD_MESSAGES, CONVERSATIONS],
+  describe: catalog =>
+    catalog.has(DASHBOARD_MESSAGES)
+      ? [
+          {
+            table: DASHBOARD_MESSAGES,
+            id: 'id',
+            title: column('content'),
+            titleIsProse: true,
+            fields: [],
+            time: 'created_at',
+            owner: { kind: 'lookup', column: 'conversation_id', table: CONVERSATIONS, key: 'id', text: 'butler_name' },
+            conversation: {
+              row: 'message',
+              session: 'conversation_id',
+              role: column('role'),
+              summary: { table: CONVERSATIONS, key: 'id', began: 'created_at' },
+            },
+          },
+        ]
+      : [],
+}

@@ -1,0 +1,27 @@
+import { column } from '../../core/description.ts'
+import type { ButlerCategory } from './category.ts'
+
+export const sessions: ButlerCategory = {
+  name: 'sessions',
+  label: 'Sessions',
+  icon: 'clock',
+  kind: 'fact',
+  hasMessages: true,
+  layout({ schema }) {
+    const table = { schema, name: 'sessions' }
+    return {
+      tables: [table],
+      describe: catalog => [
+        {
+          table,
+          id: 'id',
+          title: column('prompt'),
+          titleIsProse: true,
+          fields: [column('result')],
+          time: 'started_at',
+          conversation: { row: 'exchange', ended: catalog.existing(table, ['completed_at'])[0] },
+        },
+      ],
+    }
+  },
+}

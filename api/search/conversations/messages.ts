@@ -1,0 +1,127 @@
+import type { MessageRole } from '../../contract/answers.ts'
+import { filterer } from '../../core/query.ts'
+import type { Entry } from '../../core/row.ts'
+import type { Source, Table } from '../../core/source.ts'
+import type { Correction } from '../../text/corrections.ts'
+import type { Match } from '../../text/match.ts'
+import { type Alternative, asCorrected, type Collector } from '../cascade.ts'
+import { bm25, type QueryStems } from '../ranked.ts'
+import type { Run } from '../run.ts'
+
+/** A row that is a whole conversation has the user's message as its title, and the assistant's as its body. */
+export const PARTS = ['title', 'body'] as const
+
+/** A message that matches. Its text is read only for the page. */
+export interface Message {
+  source: Source
+  table: Table
+  entry: Entry
+  /** Its place in `PARTS`. */
+  part: number
+  role: string | undefined
+  /** It has the query itself, on word boundaries. */
+  isExact: boolean
+  /** What found it and how much of its score that leaves it, or else its BM25. */
+  found: { match: Match; share: number } | { relevance: number }
+}
+
+/** Even with every bonus, these leave a match below the worst of the step before. */
+const WORDS_SHARE = 0.5
+const TYPO_SHARE = 0.25
+/** A correction with a sixteenth of the best one's odds gets half its share. */
+const EVENING = 0.25
+
+/** Collects every message that matches, since the totals are exact. */
+export class Messages implements Collector {
+  readonly laterSteps = 'required'
+  found: Message[] = []
+  /** The likeliest correction that found something. */
+  correction: Correction | undefined
+
+  constructor(
+    private readonly run: Run,
+    private readonly role: MessageRole | undefined,
+  ) {}
+
+  async add(alternatives: Alternative[]): Promise<void> {
+    this.found = await this.#find(
+      alternatives.map(({ match }) => ({ match, share: match.by === 'literal' ? 1 : WORDS_SHARE })),
+    )
+  }
+
+  async addCorrections(corrections: Correction[]): Promise<void> {
+    const ways = corrections.map(own => ({ match: asCorrected(own).match, share: TYPO_SHARE * own.odds ** EVENING }))
+    const known = new Set(this.found.map(keyOf))
+    const added = (await this.#find(ways)).filter(message => !known.has(keyOf(message)))
+    this.correction = corrections.find((_, place) => added.some(({ found }) => found === ways[place]))
+    this.found = this.found.concat(added)
+  }
+
+  wantsCorrections(): boolean {
+    return !this.found.some(({ isExact }) => isExact)
+  }
+
+  async hasAny(match: Match): Promise<boolean> {
+    return this.found.length > 0 && (await this.#find([{ match, share: 1 }], 1)).length > 0
+  }
+
+  async addRanked(query: QueryStems): Promise<void> {
+    const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
+      const postings = await query.postings(table, call)
+      if (!postings) return []
+      const passes = filterer(this.run.filtersFor(source))
+      const parts = partsOf(table)
+      const scores = parts.map(zone =>
+        bm25(postings, [zone], parts.length, row => postings.lengthOf(row, zone === 'title' ? 'title' : 'rest')),
+      )
+      const entries = await postings.entries([...new Set(scores.flatMap(own => [...own.keys()]))], call)
+      return scores.flatMap((own, part) =>
+        [...own].flatMap(([row, relevance]): Message[] => {
+          const entry = entries.get(row)
+          if (!entry || !passes(entry)) return []
+          const role = roleOf(table, entry, part)
+          return this.#isWanted(role)
+            ? [{ source, table, entry, part, role, isExact: false, found: { relevance } }]
+            : []
+        }),
+      )
+    })
+    this.found = lists.flat()
+  }
+
+  /** A message counts under the first way that it matches. */
+  async #find(ways: { match: Match; share: number }[], enough = Infinity): Promise<Message[]> {
+    const matches = ways.map(({ match }) => match)
+    const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
+      const messages: Message[] = []
+      for await (const rows of table.conversations?.matching(matches, this.run.filtersFor(source), call) ?? []) {
+        for (const { entry, parts } of rows) {
+          for (const [part, matched] of parts.entries()) {
+            const role = roleOf(table, entry, part)
+            const found = matched && this.#isWanted(role) && ways[matched.which]
+            if (found) messages.push({ source, table, entry, part, role, isExact: matched.isExact, found })
+          }
+        }
+        if (messages.length >= enough) break
+      }
+      return messages
+    })
+    return lists.flat()
+  }
+
+  #isWanted(role: string | undefined): boolean {
+    return this.role === undefined || role === this.role
+  }
+}
+
+function partsOf(table: Table): readonly (typeof PARTS)[number][] {
+  return table.conversations?.row === 'exchange' ? PARTS : PARTS.slice(0, 1)
+}
+
+function roleOf(table: Table, { message }: Entry, part: number): string | undefined {
+  return table.conversations?.row === 'exchange' ? ['user', 'assistant'][part] : message?.role
+}
+
+function keyOf({ source, table, entry, part }: Message): string {
+  return [source.category, source.butler, table.name, entry.id, part].join('\0')
+}

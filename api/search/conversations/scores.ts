@@ -1,0 +1,89 @@
+// The score and the order of matching messages, and of the sessions that hold them.
+import { compareCodePoints, compareTimes } from '../../core/order.ts'
+import type { Session, Table } from '../../core/source.ts'
+import type { Run } from '../run.ts'
+import type { Message } from './messages.ts'
+
+export interface Scored {
+  message: Message
+  session: Session
+  score: number
+}
+
+const WEIGHTS = { exact: 1, partial: 0.7, recency: 0.3, activity: 0.2, role: 0.1 }
+/** Recency is a half at this age, and activity in a conversation of so many messages. */
+const HALF_RECENCY_SECONDS = 30 * 86_400
+const HALF_ACTIVITY = 10
+
+/** Leaves out the messages of a source that fails. */
+export async function score(run: Run, messages: Message[]): Promise<Scored[]> {
+  if (messages.length === 0) return []
+  const tables = await run.eachTable(run.sources, 'required', async (table, call) => {
+    const own = messages.filter(message => message.table === table)
+    const ids = table.conversations?.row === 'message' ? [...new Set(own.map(sessionIdOf))] : []
+    const [newest, sessions] = await Promise.all([
+      table.conversations?.newest(call),
+      ids.length > 0 ? table.conversations?.sessions(ids, call) : undefined,
+    ])
+    return { table, own, newest, sessions }
+  })
+  // Recency goes by the data and not by the clock, so the order stands still between pages.
+  const newest = Math.max(0, ...tables.map(table => table.newest ?? 0))
+  return tables.flatMap(({ table, own, sessions }) =>
+    own.map(message => {
+      const session = sessions?.get(sessionIdOf(message)) ?? sessionOfOneRow(table, message)
+      return { message, session, score: scoreOf(message, session, newest) }
+    }),
+  )
+}
+
+export function sessionIdOf({ entry }: Message): string {
+  return entry.message?.session ?? entry.id
+}
+
+export function byScore(a: Scored, b: Scored): number {
+  return (
+    Number(b.message.isExact) - Number(a.message.isExact) ||
+    b.score - a.score ||
+    compareTimes(a.message.entry.time, b.message.entry.time) ||
+    byId(a, b)
+  )
+}
+
+/** Each session's earliest match and how many it has: those with the most first, and then the latest. */
+export function bySession(scored: Scored[]): (Scored & { matchCount: number })[] {
+  const tables = new Map<Table, Map<string, Scored & { matchCount: number }>>()
+  const timeOf = ({ message }: Scored): number => message.entry.time ?? Infinity
+  for (const own of scored) {
+    const sessions = tables.get(own.message.table) ?? new Map()
+    tables.set(own.message.table, sessions)
+    const known = sessions.get(sessionIdOf(own.message))
+    const isEarliest = !known || (timeOf(own) - timeOf(known) || byId(own, known)) < 0
+    sessions.set(sessionIdOf(own.message), { ...(isEarliest ? own : known), matchCount: (known?.matchCount ?? 0) + 1 })
+  }
+  return [...tables.values()]
+    .flatMap(sessions => [...sessions.values()])
+    .sort(
+      (a, b) =>
+        b.matchCount - a.matchCount || compareTimes(a.session.lastActivity, b.session.lastActivity) || byId(a, b),
+    )
+}
+
+function byId({ message: a }: Scored, { message: b }: Scored): number {
+  return compareCodePoints(a.entry.sortId, b.entry.sortId) || a.part - b.part
+}
+
+function sessionOfOneRow(table: Table, { entry: { time, message } }: Message): Session {
+  const length = table.conversations?.row === 'exchange' && message?.replied ? 2 : 1
+  return { length, messageCount: length, createdAt: time, lastActivity: message?.ended ?? time }
+}
+
+function scoreOf({ found, isExact, role, entry }: Message, { length }: Session, newest: number): number {
+  if ('relevance' in found) return found.relevance
+  const age = Math.max(newest - (entry.time ?? -Infinity), 0)
+  const match = isExact ? WEIGHTS.exact : WEIGHTS.partial
+  const recency = WEIGHTS.recency / (1 + age / HALF_RECENCY_SECONDS)
+  const activity = (WEIGHTS.activity * length) / (length + HALF_ACTIVITY)
+  const spoken = role === 'user' || role === 'assistant' ? WEIGHTS.role : 0
+  return found.share * (match + recency + activity + spoken)
+}

@@ -1,0 +1,152 @@
+// From the candidates of many tables to the best rows of all, reading as few rows as will do.
+import type { Call } from '../core/call.ts'
+import type { Position } from '../core/order.ts'
+import { filterer } from '../core/query.ts'
+import type { Row } from '../core/row.ts'
+import type { Candidate, Cursor, Source, Table } from '../core/source.ts'
+import type { Need, Run } from './run.ts'
+import type { Step } from './steps.ts'
+
+/** A place in the order of several tables' rows. */
+export interface Place extends Position {
+  source: Source
+  table: Table
+}
+
+export interface Hit extends Candidate, Place {
+  step: Step
+  /** Once it has been read, and has been seen to match. */
+  row?: Row
+}
+
+export interface Wanted {
+  sources: Source[]
+  count: number
+  need: Need
+  compare(a: Place, b: Place): number
+  /** Whether a row is wanted at all, whatever its rank. */
+  isNew?(hit: Hit): boolean
+  /** Whether it is wanted at the rank that it is known to have. */
+  isInRange?(hit: Hit): boolean
+  withRecord?: boolean
+}
+
+interface Stream {
+  source: Source
+  table: Table
+  cursor: Cursor
+  /** No candidate that is still to come is before this. Undefined if none is. */
+  rest?: Place
+}
+
+/** The most candidates that are checked in one round. */
+const MOST_CHECKED = 5000
+
+/** The best hits of one step, in order. They are certain to match, but only some have been read. */
+export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hit[]> {
+  const { count, need, compare, isNew = () => true, isInRange = () => true } = wanted
+  let streams: Stream[] = []
+  let hits: Hit[] = []
+  /** How many of the best candidates a round looks at. It grows when many turn out not to match. */
+  let window = count
+  let [checked, passed] = [0, 0]
+
+  const advance = async (stream: Stream, call: Call): Promise<Stream> => {
+    const { source, table, cursor } = stream
+    const { candidates, rest } = await cursor.next(window, call)
+    const found = candidates.map((own): Hit => ({
+      ...own,
+      source,
+      table,
+      step,
+      isCertain: own.isCertain && !run.checksEveryRow,
+    }))
+    call.signal.throwIfAborted()
+    hits = hits.concat(found.filter(isNew))
+    stream.rest = rest && { ...rest, source, table }
+    return stream
+  }
+  const leaveOut = (source: Source): void => {
+    streams = streams.filter(stream => stream.source !== source)
+    hits = hits.filter(hit => hit.source !== source)
+  }
+
+  streams = await run.eachTable(wanted.sources, need, (table, call, source) =>
+    advance({ source, table, cursor: step.candidates(table, run.filtersFor(source)) }, call),
+  )
+  hits = hits.filter(hit => streams.some(({ table }) => table === hit.table))
+
+  for (;;) {
+    hits = hits.filter(hit => !hit.isCertain || isInRange(hit)).sort(compare)
+    const mayHaveBetter = (place: number): Stream[] => {
+      const last = hits[place - 1]
+      return streams.filter(({ rest }) => rest && (!last || compare(rest, last) < 0))
+    }
+    const best = hits.slice(0, count)
+    if (best.every(hit => hit.isCertain) && mayHaveBetter(count).length === 0) return best
+
+    const behind = mayHaveBetter(window)
+    if (behind.length > 0) {
+      await Promise.all(
+        behind.map(async stream => {
+          if (!(await run.attempt(stream.source, need, call => advance(stream, call)))) leaveOut(stream.source)
+        }),
+      )
+      continue
+    }
+
+    const unchecked = hits.slice(0, window).filter(hit => !hit.isCertain)
+    const { lost, failed } = await readRows(run, unchecked, need, wanted.withRecord)
+    hits = hits.filter(hit => !lost.has(hit))
+    failed.forEach(leaveOut)
+    checked += unchecked.length
+    passed += unchecked.length - lost.size
+    // Half as many again as the share that has passed so far would call for.
+    if (lost.size > 0) window = Math.min(Math.ceil((1.5 * count * (checked + 1)) / (passed + 1)), count + MOST_CHECKED)
+  }
+}
+
+/** Reads the rows of a page that have not been read yet, and gives the hits that are still results. */
+export async function readPage(run: Run, page: Hit[], withRecord?: boolean): Promise<(Hit & { row: Row })[]> {
+  const unread = page.filter(hit => !hit.row)
+  const offered = unread.map(({ rank, time }) => ({ rank, time }))
+  const { lost } = await readRows(run, unread, 'required', withRecord)
+  const hasMoved = unread.some(({ rank, time }, place) => rank !== offered[place]?.rank || time !== offered[place].time)
+  if (lost.size > 0 || hasMoved) run.noteChange()
+  return page.filter((hit): hit is Hit & { row: Row } => hit.row !== undefined)
+}
+
+/** Gives each hit its row as the caller sees it now, and its true rank. The `lost` ones are no results after all. */
+async function readRows(
+  run: Run,
+  hits: Hit[],
+  need: Need,
+  withRecord?: boolean,
+): Promise<{ lost: Set<Hit>; failed: Source[] }> {
+  const byTable = new Map<Table, Hit[]>()
+  for (const hit of hits) (byTable.get(hit.table) ?? byTable.set(hit.table, []).get(hit.table))?.push(hit)
+  const failed: Source[] = []
+
+  await Promise.all(
+    [...byTable].map(async ([table, own]) => {
+      const { source, step } = own[0] as Hit
+      const around = own.every(hit => hit.step === step) ? step.around : undefined
+      const rows = await run.attempt(source, need, call =>
+        table.read(
+          own.map(({ id }) => id),
+          { around, withRecord },
+          call,
+        ),
+      )
+      if (!rows) return void failed.push(source)
+
+      const byId = new Map(rows.filter(filterer(run.filtersFor(source))).map(row => [row.id, row]))
+      for (const hit of own) {
+        const row = byId.get(hit.id)
+        const rank = row && hit.step.rankOf(row.document, table, hit.rank)
+        if (row && rank !== undefined) Object.assign(hit, { row, rank, time: row.time, isCertain: true })
+      }
+    }),
+  )
+  return { lost: new Set(hits.filter(hit => !hit.row)), failed }
+}

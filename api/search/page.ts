@@ -1,0 +1,170 @@
+import { compareCodePoints, compareTimes } from '../core/order.ts'
+import type { Row } from '../core/row.ts'
+import type { Source } from '../core/source.ts'
+import type { Correction } from '../text/corrections.ts'
+import { type Match, matcher } from '../text/match.ts'
+import { type Alternative, asCorrected, type Collector } from './cascade.ts'
+import { bestHits, type Hit, type Place, readPage } from './hits.ts'
+import type { Need, Run } from './run.ts'
+import { matchStep, type Step, type StepOptions } from './steps.ts'
+
+/** A correction with a sixteenth of the best one's odds gets half as many places. */
+const EVENING = 0.25
+
+interface Category {
+  sources: Source[]
+  /** Best first, from the very first to one beyond the page, which tells that there is more. */
+  hits: Hit[]
+}
+
+/** Collects a page of each category. */
+export class Page implements Collector {
+  readonly laterSteps = 'optional'
+  /** The likeliest correction that found something, with what it found. */
+  corrected: { correction: Correction; hits: Hit[] } | undefined
+  readonly #categories = new Map<string, Category>()
+  readonly #count: number
+
+  constructor(
+    private readonly run: Run,
+    private readonly offset: number,
+    private readonly limit: number,
+  ) {
+    this.#count = offset + limit + 1
+    for (const source of run.sources) {
+      const category = this.#categories.get(source.category) ?? { sources: [], hits: [] }
+      category.sources.push(source)
+      this.#categories.set(source.category, category)
+    }
+  }
+
+  add(alternatives: Alternative[]): Promise<void> {
+    return this.addSteps(alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy)))
+  }
+
+  /** Each category goes on by itself, so that a slow source holds up only its own. */
+  async addSteps(steps: Step[]): Promise<void> {
+    await Promise.all(
+      [...this.#categories.values()].map(async category => {
+        for (const step of steps)
+          category.hits.push(...(await this.#more(category, step, step === steps[0] ? 'required' : 'optional')))
+      }),
+    )
+  }
+
+  async addCorrections(corrections: Correction[]): Promise<void> {
+    const found = corrections.map((): Hit[] => [])
+    await Promise.all(
+      [...this.#categories.values()].map(async category => {
+        const lists = await Promise.all(
+          corrections.map(async (correction, place) => {
+            const steps = correctionSteps(correction, place === 0)
+            return distinct((await Promise.all(steps.map(step => this.#more(category, step, 'optional')))).flat())
+          }),
+        )
+        lists.forEach((hits, place) => found[place]?.push(...hits))
+        category.hits.push(...distinct(interleave(lists, corrections)))
+      }),
+    )
+    const likeliest = found.findIndex(hits => hits.length > 0)
+    if (likeliest >= 0)
+      this.corrected = { correction: corrections[likeliest] as Correction, hits: found[likeliest] ?? [] }
+  }
+
+  wantsCorrections(): boolean {
+    return [...this.#categories.values()].some(({ hits }) => hits.length < this.#count)
+  }
+
+  async hasAny(match: Match): Promise<boolean> {
+    if ([...this.#categories.values()].every(({ hits }) => hits.length === 0)) return false
+    return hasMatch(this.run, await this.read(), match, 'optional')
+  }
+
+  /** The hits of the page itself, with their rows. */
+  read(): Promise<(Hit & { row: Row })[]> {
+    return readPage(
+      this.run,
+      [...this.#categories.values()].flatMap(({ hits }) => hits.slice(this.offset, this.offset + this.limit)),
+    )
+  }
+
+  hasMore(category: string): boolean {
+    return (this.#categories.get(category)?.hits.length ?? 0) >= this.#count
+  }
+
+  /** Whether a correction found one of the hits of this page, or of those before it. */
+  get showsCorrections(): boolean {
+    return [...this.#categories.values()].some(({ hits }) =>
+      hits.slice(0, this.#count - 1).some(hit => hit.step.matchedBy === 'typo'),
+    )
+  }
+
+  /** What a step adds to a category. */
+  async #more({ sources, hits }: Category, step: Step, need: Need): Promise<Hit[]> {
+    if (hits.length >= this.#count) return []
+    const known = new Set(hits.map(keyOf))
+    const count = this.#count - hits.length
+    return bestHits(this.run, step, {
+      sources,
+      count,
+      need,
+      compare: compareInCategory,
+      isNew: hit => !known.has(keyOf(hit)),
+    })
+  }
+}
+
+/** Looks at the rows that are at hand first, and only then asks the sources. */
+export async function hasMatch(
+  run: Run,
+  atHand: Hit[],
+  match: Match,
+  need: Need,
+  options?: StepOptions,
+): Promise<boolean> {
+  const rankOf = matcher(match, options?.coverage)
+  if (atHand.some(({ row }) => row && rankOf(row.document) !== undefined)) return true
+  const step = matchStep(match, 'words', options)
+  return (await bestHits(run, step, { sources: run.sources, count: 1, need, compare: compareInCategory })).length > 0
+}
+
+/** By rank, then newest first, then by butler and id. */
+function compareInCategory(a: Place, b: Place): number {
+  return (
+    a.rank - b.rank ||
+    compareTimes(a.time, b.time) ||
+    compareCodePoints(a.source.butler, b.source.butler) ||
+    compareCodePoints(a.sortId, b.sortId) ||
+    compareCodePoints(a.table.name, b.table.name)
+  )
+}
+
+/** The likeliest correction is first looked for with its words side by side. */
+function correctionSteps(correction: Correction, isLikeliest: boolean): Step[] {
+  const { words } = correction
+  const together = { words: [{ text: words.map(({ text }) => text).join(' '), place: 'start' as const }] }
+  return (isLikeliest && words.length > 1 ? [together, correction] : [correction])
+    .map(asCorrected)
+    .map(({ match, matchedBy }) => matchStep(match, matchedBy))
+}
+
+/** Each correction gets places by its odds, evened out so that a long shot is still seen on the first page. */
+function interleave(lists: Hit[][], corrections: Correction[]): Hit[] {
+  return lists
+    .flatMap((hits, list) =>
+      hits.map((hit, place) => ({ hit, turn: (place + 1) / (corrections[list]?.odds ?? 1) ** EVENING })),
+    )
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ hit }) => hit)
+}
+
+/** The first hit of each row. */
+function distinct(hits: Hit[]): Hit[] {
+  const firsts = new Map<string, Hit>()
+  for (const hit of hits) if (!firsts.has(keyOf(hit))) firsts.set(keyOf(hit), hit)
+  return [...firsts.values()]
+}
+
+function keyOf({ source, table, id }: Hit): string {
+  return `${source.butler}\0${table.name}\0${id}`
+}

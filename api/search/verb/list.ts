@@ -1,0 +1,133 @@
+import type { VerbRequest } from '../../contract/requests.ts'
+import { compareCodePoints, compareTimes } from '../../core/order.ts'
+import type { Correction } from '../../text/corrections.ts'
+import { type Match, RANK } from '../../text/match.ts'
+import { type Alternative, asCorrected, type Collector } from '../cascade.ts'
+import { bestHits, type Hit, type Place, readPage } from '../hits.ts'
+import { hasMatch } from '../page.ts'
+import { rankedStep } from '../ranked.ts'
+import type { Run } from '../run.ts'
+import { matchStep, type Step, type StepOptions } from '../steps.ts'
+import type { Continuation } from './token.ts'
+
+/** A step's best score, and what each rank costs. A score depends on its row alone, so a place in the list stays where it is. */
+interface Scale {
+  best: number
+  score(rank: number): number
+}
+
+export interface Listed {
+  hit: Hit
+  /** Which step found it, from 0. */
+  step: number
+  score: number
+}
+
+const falling = (best: number, perRank: number): Scale => ({ best, score: rank => best - perRank * rank })
+const PLAIN_SCALES = [falling(1, 0.1), falling(0.6, 0.03)]
+const BEST_TYPO_SCORE = 0.45
+const typoScale = (place: number): Scale => falling(BEST_TYPO_SCORE - 0.04 * place, 0.01)
+/** Its rank is the share of the query that a row has, negated. */
+const RANKED_SCALE: Scale = { best: 0.25, score: rank => -0.25 * rank }
+
+/** Collects one list over all categories, step after step, from where the page before ended. */
+export class List implements Collector {
+  readonly laterSteps = 'required'
+  /** The page, and one more if there is more. */
+  readonly listed: Listed[] = []
+  /** Settled on the first page, since new rows would change them. */
+  corrections: Continuation['corrections']
+  readonly #earlier: Match[] = []
+
+  constructor(
+    private readonly run: Run,
+    private readonly request: VerbRequest,
+    private readonly resumed: Continuation | undefined,
+  ) {
+    this.corrections = resumed?.corrections ?? []
+  }
+
+  async add(alternatives: Alternative[]): Promise<void> {
+    for (const [place, alternative] of alternatives.entries())
+      await this.#addMatch(alternative, PLAIN_SCALES[place] as Scale)
+  }
+
+  /** It keeps only those that find something, since a token shows them to the caller. */
+  async addCorrections(corrections: Correction[]): Promise<void> {
+    const { coverage } = this.request
+    const finds = await Promise.all(
+      corrections.map(own => hasMatch(this.run, [], asCorrected(own).match, 'required', { coverage })),
+    )
+    this.corrections = corrections.filter((_, place) => finds[place]).map(({ words }) => words)
+  }
+
+  wantsCorrections(): boolean {
+    return !this.resumed && this.request.threshold <= BEST_TYPO_SCORE
+  }
+
+  async hasAny(match: Match): Promise<boolean> {
+    if (this.listed.length === 0 && this.request.threshold === 0) return false
+    const { coverage } = this.request
+    return hasMatch(
+      this.run,
+      await readPage(
+        this.run,
+        this.listed.map(({ hit }) => hit),
+        true,
+      ),
+      match,
+      'required',
+      { coverage },
+    )
+  }
+
+  /** Adds the steps that follow the plain ones. */
+  async finish(): Promise<void> {
+    const { query, effort } = this.request
+    for (const [place, words] of this.corrections.entries())
+      await this.#addMatch(asCorrected({ words }), typoScale(place))
+    if (effort === 'deep') await this.#addStep(options => rankedStep(query, 'share', options), RANKED_SCALE)
+  }
+
+  async #addMatch({ match, matchedBy }: Alternative, scale: Scale): Promise<void> {
+    await this.#addStep(options => matchStep(match, matchedBy, options), scale)
+    this.#earlier.push(match)
+  }
+
+  async #addStep(stepWith: (options: StepOptions) => Step, scale: Scale): Promise<void> {
+    const { run, listed, resumed } = this
+    const { limit, threshold, coverage } = this.request
+    const step = this.#earlier.length
+    if (listed.length > limit || scale.best < threshold || step < (resumed?.step ?? 0)) return
+
+    const last = step === resumed?.step ? resumed.last : undefined
+    // A match in running text says no more than one inside a name.
+    const options = { coverage, except: [...this.#earlier], proseRank: RANK.inTitle, from: last }
+    const hits = await bestHits(run, stepWith(options), {
+      sources: run.sources,
+      count: limit + 1 - listed.length,
+      need: 'required',
+      compare: (a, b) => compareMarks(markOf(a), markOf(b)),
+      isInRange: hit => !last || compareMarks(markOf(hit), last) > 0,
+      withRecord: true,
+    })
+    const scored = hits.map(hit => ({ hit, step, score: Number(scale.score(hit.rank).toFixed(4)) }))
+    listed.push(...scored.filter(({ score }) => score >= threshold))
+  }
+}
+
+/** A place in the list, as a token holds it. */
+export function markOf({ rank, time, sortId, source, table }: Place): Continuation['last'] {
+  return { rank, time: time ?? -Infinity, sortId, source: `${source.category} ${source.butler}`, table: table.name }
+}
+
+function compareMarks(a: Continuation['last'], b: Continuation['last']): number {
+  return (
+    a.rank - b.rank ||
+    compareTimes(a.time, b.time) ||
+    compareCodePoints(a.sortId, b.sortId) ||
+    compareCodePoints(a.source, b.source) ||
+    // The first format of tokens has no table.
+    compareCodePoints(a.table ?? '', b.table ?? a.table ?? '')
+  )
+}

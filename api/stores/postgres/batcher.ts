@@ -1,0 +1,51 @@
+import type { Call } from '../../core/call.ts'
+import type { Database, Settings } from './database.ts'
+import { NO_WAIT_FOR_LOCKS } from './lock-queue.ts'
+import type { Statement } from './sql.ts'
+
+/** More would keep one connection busy while others are idle. */
+const STATEMENTS_PER_BATCH = 25
+const MOST_STATEMENT_MS = 250
+
+interface Waiting {
+  statement: Statement
+  resolve(rows: unknown[] | Promise<unknown[]>): void
+}
+
+/**
+ * Sends one search's quick statements in one transaction, since a transaction each would cost more than they do.
+ * One that fails, meets a lock or proves slow holds nobody up: it and those behind it run again, each by itself.
+ */
+export class Batcher {
+  readonly #waiting = new Map<Call, Waiting[]>()
+  readonly #settings: Settings
+
+  constructor(private readonly database: Database) {
+    const limit = Math.min(Math.ceil(database.timeoutMs / 8), MOST_STATEMENT_MS)
+    this.#settings = { ...NO_WAIT_FOR_LOCKS, statement_timeout: String(limit) }
+  }
+
+  read<Row>(statement: Statement, call: Call): Promise<Row[]> {
+    if (!this.#waiting.has(call)) {
+      this.#waiting.set(call, [])
+      setImmediate(() => this.#sendAll(call))
+    }
+    return new Promise<unknown[]>(resolve => this.#waiting.get(call)?.push({ statement, resolve })) as Promise<Row[]>
+  }
+
+  #sendAll(call: Call): void {
+    const waiting = this.#waiting.get(call) ?? []
+    this.#waiting.delete(call)
+    while (waiting.length > 0) {
+      const batch = waiting.splice(0, STATEMENTS_PER_BATCH)
+      const outcome = this.database.transaction(
+        batch.map(({ statement }) => statement),
+        call,
+        this.#settings,
+      )
+      for (const [place, { statement, resolve }] of batch.entries()) {
+        resolve(outcome.then(({ results }) => results[place] ?? this.database.read(statement, call)))
+      }
+    }
+  }
+}

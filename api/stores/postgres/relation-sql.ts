@@ -1,0 +1,124 @@
+import type { Leaf, TableName } from '../../core/description.ts'
+import { SourceError } from '../../core/errors.ts'
+import type { StoredValue } from '../../core/row.ts'
+import { type Column, type PostgresCatalog, TIME_TYPES } from './catalog.ts'
+import { identifier, literal, qualified } from './sql.ts'
+
+export interface ValueSql {
+  text: string
+  format: StoredValue['format']
+  /** The name that can make it a secret. */
+  name?: string
+  isRawJson?: boolean
+}
+
+/** Bytes that these encodings can store but do not define. One of them would fail the statement on its way to UTF-8. */
+const UNDEFINED_BYTES: Record<string, string> = {
+  WIN1250: String.raw`E'\x81\x83\x88\x90\x98'`,
+  WIN1251: String.raw`E'\x98'`,
+  WIN1252: String.raw`E'\x81\x8d\x8f\x90\x9d'`,
+}
+
+/** SQL for the columns of one table, which a statement names in full and gives no alias. */
+export class RelationSql {
+  readonly name: string
+
+  constructor(
+    readonly table: TableName,
+    private readonly catalog: PostgresCatalog,
+  ) {
+    this.name = qualified(catalog.table(table))
+  }
+
+  describe(name: string): Column {
+    return this.catalog.column(this.table, name)
+  }
+
+  column(name: string): string {
+    return `${this.name}.${identifier(this.describe(name).name)}`
+  }
+
+  /** A column's own collation may allow no substring search. */
+  text(name: string): string {
+    return this.#sendable(`${this.column(name)}::text COLLATE "C"`)
+  }
+
+  value(leaf: Leaf): ValueSql {
+    const { type, isRawJson } = this.describe(leaf.column)
+    const json = (path: string[] = []): string =>
+      `(${[type === 'array' ? `to_json${isRawJson ? '' : 'b'}(${this.column(leaf.column)})` : this.column(leaf.column), ...path.map(literal)].join(' -> ')})`
+    const asJson = (format: ValueSql['format'], path?: string[]): ValueSql => ({
+      text: this.#sendable(`${json(path)}::text COLLATE "C"`),
+      format,
+      isRawJson,
+    })
+    const asText = (sql: string): ValueSql => ({ text: this.#sendable(`(${sql})::text COLLATE "C"`), format: 'text' })
+
+    switch (leaf.kind) {
+      case 'column': {
+        const value =
+          type === 'array'
+            ? asJson('list')
+            : type === 'json' || type === 'jsonb'
+              ? asJson('json')
+              : ({ text: this.text(leaf.column), format: 'text' } as const)
+        return { ...value, name: leaf.secretBy && this.text(leaf.secretBy) }
+      }
+      case 'unless':
+        return asText(`nullif(${this.column(leaf.column)}::text, ${literal(leaf.placeholder)})`)
+      case 'lookup':
+        this.catalog.column(leaf.table, leaf.text)
+        return asText(
+          `SELECT other.${identifier(leaf.text)} FROM ${qualified(leaf.table)} AS other WHERE other.${identifier(leaf.key)} = ${this.column(leaf.column)}`,
+        )
+      case 'values':
+        return asJson('json', leaf.path)
+      case 'tags':
+        return asJson('list', leaf.path)
+      case 'member':
+        return asText(
+          `CASE WHEN jsonb_typeof(${json(leaf.path)}::jsonb) IN ('string', 'number') THEN ${json(leaf.path)} #>> '{}' END`,
+        )
+      case 'message': {
+        // An image's or a file's data stays in the database.
+        const parts = `jsonb_path_query(${json()}::jsonb, 'lax $.content[*] ? (@.type == "text").text ? (@.type() == "string")')`
+        return asText(`CASE jsonb_typeof(${json()}::jsonb -> 'content') WHEN 'string' THEN ${json()} ->> 'content'
+          ELSE (SELECT string_agg(part #>> '{}', ' ') FROM ${parts} AS part) END`)
+      }
+    }
+  }
+
+  /** A time in seconds since 1970. */
+  epoch(name: string | undefined): string {
+    if (!name) return 'NULL::float8'
+    const column = this.#time(name)
+    // A date can lie beyond the last timestamp, which date_part refuses.
+    return `date_part('epoch', ${this.describe(name).type === 'date' ? `CASE WHEN ${column} > '294276-12-31' THEN 'infinity' ELSE ${column} END` : column})`
+  }
+
+  /** ORDER BY terms. NULLS LAST only where it is needed, since it rules out the usual index on time. */
+  newestFirst(name: string | undefined): string[] {
+    return name ? [`${this.#time(name)} DESC${this.describe(name).notNull ? '' : ' NULLS LAST'}`] : []
+  }
+
+  /** A column with no time zone is taken as UTC. */
+  compareTime(name: string | undefined, operator: '<' | '>=', instant: () => string): string {
+    if (!name) return 'false'
+    return `${this.#time(name)} ${operator} (${instant()}${this.describe(name).type === 'timestamptz' ? '' : ` AT TIME ZONE 'UTC'`})`
+  }
+
+  /** An id as text that sorts the same here and in Node, whole numbers by their value. */
+  sortId(name: string): string {
+    return this.describe(name).type === 'integer' ? `lpad(${this.text(name)}, 20, '0')` : this.text(name)
+  }
+
+  #time(name: string): string {
+    if (TIME_TYPES.includes(this.describe(name).type)) return this.column(name)
+    throw new SourceError('error', `the column "${name}" is no time; expected a timestamp, timestamptz or date column`)
+  }
+
+  #sendable(text: string): string {
+    const undefinedBytes = UNDEFINED_BYTES[this.catalog.contents.encoding]
+    return undefinedBytes ? `translate(${text}, ${undefinedBytes}, '?????')` : `(${text})`
+  }
+}

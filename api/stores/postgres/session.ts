@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto'
+import type pg from 'pg'
+import type { SourceError } from '../../core/errors.ts'
+import { cancelStatement } from './cancel.ts'
+import type { Link } from './connect.ts'
+import { toSourceError } from './failure.ts'
+import type { Statement } from './sql.ts'
+
+export interface Outcome<Row> {
+  /** The rows of each statement, up to the first that failed. */
+  results: Row[][]
+  failure?: SourceError
+}
+
+/** Each plan that is kept takes some of the server's memory. */
+const MOST_PREPARED = 100
+
+/** What each connection has prepared. The prefix is for PGlite, where connections share a session. */
+const prepared = new WeakMap<Link, { prefix: string; names: Set<string> }>()
+
+/**
+ * Sends statements in one round trip, and cancels them if the signal fires. A connection that is not fit for more has
+ * its socket destroyed; if that is because the server answers nothing, `onSilence` is called.
+ */
+export async function send<Row>(
+  link: Link,
+  statements: Statement[],
+  signal: AbortSignal,
+  onSilence: () => void,
+): Promise<Outcome<Row>> {
+  const { client, socket } = link
+  socket.cork()
+  const settled = Promise.allSettled(
+    statements.map(({ text, values, name, rowMode }) =>
+      client.query({ text, values, rowMode, name: name && preparedName(link, name) } as pg.QueryConfig),
+    ),
+  )
+  socket.uncork()
+
+  let cancelled: Promise<void> | undefined
+  const cancel = (): void => {
+    cancelled = cancelStatement(client, settled).then(stopped => {
+      if (stopped) return
+      socket.destroy()
+      onSilence()
+    })
+  }
+  signal.addEventListener('abort', cancel)
+  const answers = await settled
+  signal.removeEventListener('abort', cancel)
+  await cancelled
+
+  const results: Row[][] = []
+  for (const answer of answers) {
+    if (answer.status === 'fulfilled') {
+      results.push(answer.value.rows)
+      continue
+    }
+    const failure = toSourceError(answer.reason)
+    if (failure.reason === 'unreachable') socket.destroy()
+    return { results, failure }
+  }
+  return { results }
+}
+
+/** Through a pooler nothing is prepared, since the next transaction may be on another connection. */
+function preparedName(link: Link, name: string): string | undefined {
+  if (!link.isDirect) return undefined
+  const own = prepared.get(link) ?? { prefix: randomUUID().slice(0, 8), names: new Set<string>() }
+  prepared.set(link, own)
+  if (own.names.size < MOST_PREPARED) own.names.add(name)
+  return own.names.has(name) ? `${own.prefix} ${name}` : undefined
+}

@@ -1,0 +1,77 @@
+import { within } from '../../core/call.ts'
+import { type Layout, type TableDescription, textTablesOf } from '../../core/description.ts'
+import { messageOf, SourceError } from '../../core/errors.ts'
+import { linkColumns } from '../../core/link.ts'
+import type { PostgresCatalog } from './catalog.ts'
+import type { Server } from './server.ts'
+import { PostgresTable } from './table.ts'
+import { obstacleTo, PostgresTracking } from './tracking.ts'
+
+export interface SourceOptions {
+  category: string
+  butler: string
+  layout: Layout
+  /** The template that the settings give, whose columns each row brings along. */
+  link?: string
+  /** Goes after a table's name, where another source reads a table of that name. */
+  nameSuffix?: string
+  language: string
+}
+
+/** A source's tables, as the database has them now. */
+export class PostgresTables {
+  #opened: { catalogs: unknown[]; tables: PostgresTable[] } | undefined
+
+  /** `builder` is the connection that builds and checks indexes, which may be `server` itself. */
+  constructor(
+    readonly server: Server,
+    readonly builder: Server,
+    readonly options: SourceOptions,
+  ) {}
+
+  async describe(): Promise<{ catalog: PostgresCatalog; descriptions: TableDescription[] }> {
+    const catalog = await this.server.catalogs.get(this.options.layout.tables)
+    return { catalog, descriptions: this.options.layout.describe(catalog) }
+  }
+
+  async open(): Promise<PostgresTable[]> {
+    const { server, builder, options } = this
+    const second = builder === server ? undefined : this.#builderCatalog()
+    const [catalog, other] = await Promise.all([server.catalogs.get(options.layout.tables), second])
+    if (this.#opened?.catalogs[0] === catalog && this.#opened.catalogs[1] === other) return this.#opened.tables
+
+    try {
+      const tables = options.layout
+        .describe(catalog)
+        .map(description => this.#table(description, catalog, other ?? catalog))
+      this.#opened = { catalogs: [catalog, other], tables }
+      return tables
+    } catch (error) {
+      // A migration may have brought what is missing.
+      if (error instanceof SourceError) server.catalogs.forget()
+      throw error
+    }
+  }
+
+  /** Or why there is none: search goes on without its index if the second connection is down. */
+  async #builderCatalog(): Promise<PostgresCatalog | string> {
+    const catalog = this.builder.catalogs.get(this.options.layout.tables).catch(messageOf)
+    return (await within(this.builder.database.timeoutMs / 4, catalog)) ?? 'no answer yet'
+  }
+
+  #table(description: TableDescription, catalog: PostgresCatalog, tracked: PostgresCatalog | string): PostgresTable {
+    const { category, butler, link, nameSuffix = '', language } = this.options
+    const source = { category, butler }
+    const name = `${description.table.schema}.${description.table.name}${nameSuffix}`
+    const table = new PostgresTable(description, catalog, this.server, {
+      name,
+      source,
+      linkColumns: linkColumns(link),
+      language,
+    })
+    for (const own of textTablesOf(description)) catalog.table(own)
+    const obstacle = typeof tracked === 'string' ? `index_url: ${tracked}` : obstacleTo(description, catalog, tracked)
+    table.tracking = obstacle ? { obstacle } : new PostgresTracking(table, this.server, this.builder, source)
+    return table
+  }
+}

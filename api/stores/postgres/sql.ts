@@ -1,0 +1,40 @@
+import pg from 'pg'
+import type { TableName } from '../../core/description.ts'
+
+export interface Statement {
+  text: string
+  values?: unknown[]
+  /** Names the text of a statement whose plan is worth keeping. */
+  name?: string
+  /** The table that it reads, where a lock on that may hold it up. */
+  table?: TableName
+  /** Its rows come as arrays. */
+  rowMode?: 'array'
+}
+
+export const identifier = pg.escapeIdentifier
+
+/** For what comes from a description or the settings, such as a JSON path. Values from a request go through `Parameters`. */
+export const literal = pg.escapeLiteral
+
+export function qualified({ schema, name }: TableName): string {
+  return `${identifier(schema)}.${identifier(name)}`
+}
+
+export function anyOf(conditions: string[]): string {
+  return conditions.length > 0 ? `(${conditions.join(' OR ')})` : 'false'
+}
+
+export function allOf(conditions: string[]): string {
+  return conditions.length > 0 ? `(${conditions.join(' AND ')})` : 'true'
+}
+
+/** Collects a statement's parameters. */
+export class Parameters {
+  readonly values: unknown[] = []
+
+  /** With no type, it takes that of what it is compared with. */
+  add(value: unknown, type?: string): string {
+    return `$${this.values.push(value)}${type ? `::${type}` : ''}`
+  }
+}

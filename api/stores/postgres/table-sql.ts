@@ -1,0 +1,94 @@
+import type { ChildDescription, Condition, TableDescription } from '../../core/description.ts'
+import type { Filters } from '../../core/query.ts'
+import type { PostgresCatalog } from './catalog.ts'
+import { conditionSql } from './condition-sql.ts'
+import { RelationSql } from './relation-sql.ts'
+import { allOf, literal, type Parameters } from './sql.ts'
+
+export interface ChildSql {
+  description: ChildDescription
+  relation: RelationSql
+  /** Its table, and the one through which its rows name their parent. */
+  relations: RelationSql[]
+  from: string
+  /** The parent's id. */
+  parent: string
+  where: string
+}
+
+/** The parts of a described table's statements that do not depend on what is searched for. */
+export class TableSql {
+  readonly relation: RelationSql
+  readonly children: ChildSql[]
+  readonly id: string
+  readonly sortId: string
+  readonly epoch: string
+  /** The order within a rank. */
+  readonly order: string
+
+  constructor(
+    readonly description: TableDescription,
+    readonly catalog: PostgresCatalog,
+  ) {
+    const relation = (this.relation = new RelationSql(description.table, catalog))
+    this.children = (description.children ?? []).map(child => childSql(child, catalog))
+    this.id = relation.column(description.id)
+    this.sortId = relation.sortId(description.id)
+    this.epoch = relation.epoch(description.time)
+    this.order = [...relation.newestFirst(description.time), this.sortId].join(', ')
+  }
+
+  /** What a row must meet to be shown at all. */
+  visible(conditions: Condition[] = this.description.where ?? []): string {
+    return allOf([
+      `${this.id} IS NOT NULL`,
+      ...conditions.map(condition => conditionSql(condition, this.description.table)),
+    ])
+  }
+
+  filtered({ after, before, owners, session }: Filters, parameters: Parameters): string {
+    const { relation, description } = this
+    const { conversation } = description
+    const conditions = [this.visible()]
+    if (after) conditions.push(relation.compareTime(description.time, '>=', () => parameters.add(after, 'timestamptz')))
+    if (before)
+      conditions.push(relation.compareTime(description.time, '<', () => parameters.add(before, 'timestamptz')))
+    if (session !== undefined && conversation) {
+      const [column, prefix = ''] =
+        conversation.row === 'message' ? [conversation.session, conversation.prefix] : [description.id]
+      conditions.push(`${relation.text(column)} = ${parameters.add(prefix + session, 'text')}`)
+    }
+    if (owners && description.owner) {
+      const lower = (name: string): string => `lower(${name} COLLATE "default")`
+      conditions.push(
+        `${lower(relation.value(description.owner).text)} IN (SELECT ${lower('name')} FROM unnest(${parameters.add(owners, 'text[]')}) AS name)`,
+      )
+    }
+    return allOf(conditions)
+  }
+
+  /**
+   * Joins one value for each child table, made by `aggregate` from a parent's rows, and names those values.
+   * With `parents`, a subquery, only their children are read.
+   */
+  joinChildren(aggregate: (child: ChildSql) => string, parents?: string): { joins: string; values: string[] } {
+    // No column of a user's is likely to have these names, which a `where` could otherwise mistake.
+    const joins = this.children.map((child, place) => {
+      const where = allOf([child.where, ...(parents ? [`${child.parent} IN (${parents})`] : [])])
+      return `LEFT JOIN (SELECT ${child.parent}, ${aggregate(child)} FROM ${child.from} WHERE ${where} GROUP BY 1)
+        AS "child ${place}"("child's parent", "child's text") ON "child ${place}"."child's parent" = ${this.id}`
+    })
+    return { joins: joins.join(' '), values: this.children.map((_, place) => `"child ${place}"."child's text"`) }
+  }
+}
+
+function childSql(description: ChildDescription, catalog: PostgresCatalog): ChildSql {
+  const { table, parent, through, where = [] } = description
+  const relation = new RelationSql(table, catalog)
+  const common = { description, relation, where: conditionSql({ all: where }, table) }
+  if (!through) return { ...common, relations: [relation], from: relation.name, parent: relation.column(parent) }
+
+  const other = new RelationSql(through.table, catalog)
+  const from = `${relation.name} JOIN ${other.name} ON ${relation.column(parent)} = ${literal(through.prefix)} || ${other.column(through.key)}`
+  return { ...common, relations: [relation, other], from, parent: other.column(through.parent) }
+}

@@ -1,0 +1,125 @@
+import { atWordStarts, type QueryWord } from './query-words.ts'
+import { typoCost } from './typo-cost.ts'
+import type { Vocabulary } from './vocabulary.ts'
+import { FoldedText, type Word } from './words.ts'
+
+/** What may have been meant by a query. */
+export interface Correction {
+  /** For each word of the query, what stands in for it; undefined where it stays. */
+  replacements: (string | undefined)[]
+  /** What to search for. */
+  words: Word[]
+  /** How likely it is beside the likeliest, from 0 to 1. */
+  odds: number
+}
+
+/** Scores are logarithms of likelihood. */
+interface Guess {
+  replacements: Correction['replacements']
+  score: number
+}
+
+/** A score gains this much for each factor of e in a word's count, and loses this much for each edit. */
+const PER_LOG_COUNT = 0.7
+const PER_EDIT = 5
+/** Guesses that score this much below the best are not tried. */
+const SPREAD = 4.8
+/** Below this, nonsense would be taken for a rare word. */
+const LEAST_SCORE = -10
+const MISSING_SPACE_COST = 0.9
+const COMPLETION_COST = 1
+const MOST_CORRECTIONS = 5
+const MOST_WORDS = 8
+/** What starts with so many letters is another form of the same word. */
+const LONG_WORD = 7
+/** A word of up to so many letters is mostly a part of others if its letters occur this often, and so many times as often as it does. */
+const MOSTLY_A_PART = { letters: 5, times: 2000, ratio: 100 }
+
+/** The likeliest first. None, if the query as it is typed is far likelier than any. */
+export function correctionsOf(words: QueryWord[], vocabulary: Vocabulary): Correction[] {
+  if (words.filter(word => word.correctable).length > MOST_WORDS) return []
+  let guesses: Guess[] = [{ replacements: [], score: 0 }]
+  for (const { text, correctable } of words) {
+    const choices = correctable ? choicesFor(text, vocabulary) : new Map([[undefined, 0]])
+    guesses = guesses
+      .flatMap(({ replacements, score }) =>
+        [...choices].map(([word, own]) => ({ replacements: [...replacements, word], score: score + own })),
+      )
+      .sort((a, b) => b.score - a.score || (a.replacements.join() < b.replacements.join() ? -1 : 1))
+      // One more, since the query as it is typed may be among them.
+      .slice(0, MOST_CORRECTIONS + 1)
+  }
+  const best = guesses[0]?.score ?? 0
+  const isWorthTrying = ({ replacements }: Guess, place: number): boolean =>
+    place === 0 || !replacements.some(word => word && isMostlyAPart(word, vocabulary))
+  return guesses
+    .filter(({ replacements, score }) => replacements.some(Boolean) && score > best - SPREAD)
+    .filter(isWorthTrying)
+    .slice(0, MOST_CORRECTIONS)
+    .map(({ replacements, score }, place) => ({
+      replacements,
+      words: correctedWords(words, replacements, place === 0),
+      odds: Math.exp(score - best),
+    }))
+}
+
+/** The corrected query, with the accents that its words have in `text`. */
+export function spell(words: QueryWord[], { replacements }: Correction, text: string): string {
+  const folded = new FoldedText(text)
+  return words
+    .map(({ typed }, at) => {
+      const word = replacements[at]
+      const [place] = word ? folded.find({ text: word, place: 'start' }) : []
+      return place ? text.slice(...place).toLowerCase() : (word ?? typed)
+    })
+    .join(' ')
+}
+
+/** A replacement has to stand whole, unless it is long and of the likeliest correction. */
+function correctedWords(words: QueryWord[], replacements: Guess['replacements'], isLikeliest: boolean): Word[] {
+  return atWordStarts(words).map((kept, at) => {
+    const word = replacements[at]
+    return word ? { text: word, place: isLikeliest && word.length >= LONG_WORD ? 'start' : 'whole' } : kept
+  })
+}
+
+/** Such as `ong`, which is in `long` and `among`. By itself it is most likely a broken word, and no good second guess. */
+function isMostlyAPart(word: string, vocabulary: Vocabulary): boolean {
+  if (word.length > MOSTLY_A_PART.letters) return false
+  const inside = vocabulary.countInside(word)
+  return inside > MOSTLY_A_PART.times && inside > MOSTLY_A_PART.ratio * vocabulary.count(word)
+}
+
+/** What may have been meant by one word, with each one's score. `undefined` is the word as it is. */
+function choicesFor(typed: string, vocabulary: Vocabulary): Map<string | undefined, number> {
+  const choices = new Map<string | undefined, number>()
+  const mostCost = Math.min(0.3 + 0.3 * typed.length, 3.3)
+  const offer = (word: string | undefined, times: number, cost: number): void => {
+    const score = PER_LOG_COUNT * Math.log(times) - PER_EDIT * cost
+    if (cost <= mostCost && score > (choices.get(word) ?? LEAST_SCORE)) choices.set(word, score)
+  }
+
+  for (const [word, times] of nearWords(typed, vocabulary)) offer(word, times, typoCost(typed, word))
+
+  for (let at = 1; at < typed.length; at++) {
+    const [head, tail] = [typed.slice(0, at), typed.slice(at)]
+    // A space left out.
+    const heads = tail.length > 1 ? vocabulary.count(head) : 0
+    if (heads > 0) offer(`${head} ${tail}`, (heads * vocabulary.count(tail)) / vocabulary.total, MISSING_SPACE_COST)
+    // Two letters swapped in a word that is still being typed.
+    const swapped = head.slice(0, -1) + tail[0] + head.at(-1) + tail.slice(1)
+    const completion = typed.length > 4 && swapped !== typed ? vocabulary.completion(swapped) : undefined
+    if (completion && vocabulary.count(swapped) === 0) offer(completion.word, completion.count, COMPLETION_COST)
+  }
+  // A word that starts so makes it no typo. With nothing else to offer it stays too: it may be in a new row.
+  offer(undefined, vocabulary.completion(typed)?.count ?? 0, 0)
+  return choices.size > 0 ? choices : choices.set(undefined, 0)
+}
+
+function nearWords(typed: string, vocabulary: Vocabulary): [word: string, count: number][] {
+  // A swap counts as two edits here.
+  const edits = typed.length < 5 ? 2 : typed.length < 9 ? 3 : 4
+  // The first letter is seldom wrong, and then little else is.
+  const near = new Map([...vocabulary.near(typed, '', 2, 1), ...vocabulary.near(typed, typed.charAt(0), edits, 2)])
+  return [...near].filter(([word]) => word !== typed && word.length > 1)
+}

@@ -1,0 +1,64 @@
+// The forms of a word that `ranked` takes for one.
+import { LRUCache } from 'lru-cache'
+import { stem as stemEnglish } from 'porter2'
+import { fold } from './fold.ts'
+import { foldCase } from './literal.ts'
+import { LONGEST_WORD, tokensOf } from './tokens.ts'
+
+/** By the names that PostgreSQL's text search gives them. */
+export const LANGUAGES =
+  `arabic armenian bulgarian danish dutch english finnish french german greek hungarian indonesian
+  irish italian lithuanian nepali norwegian portuguese romanian russian serbian spanish swedish tamil turkish ukrainian`.split(
+    /\s+/,
+  )
+
+const loaded = new Map<string, Promise<Stemmer>>()
+
+export class Stemmer {
+  readonly #stems = new LRUCache<string, string[]>({ max: 50_000, memoMethod: token => this.#stemsOf(token) })
+
+  constructor(
+    private readonly stem: (word: string) => string,
+    private readonly stopWords: Set<string>,
+  ) {}
+
+  /** The stems of a token in lower case: its own, and that of its folded form if it differs. A stop word has none. */
+  stemsOf(token: string): string[] {
+    return this.#stems.memo(token)
+  }
+
+  stemsIn(text: string): string[] {
+    return [...new Set(tokensOf(foldCase(text)).flatMap(token => this.stemsOf(token)))]
+  }
+
+  #stemsOf(token: string): string[] {
+    if (token.length > LONGEST_WORD || this.stopWords.has(token)) return []
+    // A stemmer goes by accents, so it sees them once; and without them, for a query that leaves them out.
+    const forms = [token.replace(/σ$/, 'ς'), fold(token)].filter(form => form !== '')
+    return [...new Set(forms.map(form => (/\d/.test(form) ? form : this.stem(form) || form)))]
+  }
+}
+
+/** `pg_catalog.english` is `english`. */
+export function knownLanguage(name: string): string | undefined {
+  return LANGUAGES.find(language => language === name.toLowerCase().split('.').at(-1))
+}
+
+/** A language that has no stemmer goes unstemmed. */
+export function loadStemmer(name: string): Promise<Stemmer> {
+  const stemmer = loaded.get(name) ?? load(knownLanguage(name))
+  loaded.set(name, stemmer)
+  return stemmer
+}
+
+async function load(language: string | undefined): Promise<Stemmer> {
+  if (!language) return new Stemmer(word => word, new Set())
+  const [{ stemmer }, { stopwords }]: [{ stemmer(word: string): string }, { stopwords: string[] }] = await Promise.all([
+    import(`@orama/stemmers/${language}`),
+    import(`@orama/stopwords/${language}`),
+  ])
+  if (language !== 'english') return new Stemmer(stemmer, new Set(stopwords.map(foldCase)))
+  // Orama's English is Porter's first algorithm, which parts `deployed` from `deployment`. Its list has words such as
+  // "don't", which are two tokens here.
+  return new Stemmer(stemEnglish, new Set([...stopwords, 'a', 's', 't', 'don', 'just', 'now']))
+}

@@ -1,0 +1,54 @@
+// Where words start and end. Text is split in this one way for matching, stems, corrections and the index.
+import { isAscii, JOINING } from './fold.ts'
+
+/** Scripts that put no spaces between words. Each of their characters is a token. */
+const UNSPACED = String.raw`[[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]--\p{M}]`
+/** Symbols that fold to letters, such as ™, and invisible characters, which fold to nothing. */
+const FOLDS_INTO_WORD = String.raw`[\p{Changes_When_NFKC_Casefolded}--[\p{P}\p{Z}\p{Sm}\p{Sk}]]`
+const IN_WORD = String.raw`[[\p{L}\p{N}\p{M}${FOLDS_INTO_WORD}]--${UNSPACED}]`
+
+const TOKEN = new RegExp(`${UNSPACED}${JOINING}*|${IN_WORD}+`, 'gv')
+const ASCII_TOKEN = /[a-z0-9]+/gi
+const INSIDE_WORD = new RegExp(`(?<=${IN_WORD})${IN_WORD}`, 'vy')
+const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v')
+const LEADING_MARKS = new RegExp(`^${JOINING}+`, 'u')
+
+/** A longer token, such as encoded data, is no word: it is neither stemmed nor offered as a correction. */
+export const LONGEST_WORD = 100
+
+export function tokensOf(text: string): string[] {
+  return text.match(isAscii(text) ? ASCII_TOKEN : TOKEN) ?? []
+}
+
+/** Whether the place before `text[at]` is not inside a word. */
+export function isBoundary(text: string, at: number): boolean {
+  INSIDE_WORD.lastIndex = at
+  return !INSIDE_WORD.test(text)
+}
+
+/** A piece of a query that lies within one token of any text that matches. */
+export interface Fragment {
+  text: string
+  /** Whether a word of that text must start with it, and end with it. */
+  isStart: boolean
+  isEnd: boolean
+}
+
+/** The fragments of a text that is looked for, in order. Its own two ends may be inside words unless it is said otherwise. */
+export function fragmentsOf(sought: string, isStart = false, isEnd = false): Fragment[] {
+  // A mark at the very start belongs to whichever character stands before it in the text.
+  const text = sought.replace(LEADING_MARKS, '')
+  return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
+    text: token,
+    isStart: index > 0 || (isStart && text === sought),
+    isEnd: index + token.length < text.length || isEnd,
+  }))
+}
+
+/** The same for folded text. Folding can move a mark to the unspaced character before it, so those go by themselves. */
+export function foldedFragmentsOf({ text, isStart, isEnd }: Fragment): Fragment[] {
+  return fragmentsOf(text, isStart, isEnd).map(fragment => {
+    const [character] = STARTS_UNSPACED.exec(fragment.text) ?? []
+    return character ? { text: character, isStart: false, isEnd: false } : fragment
+  })
+}

@@ -1,0 +1,57 @@
+import type { Counted, Lexicon } from './lexicon.ts'
+import type { Document } from './match.ts'
+import { LONGEST_WORD, tokensOf } from './tokens.ts'
+
+/** Numbers and identifiers are never offered as corrections. */
+const WORD = /^[\p{L}\p{M}]{1,30}$/u
+
+/** The folded words of several lexicons as one list. How the texts are divided among those makes no difference. */
+export class Vocabulary {
+  readonly total: number
+
+  constructor(private readonly lexicons: Lexicon[]) {
+    this.total = lexicons.reduce((sum, lexicon) => sum + lexicon.total, 0)
+  }
+
+  count(word: string): number {
+    return this.#merge(lexicon => lexicon.startingWith(word, 'itself')).get(word) ?? 0
+  }
+
+  /** The commonest word that starts so. */
+  completion(start: string): Counted | undefined {
+    const words = [...this.#merge(lexicon => lexicon.startingWith(start))]
+    const [commonest] = words.sort(([a, timesA], [b, timesB]) => timesB - timesA || (a < b ? -1 : 1))
+    return commonest && { word: commonest[0], count: commonest[1] }
+  }
+
+  near(typed: string, start: string, edits: number, strays: number): Map<string, number> {
+    return this.#merge(lexicon => lexicon.near(typed, start, edits, strays))
+  }
+
+  /** How often these letters occur, inside longer words too. */
+  countInside(text: string): number {
+    let sum = 0
+    for (const lexicon of this.lexicons) {
+      lexicon.tokensWith({ text, isStart: false, isEnd: false }, 'folded', (_, count) => {
+        sum += count
+        return true
+      })
+    }
+    return sum
+  }
+
+  #merge(find: (lexicon: Lexicon) => Counted[]): Map<string, number> {
+    const counts = new Map<string, number>()
+    for (const { word, count } of this.lexicons.flatMap(find)) counts.set(word, (counts.get(word) ?? 0) + count)
+    return new Map([...counts].filter(([word, count]) => count > 0 && WORD.test(word)))
+  }
+}
+
+/** Adds the words that a reader sees in a document to `counts`. */
+export function countWords({ title, body, meta }: Document, counts: Map<string, number>): void {
+  for (const text of [title, body, meta]) {
+    for (const token of tokensOf(text)) {
+      if (token.length <= LONGEST_WORD) counts.set(token, (counts.get(token) ?? 0) + 1)
+    }
+  }
+}
