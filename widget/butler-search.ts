@@ -13,7 +13,8 @@ import { SourcesController } from './controllers/sources.ts'
 import type { ListenerMethod } from './events.ts'
 import { onKeydown } from './keyboard.ts'
 import { type ButlerSearchLabels, withDefaults } from './labels.ts'
-import { buildGroups, type Palette } from './menu.ts'
+import { buildGroups } from './menu.ts'
+import type { Palette } from './palette.ts'
 import { styles } from './styles/index.ts'
 import { renderChips } from './view/chips.ts'
 import { renderFooter } from './view/footer.ts'
@@ -69,6 +70,7 @@ export class ButlerSearchElement extends LitElement {
     limit: { type: Number },
     categories: {},
     match: {},
+    fresh: { type: Boolean },
     hotkey: {},
     placeholder: {},
     theme: {},
@@ -94,6 +96,8 @@ export class ButlerSearchElement extends LitElement {
   /** The categories to search, separated by commas. */
   categories?: string
   match: MatchMode = 'smart'
+  /** Waits for the index to have every commit. Without it, a new row can take a second to be found. */
+  fresh = false
   /** The keys that open the palette, separated by commas; empty for none. */
   hotkey: string = defaultHotkey
   placeholder?: string
@@ -170,6 +174,7 @@ export class ButlerSearchElement extends LitElement {
         categories: categories.join() || this.categories,
         butlers: butlers.join(),
         match: this.match ?? 'smart',
+        fresh: this.fresh ? undefined : 'false',
       },
       this.#entry.typed ? (this.debounce ?? defaultDebounce) : 0,
     )

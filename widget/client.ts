@@ -27,6 +27,7 @@ export type Request = {
   categories?: string
   butlers?: string
   match?: MatchMode
+  fresh?: 'false'
 }
 
 export type Answer = Omit<SearchResponse, 'total'>

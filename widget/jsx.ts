@@ -10,6 +10,7 @@ type Settings =
   | 'limit'
   | 'categories'
   | 'match'
+  | 'fresh'
   | 'hotkey'
   | 'placeholder'
   | 'theme'

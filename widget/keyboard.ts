@@ -1,5 +1,5 @@
 import { isChord, isComposing } from './keys.ts'
-import type { Palette } from './menu.ts'
+import type { Palette } from './palette.ts'
 import type { Highlighted } from './view/list.ts'
 
 /** What the keys do in an open palette. */

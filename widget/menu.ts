@@ -1,29 +1,12 @@
 import { guard } from 'lit/directives/guard.js'
 import type { SearchResult } from '../api/contract/answers.ts'
-import type { ButlerSearchElement } from './butler-search.ts'
 import { type CommandMatch, matchCommands } from './commands.ts'
-import type { EntryController } from './controllers/entry.ts'
-import type { RecentsController } from './controllers/recents.ts'
-import type { SearchController } from './controllers/search.ts'
-import type { SelectionController } from './controllers/selection.ts'
-import type { SourcesController } from './controllers/sources.ts'
 import { navigateEvent } from './events.ts'
-import type { ButlerSearchLabels } from './labels.ts'
 import { followable, opensElsewhere, withBase } from './link.ts'
 import type { Row } from './paging.ts'
+import type { Host, Palette } from './palette.ts'
 import type { Group, Option } from './view/list.ts'
 import { commandRow, plainRow, resultRow } from './view/rows.ts'
-
-/** The element and its controllers, as the list and the views see them. */
-export interface Palette {
-  host: ButlerSearchElement
-  entry: EntryController
-  recents: RecentsController
-  search: SearchController
-  selection: SelectionController
-  sources: SourcesController
-  labels: ButlerSearchLabels
-}
 
 /** So many commands stand above a search's results. */
 const commandsBesideResults = 4
@@ -143,7 +126,7 @@ function resultOptions({ host, entry, recents }: Palette, found: Row[], keyOf: (
 }
 
 function link(
-  host: ButlerSearchElement,
+  host: Host,
   result: SearchResult,
   afterwards?: () => unknown,
 ): Pick<Option, 'href' | 'choose'> {

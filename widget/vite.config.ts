@@ -1,12 +1,21 @@
 import { fileURLToPath } from 'node:url'
+import minifyTemplates from '@lit-labs/rollup-plugin-minify-html-literals'
 import { defineConfig } from 'vite'
-import { asciiOnly, litGlobals, localiseLitGlobals, minifyTemplates, trimHotkeys } from './build/plugins.ts'
+import { asciiOnly } from './build/ascii-only.ts'
+
+/**
+ * Lit registers itself on `globalThis`, where a page's own Lit would warn of two versions. Inside the script that name
+ * is an object that keeps Lit's entries to itself, and reads all else from the window.
+ */
+const OWN_GLOBALS = `const globalThis = new Proxy({}, {
+  get: (own, name) => /Versions$|^litProperty/.test(name) ? own[name] : window[name],
+});`
 
 // Builds the classic script. The package's imports are built by unbuild.
 export default defineConfig({
   root: fileURLToPath(new URL('..', import.meta.url)),
   publicDir: false,
-  plugins: [minifyTemplates(), trimHotkeys(), localiseLitGlobals(), asciiOnly()],
+  plugins: [minifyTemplates({ failOnError: true }), asciiOnly()],
   build: {
     target: 'es2022',
     emptyOutDir: false,
@@ -16,7 +25,7 @@ export default defineConfig({
       output: {
         format: 'iife',
         entryFileNames: 'butler-search.js',
-        intro: `let ${litGlobals.join(', ')};`,
+        intro: OWN_GLOBALS,
         postBanner: '/*! butler-search, MIT. With Lit (c) Google LLC, BSD-3-Clause; hotkeys-js (c) Kenny Wong, MIT. */',
       },
     },

@@ -34,6 +34,9 @@ export async function freePort(): Promise<number> {
 
 export interface LocalServer {
   url: string
+  /** Its data folder, and a way to run one of its programs as its user. */
+  data: string
+  run(program: string, ...args: string[]): Promise<unknown>
   start(): Promise<unknown>
   stop(): Promise<unknown>
   remove(): Promise<void>
@@ -63,6 +66,8 @@ export async function startLocalServer(
   await start()
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    data,
+    run,
     start,
     stop,
     async remove() {

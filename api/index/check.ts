@@ -18,6 +18,9 @@ const MOST_CHANGES = 5000
 export class Check {
   /** The words that no row has any more. */
   readonly forgotten: WordKey[] = []
+  /** The file's state as it is after the check. Another process may have written the changes that this one found. */
+  state: FileState
+  /** The one that this check's next write builds on. */
   generation: number
   readonly #reader: RowReader
 
@@ -26,24 +29,23 @@ export class Check {
     private readonly tracking: Tracking,
     private readonly call: Call,
   ) {
+    this.state = file.state
     this.generation = file.state.generation
     this.#reader = new RowReader(tracking, call)
   }
 
   async run(earlier: string, later: string): Promise<void> {
     const { tracking, call } = this
-    const { path, state, writer } = this.file
+    const { path, writer } = this.file
     const continuity = tracking.continuity(earlier, later)
     if (continuity === 'another history') throw new NeedsRebuild('the database has been restored or replaced')
     const recent = continuity === 'unbroken' ? await tracking.recent(earlier, call) : []
 
     for (let part = 0; part < tracking.partCount; part++) {
       const { count, entries } = recent[part] ?? {}
-      const changed = entries?.length ? await writer.run(path, 'differing', part, entries) : []
-      await this.#apply(part, changed)
-      const { partCounts } = changed.length > 0 ? await writer.run(path, 'readState') : state
+      if (entries?.length) await this.#takeIn(part, await writer.run(path, 'differing', part, entries))
       // A deleted row leaves no trace but in the count.
-      if (!entries || count !== (partCounts[part] ?? 0)) await this.#apply(part, await this.#compare(part))
+      if (!entries || count !== (this.state.partCounts[part] ?? 0)) await this.#takeIn(part, await this.#compare(part))
     }
   }
 
@@ -63,7 +65,7 @@ export class Check {
     return all
   }
 
-  async #apply(part: number, changed: LedgerEntry[]): Promise<void> {
+  async #takeIn(part: number, changed: LedgerEntry[]): Promise<void> {
     for (const left = [...changed]; left.length > 0;) {
       const entries = left.splice(0, this.#reader.batchSize)
       const affected = await this.tracking.affected(
@@ -82,5 +84,6 @@ export class Check {
         this.generation++
       } while (affected.length > 0)
     }
+    this.state = await this.file.writer.run(this.file.path, 'readState')
   }
 }

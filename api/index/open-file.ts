@@ -127,7 +127,7 @@ export class OpenFile {
       const hasWritten = check.generation !== state.generation
       if (hasWritten || moment.time - state.asOf > SAVE_MARK_MS)
         await writer.run(path, 'saveMark', check.generation, mark, moment.time)
-      await this.#takeIn(hasWritten ? await writer.run(path, 'readState') : state, check.forgotten)
+      await this.#takeIn(check.state, check.forgotten)
       break
     }
     this.#mark = mark

@@ -5,17 +5,17 @@ import { withUrl } from './database.ts'
 
 /**
  * Stands between the API and a database, and keeps what each `sent` and `received`. While `silent` it swallows all
- * bytes, and new connections wait for the promise `gate`.
+ * bytes, and new connections wait for the promise `gate` and go to `port`.
  */
 export async function startRelay(url) {
   const { hostname, port } = new URL(url)
-  const relay = { silent: false, gate: undefined, connections: 0, sent: '', received: '' }
+  const relay = { silent: false, gate: undefined, connections: 0, sent: '', received: '', port }
   const server = createServer(async client => {
     relay.connections++
     client.on('error', () => {})
     cleanUp(() => client.destroy())
     await relay.gate
-    const upstream = connect(port, hostname).on('error', () => {})
+    const upstream = connect(relay.port, hostname).on('error', () => {})
     for (const [from, to, log] of [
       [client, upstream, 'sent'],
       [upstream, client, 'received'],

@@ -46,7 +46,6 @@ function listen(): void {
   // Its filter drops every key in a text field, Ctrl+K included.
   hotkeys.filter = () => true
   // One wildcard, because its own matching goes by key code and by remembered keyups: both fail on real keyboards.
-  // The classic script is built without the rest of the library: see trimHotkeys.
   hotkeys('*', { element: window as unknown as HTMLElement, capture: true }, routeKeydown)
 
   addEventListener('keypress', withholdRest, true)

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit'
-import type { Palette } from '../menu.ts'
+import type { Palette } from '../palette.ts'
 
 /** A chip for each category. `chosen` are those that the search is narrowed to, by chip or by `in:`. */
 export function renderChips({ entry, sources, labels }: Palette, chosen: string[]): TemplateResult {

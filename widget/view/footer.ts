@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import { isApple } from '../keys.ts'
-import type { Palette } from '../menu.ts'
+import type { Palette } from '../palette.ts'
 import type { Highlighted } from './list.ts'
 
 /** The keys that work on the highlighted row. Those that do something less usual are buttons too. */

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import { guard } from 'lit/directives/guard.js'
-import type { Palette } from '../menu.ts'
+import type { Palette } from '../palette.ts'
 import type { Row } from '../paging.ts'
 import { icon } from './icons.ts'
 

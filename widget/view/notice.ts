@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit'
-import type { Palette } from '../menu.ts'
+import type { Palette } from '../palette.ts'
 import { icon } from './icons.ts'
 
 interface Notice {

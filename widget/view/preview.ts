@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit'
 import type { PreviewController } from '../controllers/preview.ts'
-import type { Palette } from '../menu.ts'
+import type { Palette } from '../palette.ts'
 import { mark, resultText } from './marked-text.ts'
 import { badge, marked } from './rows.ts'
 import { longTime } from './short-time.ts'

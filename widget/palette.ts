@@ -1,0 +1,28 @@
+import type { LitElement } from 'lit'
+import type { ButlerSearchCommand } from './commands.ts'
+import type { EntryController } from './controllers/entry.ts'
+import type { RecentsController } from './controllers/recents.ts'
+import type { SearchController } from './controllers/search.ts'
+import type { SelectionController } from './controllers/selection.ts'
+import type { SourcesController } from './controllers/sources.ts'
+import type { ButlerSearchLabels } from './labels.ts'
+
+/** What the list and the views use of the element. */
+export interface Host extends LitElement {
+  base?: string
+  categories?: string
+  commands?: ButlerSearchCommand[]
+  colors?: Record<string, string>
+  hide(): void
+}
+
+/** The element and its controllers. */
+export interface Palette {
+  host: Host
+  entry: EntryController
+  recents: RecentsController
+  search: SearchController
+  selection: SelectionController
+  sources: SourcesController
+  labels: ButlerSearchLabels
+}
