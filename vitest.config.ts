@@ -1,11 +1,24 @@
 import { defineConfig } from 'vitest/config'
 
+/** These need no database, browser or build. */
+const UNIT = ['api/text/**/*.test.ts', 'api/**/*.unit.test.ts']
+
 export default defineConfig({
   test: {
-    include: ['api/**/*.test.ts', 'demo/**/*.test.ts'],
-    globalSetup: ['api/testing/global-setup.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000 } },
+    projects: [
+      { extends: true, test: { name: 'unit', include: UNIT } },
+      {
+        extends: true,
+        test: {
+          name: 'database',
+          include: ['api/**/*.test.ts', 'demo/**/*.test.ts'],
+          exclude: UNIT,
+          globalSetup: ['api/testing/global-setup.ts'],
+        },
+      },
+    ],
   },
 })

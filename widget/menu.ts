@@ -125,11 +125,7 @@ function resultOptions({ host, entry, recents }: Palette, found: Row[], keyOf: (
   return options
 }
 
-function link(
-  host: Host,
-  result: SearchResult,
-  afterwards?: () => unknown,
-): Pick<Option, 'href' | 'choose'> {
+function link(host: Host, result: SearchResult, afterwards?: () => unknown): Pick<Option, 'href' | 'choose'> {
   const url = followable(result.url)
   const href = url ? withBase(url, host.base) : undefined
   return {

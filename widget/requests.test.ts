@@ -121,8 +121,8 @@ describe('what is sent', () => {
     palette.element.categories = 'skills'
     await palette.settled()
     expect(palette.requests.map(({ url }) => url.search)).to.eql([
-      '?q=a&match=smart',
-      '?q=a&categories=skills&match=smart',
+      '?q=a&match=smart&fresh=false',
+      '?q=a&categories=skills&match=smart&fresh=false',
     ])
   })
 
@@ -131,8 +131,15 @@ describe('what is sent', () => {
     palette.element.limit = 2
     await palette.show('a')
     expect(palette.requests.filter(({ signal }) => !signal.aborted).map(({ url }) => url.search)).to.eql([
-      '?q=a&limit=2&match=smart',
+      '?q=a&limit=2&match=smart&fresh=false',
     ])
+  })
+
+  it('for an exact answer, with the attribute fresh', async () => {
+    const palette = await mount()
+    palette.element.toggleAttribute('fresh')
+    await palette.show('a')
+    expect(palette.requests.at(-1).url.search).to.equal('?q=a&match=smart')
   })
 })
 

@@ -35,7 +35,9 @@ describe('the classic script', () => {
     const page = await openPage()
     await loadScript(page)
     const { urls } = await search(page)
-    expect(urls).to.eql(['/sources', '?q=m&match=smart'].map(rest => `${location.origin}/assets/api/search${rest}`))
+    expect(urls).to.eql(
+      ['/sources', '?q=m&match=smart&fresh=false'].map(rest => `${location.origin}/assets/api/search${rest}`),
+    )
     await press('ArrowDown')
     await press('Enter')
     expect(page.location.hash).to.equal('#sessions-Second')

@@ -58,7 +58,10 @@ export async function createWorkload(
   const tables: Workload['tables'] = []
   for (const { postgres, category, butler } of engine.installation.sources()) {
     if (!postgres) continue
-    if (!postgres.server.connection.url.startsWith(url.replace(/\?.*/, '')) || postgres.server.database.address.name !== name) {
+    if (
+      !postgres.server.connection.url.startsWith(url.replace(/\?.*/, '')) ||
+      postgres.server.database.address.name !== name
+    ) {
       throw new ConfigError('The benchmark takes sources that are all in the database of DATABASE_URL')
     }
     for (const description of (await postgres.describe()).descriptions) tables.push({ category, butler, description })

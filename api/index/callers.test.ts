@@ -94,7 +94,10 @@ describe.runIf(realServer)('under row-level security', () => {
     const { db, api } = await startIndexed()
     const { role } = await db.createRole()
     for (const q of ['needle', 'absent']) {
-      expect(await api.search.search({ q }, { access: { role } })).toMatchObject({ total: 0, degraded: [{ reason: 'denied' }] })
+      expect(await api.search.search({ q }, { access: { role } })).toMatchObject({
+        total: 0,
+        degraded: [{ reason: 'denied' }],
+      })
     }
   })
 })

@@ -95,7 +95,9 @@ test('a `where` that names another table or the time is applied on reading', asy
 
 test('exact totals of conversations follow deletes', async () => {
   const db = await createButlersDatabase()
-  await db.sql(`INSERT INTO health.sessions (prompt, result) SELECT 'tea ' || n, 'more tea' FROM generate_series(1, 60) AS n`)
+  await db.sql(
+    `INSERT INTO health.sessions (prompt, result) SELECT 'tea ' || n, 'more tea' FROM generate_series(1, 60) AS n`,
+  )
   const api = startButlers(db)
   await api.index()
   expect((await api.search.searchMessages('tea')).total).toBe(120)
@@ -122,7 +124,11 @@ describe('a migration shows in the very next search, and the index is renewed', 
     ],
     ['a new type', `CREATE TABLE ${THINGS}`, `ALTER TABLE things ALTER body TYPE jsonb USING '["walnut"]'`],
     ['a rewrite to the same type', `CREATE TABLE ${THINGS}`, `ALTER TABLE things ALTER body TYPE text USING 'walnut'`],
-    ['a new type of id', `CREATE TABLE ${THINGS}`, `ALTER TABLE things ALTER id TYPE text; UPDATE things SET body = 'walnut'`],
+    [
+      'a new type of id',
+      `CREATE TABLE ${THINGS}`,
+      `ALTER TABLE things ALTER id TYPE text; UPDATE things SET body = 'walnut'`,
+    ],
   ])('%s', async (_, before, migration) => {
     const { db, api } = await startIndexed(before)
     await api.shows('walnut', [])
@@ -134,9 +140,10 @@ describe('a migration shows in the very next search, and the index is renewed', 
 })
 
 test('a file of other secret names or another language is not used', async () => {
-  const { db, api } = await startIndexed(`CREATE TABLE ${THINGS.replace('body text', `body text, data jsonb DEFAULT '{"pin": "4711"}'`)}`, {
-    settings: thingsSettings('meta = ["data"]'),
-  })
+  const { db, api } = await startIndexed(
+    `CREATE TABLE ${THINGS.replace('body text', `body text, data jsonb DEFAULT '{"pin": "4711"}'`)}`,
+    { settings: thingsSettings('meta = ["data"]') },
+  )
   await api.shows('4711', ['first'])
   for (const [setting, titles] of [
     ['secret_names = ["pin"]', []],

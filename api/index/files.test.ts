@@ -34,7 +34,9 @@ test('the files are private, and hold no secret', async () => {
   expect(await api.titles('state', 'bot_token')).toEqual(['bot_token'])
   expect(indexBytes(api)).toContain('plainword')
   expect(indexBytes(api)).not.toContain('qzv')
-  expect(new Set(readdirSync(api.indexDir).map(name => statSync(join(api.indexDir, name)).mode & 0o777))).toEqual(new Set([0o600]))
+  expect(new Set(readdirSync(api.indexDir).map(name => statSync(join(api.indexDir, name)).mode & 0o777))).toEqual(
+    new Set([0o600]),
+  )
 })
 
 test('enums, JSON titles and generated columns are indexed', async () => {
@@ -63,7 +65,8 @@ test('no text is too large or too odd', async () => {
     'piled marks': `'a' || repeat(chr(3954) || chr(3953), 20000) || ' marker'`,
     'the syntax of FTS5': `'"NEAR(a OR *) ^marker'`,
   }
-  for (const [title, body] of Object.entries(bodies)) await db.sql(`INSERT INTO things (title, body) VALUES ('${title}', ${body})`)
+  for (const [title, body] of Object.entries(bodies))
+    await db.sql(`INSERT INTO things (title, body) VALUES ('${title}', ${body})`)
   await api.shows('marker', Object.keys(bodies).reverse())
   await api.shows('"NEAR(a OR *', ['the syntax of FTS5'])
 })
@@ -87,7 +90,9 @@ test('a folder that cannot be written is said so, and search goes on', async () 
   const indexDir = join(createFolder({ file: '' }), 'file', 'below')
   const { api } = await startPlain('', { indexDir, index: true })
   expect(await api.titles('things', 'needle')).toEqual(['first'])
-  await expect.poll(() => api.logged).toMatchObject([{ message: 'An index was not built', cause: expect.stringContaining(indexDir) }])
+  await expect
+    .poll(() => api.logged)
+    .toMatchObject([{ message: 'An index was not built', cause: expect.stringContaining(indexDir) }])
 })
 
 describe.runIf(realServer)('on a real server', () => {
@@ -97,7 +102,9 @@ describe.runIf(realServer)('on a real server', () => {
     ['EUC_JP', '喫茶店', '茶'],
     ['SQL_ASCII', 'Café', 'CAFÉ'],
   ])('a database in %s', async (encoding, title, q) => {
-    const { db, api } = await startIndexed(undefined, { database: `TEMPLATE template0 ENCODING '${encoding}' LOCALE 'C'` })
+    const { db, api } = await startIndexed(undefined, {
+      database: `TEMPLATE template0 ENCODING '${encoding}' LOCALE 'C'`,
+    })
     await db.insert('things', { title })
     await api.shows(q, [title])
     await api.shows('한국어', [])
@@ -141,7 +148,9 @@ describe.runIf(realServer)('on a real server', () => {
   })
 
   test.each(['SIGINT', 'SIGKILL'])('a build that gets %s leaves nothing that is used', async signal => {
-    const { db, api } = await startPlain('INSERT INTO things (body) SELECT md5(n::text) FROM generate_series(1, 200000) AS n')
+    const { db, api } = await startPlain(
+      'INSERT INTO things (body) SELECT md5(n::text) FROM generate_series(1, 200000) AS n',
+    )
     const { flags, env } = like(api)
     const command = startCommand(['index', ...flags], { env })
     await expect.poll(() => readdirSync(api.indexDir).length, { interval: 5 }).toBeGreaterThan(0)

@@ -55,7 +55,12 @@ describe.runIf(realServer)('a check that misses the deadline', () => {
 
   test('on a large table the file answers, with `incomplete` and `asOf`', async () => {
     const { api, release } = await startSlow(20_001)
-    expect(await api.find('needle')).toMatchObject({ total: 1, degraded: [], incomplete: true, asOf: expect.any(String) })
+    expect(await api.find('needle')).toMatchObject({
+      total: 1,
+      degraded: [],
+      incomplete: true,
+      asOf: expect.any(String),
+    })
     await release()
     await expect.poll(() => api.look('needle')).toEqual({ titles: ['new', 'first'], by: 'index' })
   })

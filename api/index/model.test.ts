@@ -23,73 +23,96 @@ const everyDoor = ({ search }, q) =>
     search.verb({ op: 'search', query: q, effort: 'deep', limit: 7 }),
   ])
 
-test.runIf(realServer).each([1, 2])('seed %i', async seed => {
-  const db = await createDatabase()
-  const late = await connect(db.url)
-  const relay = await startRelay(db.url)
-  const rows = sample(awkwardRow, FIRST_ROWS + 3 * STEPS, seed).map((row, id) => ({ ...row, id }))
-  const options = { configDir: createFolder(butlerFiles(['general'])), settings: AWKWARD_SETTINGS }
-  const start = indexDir => startApi({ ...options, url: relay.url, indexDir, index: true })
-  await db.sql(AWKWARD_TABLES)
-  await storeAwkward(db, rows.splice(0, FIRST_ROWS))
-  let api = start()
-  await api.index()
+test.runIf(realServer).each([1, 2])(
+  'seed %i',
+  async seed => {
+    const db = await createDatabase()
+    const late = await connect(db.url)
+    const relay = await startRelay(db.url)
+    const rows = sample(awkwardRow, FIRST_ROWS + 3 * STEPS, seed).map((row, id) => ({ ...row, id }))
+    const options = { configDir: createFolder(butlerFiles(['general'])), settings: AWKWARD_SETTINGS }
+    const start = indexDir => startApi({ ...options, url: relay.url, indexDir, index: true })
+    await db.sql(AWKWARD_TABLES)
+    await storeAwkward(db, rows.splice(0, FIRST_ROWS))
+    let api = start()
+    await api.index()
 
-  let isOpen = false
-  const endLate = async how => {
-    if (isOpen) await late.query(how)
-    isOpen = false
-  }
-  const restart = async meanwhile => {
-    await api.search.close()
-    await meanwhile()
-    api = start(api.indexDir)
-  }
-  const some = n => `id % 13 = ${n % 13}`
-  const happenings = {
-    insert: () => storeAwkward(db, rows.splice(0, 3)),
-    async update(n) {
-      const { title, body, at } = rows.shift()
-      const values = [title, body, n % 2 ? null : new Date(at)]
-      await db.sql(`UPDATE things SET title = $1, body = $2, at = coalesce($3, at) WHERE ${some(n)}`, values)
-      await db.sql(`UPDATE general.sessions SET prompt = $1, result = $2, started_at = coalesce($3, started_at) WHERE ${some(n)}`, values)
-    },
-    delete: n => db.sql(`DELETE FROM things WHERE ${some(n)}; DELETE FROM general.sessions WHERE ${some(n)}`),
-    changeChildren: n =>
-      db.sql(`UPDATE notes SET thing = thing + 1 WHERE thing % 7 = ${n % 7}; DELETE FROM notes WHERE thing % 11 = ${n % 11}`),
-    async beginLate() {
-      await late.query(isOpen ? 'SAVEPOINT inner_work' : 'BEGIN')
-      isOpen = true
-      await storeAwkward({ sql: (text, values) => late.query(text, values) }, rows.splice(0, 3))
-    },
-    commitLate: () => endLate('COMMIT'),
-    rollBackLate: () => endLate('ROLLBACK'),
-    async truncate(n) {
-      await endLate('COMMIT')
-      await db.sql(`TRUNCATE ${['notes', 'things', 'general.sessions'][n % 3]}`)
-    },
-    async migrate() {
-      await endLate('COMMIT')
-      await db.sql('ALTER TABLE things RENAME title TO spare; ALTER TABLE things RENAME body TO title; ALTER TABLE things RENAME spare TO body')
-    },
-    restart: () => restart(() => happenings.insert()),
-    damage: n => restart(() => indexedFiles(api).slice(n % 3).forEach(path => writeFileSync(path, 'damaged'.repeat(1000)))),
-    lose: n => indexedFiles(api).slice(n % 3).forEach(path => rmSync(path, { force: true })),
-  }
-  const everyday = ['insert', 'update', 'delete', 'changeChildren', 'beginLate', 'commitLate']
-  const step = fc.tuple(fc.constantFrom(...Object.keys(happenings), ...everyday, ...everyday), fc.nat(1000), awkwardQuery([...rows]))
+    let isOpen = false
+    const endLate = async how => {
+      if (isOpen) await late.query(how)
+      isOpen = false
+    }
+    const restart = async meanwhile => {
+      await api.search.close()
+      await meanwhile()
+      api = start(api.indexDir)
+    }
+    const some = n => `id % 13 = ${n % 13}`
+    const happenings = {
+      insert: () => storeAwkward(db, rows.splice(0, 3)),
+      async update(n) {
+        const { title, body, at } = rows.shift()
+        const values = [title, body, n % 2 ? null : new Date(at)]
+        await db.sql(`UPDATE things SET title = $1, body = $2, at = coalesce($3, at) WHERE ${some(n)}`, values)
+        await db.sql(
+          `UPDATE general.sessions SET prompt = $1, result = $2, started_at = coalesce($3, started_at) WHERE ${some(n)}`,
+          values,
+        )
+      },
+      delete: n => db.sql(`DELETE FROM things WHERE ${some(n)}; DELETE FROM general.sessions WHERE ${some(n)}`),
+      changeChildren: n =>
+        db.sql(
+          `UPDATE notes SET thing = thing + 1 WHERE thing % 7 = ${n % 7}; DELETE FROM notes WHERE thing % 11 = ${n % 11}`,
+        ),
+      async beginLate() {
+        await late.query(isOpen ? 'SAVEPOINT inner_work' : 'BEGIN')
+        isOpen = true
+        await storeAwkward({ sql: (text, values) => late.query(text, values) }, rows.splice(0, 3))
+      },
+      commitLate: () => endLate('COMMIT'),
+      rollBackLate: () => endLate('ROLLBACK'),
+      async truncate(n) {
+        await endLate('COMMIT')
+        await db.sql(`TRUNCATE ${['notes', 'things', 'general.sessions'][n % 3]}`)
+      },
+      async migrate() {
+        await endLate('COMMIT')
+        await db.sql(
+          'ALTER TABLE things RENAME title TO spare; ALTER TABLE things RENAME body TO title; ALTER TABLE things RENAME spare TO body',
+        )
+      },
+      restart: () => restart(() => happenings.insert()),
+      damage: n =>
+        restart(() =>
+          indexedFiles(api)
+            .slice(n % 3)
+            .forEach(path => writeFileSync(path, 'damaged'.repeat(1000))),
+        ),
+      lose: n =>
+        indexedFiles(api)
+          .slice(n % 3)
+          .forEach(path => rmSync(path, { force: true })),
+    }
+    const everyday = ['insert', 'update', 'delete', 'changeChildren', 'beginLate', 'commitLate']
+    const step = fc.tuple(
+      fc.constantFrom(...Object.keys(happenings), ...everyday, ...everyday),
+      fc.nat(1000),
+      awkwardQuery([...rows]),
+    )
 
-  let unscanned = 0
-  for (const [place, [name, n, q]] of sample(step, STEPS, seed).entries()) {
-    await happenings[name](n)
-    relay.sent = ''
-    const answers = await everyDoor(api, q)
-    if (!relay.sent.includes(SCAN)) unscanned++
-    // A new one each time, so that it has nothing cached.
-    const scanning = startApi({ ...options, url: db.url })
-    expect(answers, `step ${place}: ${name}, then ${JSON.stringify(q)}`).toEqual(await everyDoor(scanning, q))
-    expect(answers.flatMap(answer => answer.degraded)).toEqual([])
-    await scanning.search.close()
-  }
-  expect(unscanned).toBeGreaterThan(STEPS / 3)
-}, 120_000)
+    let unscanned = 0
+    for (const [place, [name, n, q]] of sample(step, STEPS, seed).entries()) {
+      await happenings[name](n)
+      relay.sent = ''
+      const answers = await everyDoor(api, q)
+      if (!relay.sent.includes(SCAN)) unscanned++
+      // A new one each time, so that it has nothing cached.
+      const scanning = startApi({ ...options, url: db.url })
+      expect(answers, `step ${place}: ${name}, then ${JSON.stringify(q)}`).toEqual(await everyDoor(scanning, q))
+      expect(answers.flatMap(answer => answer.degraded)).toEqual([])
+      await scanning.search.close()
+    }
+    expect(unscanned).toBeGreaterThan(STEPS / 3)
+  },
+  120_000,
+)

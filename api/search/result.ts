@@ -2,7 +2,7 @@
 import type { SearchResult } from '../contract/answers.ts'
 import { yieldIfDue } from '../core/call.ts'
 import { fillLink } from '../core/link.ts'
-import type { Row } from '../core/row.ts'
+import type { Field, Row } from '../core/row.ts'
 import type { Table } from '../core/source.ts'
 import { cutExcerpt, cutTitle, toSnippet } from '../text/excerpt.ts'
 import { forDisplay } from '../text/json.ts'
@@ -52,9 +52,8 @@ function toResult({ row, step, source, table }: Hit & { row: Row }, link: string
 
 /** The texts that an excerpt may come from, in order of preference. A name is on show anyway, and so comes last. */
 function passageTexts({ title, fields }: Row, table: Table): string[] {
-  const texts = [...fields.filter(field => !field.isAside), ...fields.filter(field => field.isAside)].map(
-    ({ text }) => text,
-  )
+  const lateness = ({ role, isAside }: Field): number => (isAside ? 2 : role === 'meta' ? 1 : 0)
+  const texts = fields.toSorted((a, b) => lateness(a) - lateness(b)).map(({ text }) => text)
   const escaped = fields.flatMap(({ printed }) => printed ?? [])
   return table.proseTitle === undefined ? [...texts, title, ...escaped] : [title, ...texts, ...escaped]
 }

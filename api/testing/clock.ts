@@ -6,3 +6,23 @@ export function moveClock(ms) {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms, shouldAdvanceTime: true })
   cleanUp(() => vi.useRealTimers())
 }
+
+/** Time runs as usual until the test ends, and what this returns skips it ahead, so that a deadline needs no wait. */
+export function skippableTime() {
+  vi.useFakeTimers({
+    toFake: ['setTimeout', 'clearTimeout', 'performance'],
+    shouldAdvanceTime: true,
+    advanceTimeDelta: 5,
+  })
+  // Node's own goes by a timer that cannot be skipped.
+  const timeouts = vi.spyOn(AbortSignal, 'timeout').mockImplementation(ms => {
+    const controller = new AbortController()
+    setTimeout(() => controller.abort(), ms)
+    return controller.signal
+  })
+  cleanUp(() => {
+    timeouts.mockRestore()
+    vi.useRealTimers()
+  })
+  return ms => vi.advanceTimersByTime(ms)
+}

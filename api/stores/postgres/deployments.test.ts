@@ -28,9 +28,8 @@ test("two copies of the API take each other's continuation tokens", async () => 
 })
 
 describe.runIf(serverPrograms)('on servers of their own', () => {
-  test("a streaming replica answers from the primary's indexes, and its cache follows the stream", async () => {
+  test('a streaming replica answers, and its cache follows the stream', async () => {
     const primary = await startOwnServer()
-    await startButlers(primary).index()
     const replica = await startLocalServer([], { replicaOf: primary.url })
     cleanUp(replica.remove)
     const api = startButlers(replica)
@@ -40,11 +39,10 @@ describe.runIf(serverPrograms)('on servers of their own', () => {
   })
 
   test.runIf(hasProgram('pgbouncer'))(
-    'PgBouncer in transaction mode serves every door, and passes cancellation on',
+    'PgBouncer in transaction mode serves every door and `index`, and passes cancellation on',
     async () => {
       const server = await startOwnServer()
       await server.sql('CREATE ROLE stranger')
-      await startButlers(server).index()
       const port = await freePort()
       const cwd = createFolder({
         'users.txt': '"postgres" ""',
@@ -61,9 +59,14 @@ listen_port = ${port}\nunix_socket_dir =\nauth_type = trust\nauth_file = users.t
         'denied',
       )
       expect(await Promise.all([1, 2, 3].map(() => everyCount(api)))).toEqual([1, 2, 3].map(() => [1, 1, 1, 1, 1]))
+      await api.index()
+      await server.sql(`INSERT INTO general.sessions (prompt) VALUES ('green tea')`)
+      expect(await everyCount(api)).toEqual([2, 2, 2, 2, 2])
       await lock(server, 'health.research')
       const caller = new AbortController()
-      const dropped = api.search.search({ q: 'x', match: 'ranked' }, { signal: caller.signal }).catch(() => {})
+      const dropped = api.search
+        .search({ q: 'x' }, { access: { role: 'postgres' }, signal: caller.signal })
+        .catch(() => {})
       await expect.poll(() => waitingStatements(server)).toBe(1)
       await (caller.abort(), dropped)
       await expect.poll(() => waitingStatements(server)).toBe(0)

@@ -4,18 +4,30 @@ import { butlerTables } from '../../../demo/database/schema.ts'
 import { serverPrograms, startLocalServer } from '../../bench/local-server.ts'
 import { createButlersDatabase, startButlers } from '../../testing/api.ts'
 import { cleanUp } from '../../testing/clean-up.ts'
+import { skippableTime } from '../../testing/clock.ts'
 import { connect, lock, waitingStatements } from '../../testing/database.ts'
 import { startRelay } from '../../testing/relay.ts'
 
+const TIMEOUT_MS = 100_000
+/** A search stops waiting for its sources at nine tenths of its time. */
+const PAST_FIRST_STEP_MS = 0.91 * TIMEOUT_MS
+
+/** How many tables have given their candidates so far. */
+async function tablesAnswered({ search: { metrics } }) {
+  const counts = await Promise.all([metrics.cacheHits.get(), metrics.cacheMisses.get()])
+  return counts.flatMap(({ values }) => values).reduce((sum, { value }) => sum + value, 0)
+}
+
 /** General is on the tests' own server, and health on `url`. */
-async function startSplit(url, timeout = 2000) {
+async function startSplit(url) {
   const db = await createButlersDatabase()
   await db.insert('general.sessions', { prompt: 'needle one' })
-  const api = startButlers(db, { settings: `timeout_ms = ${timeout}\n[butlers.health]\nurl = "${url}"` })
-  return async (q = 'needle', match = 'literal') => {
-    const { total, degraded } = await api.find(q, { categories: 'sessions', match })
+  const api = startButlers(db, { settings: `timeout_ms = ${TIMEOUT_MS}\n[butlers.health]\nurl = "${url}"` })
+  const ask = async (q = 'needle') => {
+    const { total, degraded } = await api.find(q, { categories: 'sessions' })
     return [total, ...degraded.map(({ butler, reason }) => `${butler} ${reason}`)]
   }
+  return { api, ask }
 }
 
 const HEALTH = `${butlerTables('health')} INSERT INTO health.sessions (prompt) VALUES ('needle one');`
@@ -31,7 +43,7 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
 
   test('a server that is stopped, also in the middle of a statement', async () => {
     const server = await startHealth()
-    const ask = await startSplit(server.url, 20_000)
+    const { ask } = await startSplit(server.url)
     await lock(server, 'health.sessions')
     const during = ask()
     await expect.poll(() => waitingStatements({ sql: async text => (await server.client.query(text)).rows })).toBe(1)
@@ -46,7 +58,7 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
 
   test('a server that is out of connections; one of them is enough', async () => {
     const server = await startHealth(['max_connections=4', 'superuser_reserved_connections=0'])
-    const ask = await startSplit(server.url, 20_000)
+    const { ask } = await startSplit(server.url)
     const others = [await connect(server.url), await connect(server.url), await connect(server.url)]
     expect(await ask()).toEqual([1, 'health unreachable'])
     await others[0].end()
@@ -60,26 +72,37 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
     'a server that never answers on %s connections is soon not waited for',
     async connections => {
       const relay = await startRelay((await startHealth()).url)
-      const ask = await startSplit(relay.url)
+      const skip = skippableTime()
+      const { api, ask } = await startSplit(relay.url)
       if (connections === 'open') await ask()
       relay.silent = true
-      expect(await ask()).toEqual([1, expect.stringMatching(/^health (timeout|unreachable)$/)])
+      const before = await tablesAnswered(api)
+      const first = ask()
+      await expect.poll(() => tablesAnswered(api)).toBe(before + 3)
+      skip(PAST_FIRST_STEP_MS)
+      expect(await first).toEqual([1, expect.stringMatching(/^health (timeout|unreachable)$/)])
+      skip(TIMEOUT_MS)
       // A search that waited out its deadline would say `timeout`.
       for (const _ of [1, 2, 3]) expect(await ask()).toEqual([1, 'health unreachable'])
       relay.silent = false
-      await expect.poll(ask, { timeout: 20_000 }).toEqual([2])
+      skip(TIMEOUT_MS)
+      await expect.poll(ask).toEqual([2])
     },
   )
 
   test('a locked table takes one connection however many search, and smart still takes its next step', async () => {
     const db = await createButlersDatabase()
     await db.insert('general.sessions', { prompt: 'needle one' })
-    const api = startButlers(db, { settings: 'timeout_ms = 5000' })
+    const skip = skippableTime()
+    const api = startButlers(db, { settings: `timeout_ms = ${TIMEOUT_MS}` })
     const unlock = await lock(db, 'health.research')
     const answers = Promise.all(
       Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })),
     )
+    // Each search takes two steps in four butlers' sessions.
+    await expect.poll(() => tablesAnswered(api)).toBe(14 * 2 * 4)
     await expect.poll(() => waitingStatements(db)).toBe(1)
+    skip(PAST_FIRST_STEP_MS)
     for (const answer of await answers)
       expect(answer).toMatchObject({ total: 1, degraded: [{ category: 'research', reason: 'timeout' }] })
     await expect.poll(() => waitingStatements(db)).toBe(0)
