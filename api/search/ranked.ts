@@ -60,6 +60,7 @@ export function rankedStep(
 
   return {
     matchedBy: 'ranked',
+    coverage,
     matchIn,
     candidates(table, filters) {
       let cursor: Cursor | undefined

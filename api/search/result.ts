@@ -2,11 +2,11 @@
 import type { SearchResult } from '../contract/answers.ts'
 import { yieldIfDue } from '../core/call.ts'
 import { fillLink } from '../core/link.ts'
-import type { Field, Row } from '../core/row.ts'
+import type { Row } from '../core/row.ts'
 import type { Table } from '../core/source.ts'
 import { cutExcerpt, cutTitle, toSnippet } from '../text/excerpt.ts'
 import { forDisplay } from '../text/json.ts'
-import { highlightsIn } from '../text/match.ts'
+import { type Coverage, highlightsIn } from '../text/match.ts'
 import { choosePassage } from '../text/passage.ts'
 import type { Hit } from './hits.ts'
 import type { Run } from './run.ts'
@@ -32,7 +32,7 @@ function toResult({ row, step, source, table }: Hit & { row: Row }, link: string
   const match = step.matchIn(row.document, table)
   const wholeTitle = forDisplay((row.title || id).slice(0, titleLengthOf(table) + TITLE_MARGIN))
   const title = cutTitle(wholeTitle, highlightsIn(wholeTitle, match), titleLengthOf(table))
-  const passage = forDisplay(choosePassage(passageTexts(row, table), row.title, match) ?? '')
+  const passage = forDisplay(choosePassage(passageTexts(row, table, step.coverage), row.title, match) ?? '')
   const excerpt = cutExcerpt(passage, highlightsIn(passage, match))
   return {
     id,
@@ -51,9 +51,11 @@ function toResult({ row, step, source, table }: Hit & { row: Row }, link: string
 }
 
 /** The texts that an excerpt may come from, in order of preference. A name is on show anyway, and so comes last. */
-function passageTexts({ title, fields }: Row, table: Table): string[] {
-  const lateness = ({ role, isAside }: Field): number => (isAside ? 2 : role === 'meta' ? 1 : 0)
-  const texts = fields.toSorted((a, b) => lateness(a) - lateness(b)).map(({ text }) => text)
+function passageTexts({ title, fields: all }: Row, table: Table, coverage: Coverage = 'full'): string[] {
+  const fields = all.filter(({ role }) => coverage === 'full' || (coverage === 'content' && role === 'body'))
+  const texts = [...fields.filter(field => !field.isAside), ...fields.filter(field => field.isAside)].map(
+    ({ text }) => text,
+  )
   const escaped = fields.flatMap(({ printed }) => printed ?? [])
   return table.proseTitle === undefined ? [...texts, title, ...escaped] : [title, ...texts, ...escaped]
 }

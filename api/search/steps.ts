@@ -1,11 +1,12 @@
 import type { MatchedBy } from '../contract/answers.ts'
 import { type Filters, type Query, ranker } from '../core/query.ts'
 import type { Cursor, Table } from '../core/source.ts'
-import type { Document, Match } from '../text/match.ts'
+import type { Coverage, Document, Match } from '../text/match.ts'
 
 /** One way to read the query, and so to find rows and to rank them. */
 export interface Step {
   matchedBy: MatchedBy
+  coverage?: Coverage
   candidates(table: Table, filters: Filters): Cursor
   /** The rank of a row that was offered with this one, or undefined if it turns out not to match. */
   rankOf(document: Document, table: Table, offered: number): number | undefined
@@ -23,6 +24,7 @@ export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptio
   const [ofName, ofProse] = [ranker(query, false), ranker(query, true)]
   return {
     matchedBy,
+    coverage: options.coverage,
     candidates: (table, filters) => table.candidates({ ...filters, ...query }),
     rankOf: (document, table) => (table.proseTitle === undefined ? ofName : ofProse)(document),
     matchIn: () => match,
