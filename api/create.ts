@@ -61,13 +61,26 @@ export class Service extends Engine {
   /** Opens or starts to build the indexes, and logs a wrong table or column now rather than at somebody's first search. */
   async warmUp(): Promise<void> {
     const checks = await checkSources(this.installation)
-    for (const { source, postgres, failure } of checks) {
-      if (this.isClosed) return
-      const { butler, category } = source
-      if (failure)
-        this.logger.warn({ butler, category, reason: failure.reason, cause: failure.message }, 'A source is not ready')
-      else this.installation.indexes.prepare(await postgres.open().catch(() => []))
+    if (this.isClosed) return
+    for (const { source, failure } of checks) {
+      const details = {
+        butler: source.butler,
+        category: source.category,
+        reason: failure?.reason,
+        cause: failure?.message,
+      }
+      if (failure) this.logger.warn(details, 'A source is not ready')
     }
+    await this.openIndexes()
+  }
+
+  /** Reads the index files' words, which would otherwise take some of the first search's time. */
+  async openIndexes(): Promise<void> {
+    const { installation } = this
+    const tables = await Promise.all(
+      installation.sources().map(({ postgres }) => postgres?.open().catch(() => []) ?? []),
+    )
+    if (!this.isClosed) await installation.indexes.prepare(tables.flat())
   }
 
   close(): Promise<void> {

@@ -20,6 +20,7 @@ export const query = command(
     const engine = new Service(loadConfig(configOptions(args)), terminalLogger, { builds: 'none' })
     try {
       const { limit, match, categories, butlers } = args
+      await engine.openIndexes()
       const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
       console.log(args.json ? inertJson(response) : format(response))
       if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1

@@ -149,7 +149,8 @@ describe.runIf(realServer)('under load', () => {
       )
       .toBe('closed')
     latecomer.write('Host: localhost\r\n\r\n')
-    expect(await latecomer.toArray()).toEqual([])
+    // It is closed or reset, and gets no answer either way.
+    expect(await latecomer.toArray().catch(() => [])).toEqual([])
     await unlock()
     expect(await (await answer).json()).toMatchObject({ total: 1, degraded: [] })
     expect((await ended).code).toBe(0)

@@ -5,7 +5,8 @@ import { type Match, otherZones, RANK, titleRank, type Zone } from '../text/matc
 import { foldedFragmentsOf, type Fragment, fragmentsOf, LONGEST_WORD } from '../text/tokens.ts'
 import { asFragment } from '../text/words.ts'
 import type { Tier } from './file/candidates.ts'
-import { LONG_TOKEN, symbolTerms, termOf, wholeTitleTerms } from './file/format.ts'
+import { LONG_TOKEN, symbolTerms, termOf, wholeTitleTerm } from './file/format.ts'
+import { jointsOf } from './joints.ts'
 import type { Words } from './words.ts'
 
 /** Undefined rules out no doc. */
@@ -24,16 +25,15 @@ interface Choice {
   occurrences: number
 }
 
-/** Each term costs a seek. Beyond a few, they are worth it only if they rule out most docs. */
+/** Each term costs a seek. Beyond a few, they are worth it only while reading docs until a page is full would cost more. */
 const FEW_TERMS = 24
 const MOST_TERMS = 2000
-const COMMON_SHARE = 0.05
+const SEEKS_PER_PAGE_OF_DOCS = 20
 /** So few docs are read sooner than they are narrowed down further. */
-const FEW_OCCURRENCES = 40
+const FEW_OCCURRENCES = 8
 const MANY_OCCURRENCES = 1000
 const MOST_CHOICES = 4
 const MOST_PIECES = 12
-const MOST_PHRASES = 8
 
 export class Expressions {
   constructor(
@@ -49,9 +49,8 @@ export class Expressions {
       tiers.push({ rank: isProse ? proseRank : RANK.equalsTitle, expression: inTitle })
     } else if (inTitle !== NO_DOC) {
       const needle = foldCase(match.text)
-      const [equal] = wholeTitleTerms(needle)
       tiers.push(
-        { rank: RANK.equalsTitle, expression: equal },
+        { rank: RANK.equalsTitle, expression: wholeTitleTerm(needle) },
         { rank: RANK.startsTitleWord, expression: this.#literal(needle, 'title', 'at a word start') },
         { rank: RANK.inTitle, expression: inTitle },
       )
@@ -73,7 +72,9 @@ export class Expressions {
         ? fragmentsOf(word.text).map(fragment => ({ ...fragment, form: 'token' }))
         : foldedFragmentsOf(asFragment(word)).map(fragment => ({ ...fragment, form: 'folded' })),
     )
-    return this.#allOf([...this.#choices(pieces, zones).values()], match.words.map(({ text }) => text).join(' '))
+    const texts = match.words.map(({ text }) => text)
+    const joints = match.words.flatMap(word => jointsOf(asFragment(word), zones))
+    return this.#allOf(this.#choices(pieces, zones), joints, texts.join(' '), zones)
   }
 
   #literal(needle: string, zone: Zone, where?: 'at a word start'): Expression {
@@ -84,17 +85,17 @@ export class Expressions {
     if (where && first && !first.isStart && needle.startsWith(first.text)) {
       first.accepts = token => titleRank(token, first.text) !== RANK.inTitle
     }
-    const choices = this.#choices(pieces, [zone])
-    return this.#allOf(withPhrase(pieces.map(piece => choices.get(piece))), needle)
+    const joints = jointsOf({ text: needle, isStart: false, isEnd: false }, [zone])
+    return this.#allOf(this.#choices(pieces, [zone]), joints, needle, [zone])
   }
 
   /** For the pieces that rule out enough, until one is rare enough by itself. */
-  #choices(pieces: Piece[], zones: Zone[]): Map<Piece, Choice> {
-    const choices = new Map<Piece, Choice>()
+  #choices(pieces: Piece[], zones: Zone[]): Choice[] {
+    const choices: Choice[] = []
     for (const piece of pieces.toSorted((a, b) => b.text.length - a.text.length).slice(0, MOST_PIECES)) {
       const choice = this.#choice(piece, zones)
-      if (choice) choices.set(piece, choice)
-      if (choice && choice.occurrences <= FEW_OCCURRENCES) return new Map([[piece, choice]])
+      if (choice) choices.push(choice)
+      if (choice && choice.occurrences <= FEW_OCCURRENCES) return [choice]
     }
     return choices
   }
@@ -103,7 +104,8 @@ export class Expressions {
     const choice: Choice = { terms: [], occurrences: 0 }
     const isWorthIt = (): boolean =>
       choice.terms.length <= FEW_TERMS ||
-      (choice.terms.length <= MOST_TERMS && choice.occurrences < COMMON_SHARE * this.rowCount)
+      (choice.terms.length <= MOST_TERMS &&
+        choice.terms.length * choice.occurrences < SEEKS_PER_PAGE_OF_DOCS * this.rowCount)
     const add = (zone: Zone, token: string, count: number): boolean => {
       choice.terms.push(termOf(zone, token))
       choice.occurrences += count
@@ -125,15 +127,18 @@ export class Expressions {
     return choice
   }
 
-  /** The rarest choices. If even those are common, the symbols in the query's text help. */
-  #allOf(choices: Choice[], text: string): Expression {
+  /** The rarest choices and some joints. If even those are common, the symbols in the query's text help. */
+  #allOf(choices: Choice[], joints: string[], text: string, zones: Zone[]): Expression {
     const [rarest, ...others] = choices.toSorted((a, b) => a.occurrences - b.occurrences)
     if (rarest?.terms.length === 0) return NO_DOC
-    const chosen = rarest
-      ? [rarest, ...others.filter(({ terms }) => terms.length <= FEW_TERMS)].slice(0, MOST_CHOICES)
-      : []
-    const symbols = (rarest?.occurrences ?? Infinity) > MANY_OCCURRENCES ? symbolTerms(text).slice(0, MOST_CHOICES) : []
-    const parts = [...chosen.map(({ terms }) => `("${terms.join('" OR "')}")`), ...symbols]
+    const chosen = rarest ? [rarest, ...others.filter(({ terms }) => terms.length <= FEW_TERMS)] : []
+    const symbols =
+      (rarest?.occurrences ?? Infinity) > MANY_OCCURRENCES ? zones.map(zone => symbolTerms(zone, text)) : []
+    const parts = [
+      chosen.map(({ terms }) => `("${terms.join('" OR "')}")`),
+      joints,
+      symbols[0]?.map((_, at) => `(${symbols.map(ofZone => ofZone[at]).join(' OR ')})`) ?? [],
+    ].flatMap(some => some.slice(0, MOST_CHOICES))
     return parts.length > 0 ? parts.join(' AND ') : undefined
   }
 }
@@ -141,22 +146,4 @@ export class Expressions {
 export function anyOf(expressions: Expression[]): Expression {
   if (expressions.includes(undefined)) return undefined
   return expressions.flatMap(expression => (expression === NO_DOC ? [] : `(${expression})`)).join(' OR ')
-}
-
-/** The choices of neighbouring pieces, with the rarest and as many of its neighbours as is cheap made into phrases. */
-function withPhrase(choices: (Choice | undefined)[]): Choice[] {
-  const present = choices.filter(choice => choice !== undefined)
-  const [rarest] = present.toSorted((a, b) => a.occurrences - b.occurrences)
-  if (!rarest) return []
-  let { terms } = rarest
-  const used = new Set([rarest])
-  for (const step of [1, -1]) {
-    for (let at = choices.indexOf(rarest) + step; ; at += step) {
-      const next = choices[at]
-      if (!next || terms.length * next.terms.length > MOST_PHRASES) break
-      terms = terms.flatMap(phrase => next.terms.map(term => (step > 0 ? `${phrase} ${term}` : `${term} ${phrase}`)))
-      used.add(next)
-    }
-  }
-  return [{ terms, occurrences: rarest.occurrences }, ...present.filter(choice => !used.has(choice))]
 }

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import type { Tracking } from '../core/changes.ts'
 import { FORMAT_VERSION } from './file/format.ts'
 
@@ -16,9 +16,15 @@ const names = new WeakMap<Tracking, { table: string; identity: string }>()
 
 /** The folder of index files, which several processes may share. */
 export class Folder {
-  #listing = { changedAt: 0, listedAt: 0, names: [] as string[] }
+  #listing = { changedAt: 0, listedAt: 0, paths: [] as string[] }
+  /** Kept to the end of the tick, since a search asks for all of its tables at once. */
+  #paths: string[] | undefined
 
-  constructor(private readonly dir: string) {}
+  readonly #within: string
+
+  constructor(private readonly dir: string) {
+    this.#within = join(dir, sep)
+  }
 
   /** All of a store's files, finished or not. */
   filesOf(storeKey: string): string[] {
@@ -46,27 +52,32 @@ export class Folder {
   publish(unfinished: string, tracking: Tracking): string {
     const path = join(this.dir, `${namesOf(tracking).identity}-${Date.now()}.sqlite`)
     renameSync(unfinished, path)
+    this.#paths = undefined
     return path
   }
 
   remove(path: string): void {
     for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true })
+    this.#paths = undefined
   }
 
   #starting(prefix: string): string[] {
-    return this.#names().flatMap(name => (name.startsWith(prefix) ? join(this.dir, name) : []))
+    const start = this.#within + prefix
+    if (!this.#paths) process.nextTick(() => (this.#paths = undefined))
+    this.#paths ??= this.#list()
+    return this.#paths.filter(path => path.startsWith(start))
   }
 
-  #names(): string[] {
+  #list(): string[] {
     try {
       const changedAt = statSync(this.dir, { throwIfNoEntry: false })?.mtimeMs
       if (changedAt === undefined) return []
       const known = this.#listing
-      if (changedAt === known.changedAt && known.listedAt > changedAt + TIME_GRAIN_MS) return known.names
+      if (changedAt === known.changedAt && known.listedAt > changedAt + TIME_GRAIN_MS) return known.paths
       const listedAt = Date.now()
       const own = readdirSync(this.dir).filter(name => FINISHED.test(name) || UNFINISHED.test(name))
-      this.#listing = { changedAt, listedAt, names: own.sort() }
-      return own
+      this.#listing = { changedAt, listedAt, paths: own.sort().map(name => this.#within + name) }
+      return this.#listing.paths
     } catch {
       // A folder that cannot be read has no files to search by, and a build says why it cannot be written.
       return []

@@ -33,6 +33,7 @@ const REFRESH_SHARE = 0.7
 const WAIT_SHARE = 0.5
 /** A table of up to so many rows is scanned when its check is late, since that is exact and still in time. */
 const SCANNED_ROWS = 20_000
+const FIRST_CHECK_MS = 200
 
 /** Puts index files between search and its sources. It sends a store nothing but for a search or a build. */
 export class Indexes {
@@ -55,9 +56,9 @@ export class Indexes {
     return { ...source, open: call => this.#open(source, call) }
   }
 
-  /** Opens these tables' files, or starts to build them. */
-  prepare(tables: Table[]): void {
-    for (const table of tables) this.#indexed(table)
+  /** Starts to build these tables' files, or opens them. Resolves when those that are there have been read. */
+  async prepare(tables: Table[]): Promise<void> {
+    await Promise.allSettled(tables.flatMap(table => this.#indexed(table)?.file.loaded ?? []))
   }
 
   async status(table: Table): Promise<IndexStatus> {
@@ -114,13 +115,13 @@ export class Indexes {
     if (!indexed) return table
     const { file, tracking } = indexed
     try {
-      if (
-        await within(
-          waitEnds - performance.now(),
-          file.catchUp(tracking, moment).then(() => true),
-        )
-      )
-        return this.#table(source, indexed, call)
+      const caughtUp = file.catchUp(tracking, moment).then(() => true)
+      if (await within(waitEnds - performance.now(), caughtUp)) return this.#table(source, indexed, call)
+      if (file.rowCount <= SCANNED_ROWS) return table
+      // In a process that has just started, the file's words may still be on their way.
+      if (!file.contents) await file.loaded.then(() => within(FIRST_CHECK_MS, caughtUp))
+      const lag = file.checked.time < moment.time ? { asOf: file.checked.time, isBehind: true } : undefined
+      return this.#table(source, indexed, call, lag)
     } catch (error) {
       this.#warnOnce(
         { table: tracking.key, cause: messageOf(error) },
@@ -128,8 +129,6 @@ export class Indexes {
       )
       return table
     }
-    const isLarge = (file.contents?.state.rowCount ?? 0) > SCANNED_ROWS
-    return isLarge ? this.#table(source, indexed, call, { asOf: file.checked.time, isBehind: true }) : table
   }
 
   async #refresh(source: Source, { store }: Tracking, call: Call): Promise<void> {

@@ -34,6 +34,7 @@ export class OpenFile {
   /** About what a check takes. */
   checkMs = 0
   readonly loaded: Promise<void>
+  #rowCountAtStart = 0
   #mark = ''
   #running: Checking | undefined
   #next: Checking | undefined
@@ -56,6 +57,10 @@ export class OpenFile {
 
   inTurn<Value>(read: () => Promise<Value>): Promise<Value> {
     return this.workers.inTurn(read)
+  }
+
+  get rowCount(): number {
+    return this.contents?.state.rowCount ?? this.#rowCountAtStart
   }
 
   get isChecking(): boolean {
@@ -101,9 +106,11 @@ export class OpenFile {
   }
 
   async #load(): Promise<void> {
-    const { writer } = this.workers
+    const { reader, writer } = this.workers
     const [state] = await Promise.all([writer.run(this.path, 'readState'), this.read('readState')])
-    this.contents = { state, words: await Words.load(writer, this.path, state.generation) }
+    this.#rowCountAtStart = state.rowCount
+    const thread = reader.pending < writer.pending ? reader : writer
+    this.contents = { state, words: await Words.load(thread, this.path, state.generation) }
     this.checked = { version: undefined, time: state.asOf }
     this.#mark = state.mark
   }

@@ -102,8 +102,9 @@ export class Shelf {
   }
 
   #slotOf({ store, key }: Tracking): Slot {
-    const slot = this.#slots.get(store.key + key) ?? { unfit: new Set() }
-    this.#slots.set(store.key + key, slot)
+    const name = store.key + key
+    const slot = this.#slots.get(name) ?? { unfit: new Set() }
+    this.#slots.set(name, slot)
     return slot
   }
 

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
 import { packagePath } from '../package-path.ts'
+import { batchedChannel } from './file/channel.ts'
 import type { Operations, WorkerFunctions } from './file/worker.ts'
 
 export type Operation = keyof Operations
@@ -26,7 +27,8 @@ const YOUNG_HEAP_MB = 4
 /** A worker thread that works on index files. It starts when it is first needed, and keeps no idle process alive. */
 export class Thread {
   #running: { worker: Worker; remote: BirpcReturn<WorkerFunctions> } | undefined
-  #pending = 0
+  /** How many operations it has not answered yet. */
+  pending = 0
 
   async run<Name extends Operation>(path: string, name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
     const reply = await this.#ask(remote => remote.run(path, name, args))
@@ -44,11 +46,11 @@ export class Thread {
 
   async #ask<Value>(ask: (remote: BirpcReturn<WorkerFunctions>) => Promise<Value>): Promise<Value> {
     const { worker, remote } = (this.#running ??= this.#start())
-    if (this.#pending++ === 0) worker.ref()
+    if (this.pending++ === 0) worker.ref()
     try {
       return await ask(remote)
     } finally {
-      if (--this.#pending === 0) worker.unref()
+      if (--this.pending === 0) worker.unref()
     }
   }
 
@@ -57,10 +59,7 @@ export class Thread {
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     })
-    const remote = createBirpc<WorkerFunctions>(
-      {},
-      { post: data => worker.postMessage(data), on: listener => worker.on('message', listener), timeout: -1 },
-    )
+    const remote = createBirpc<WorkerFunctions>({}, { ...batchedChannel(worker), timeout: -1 })
     worker.on('error', error => remote.$close(error))
     worker.on('exit', () => {
       this.#running = undefined

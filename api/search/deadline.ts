@@ -10,8 +10,8 @@ const CHECKPOINTS = [0.9, 0.97, 1]
 
 interface Checkpoint {
   call: Call
-  /** Rejects when the work is stopped. */
-  stopped: Promise<never>
+  /** Each rejects a piece of work that is still running. */
+  waiting: Set<(reason: unknown) => void>
   stop(): void
   timer: NodeJS.Timeout
 }
@@ -19,7 +19,6 @@ interface Checkpoint {
 /** The time limit of one search, and the one place where its work is stopped. */
 export class Deadline {
   readonly #checkpoints = new Map<number, Checkpoint>()
-  #running = 0
 
   /** `caller` is the signal of whoever asked. */
   constructor(
@@ -39,18 +38,23 @@ export class Deadline {
   async limit<Value>(work: (call: Call) => Promise<Value>): Promise<Value> {
     this.caller?.throwIfAborted()
     const halfway = (1 + this.#shareUsed) / 2
-    const { call, stopped } = this.#checkpoint(CHECKPOINTS.find(share => share >= halfway) ?? 1)
-    this.#running++
-    const value = await Promise.race([work(call), stopped])
-    this.#running--
-    return value
+    const { call, waiting } = this.#checkpoint(CHECKPOINTS.find(share => share >= halfway) ?? 1)
+    call.signal.throwIfAborted()
+    // Not a race with one promise for all, which would keep every answer in memory for as long as the signal is.
+    return new Promise((resolve, reject) => {
+      waiting.add(reject)
+      work(call).then(value => {
+        waiting.delete(reject)
+        resolve(value)
+      }, reject)
+    })
   }
 
   end(): void {
     this.caller?.removeEventListener('abort', this.#stopAll)
     for (const { timer } of this.#checkpoints.values()) clearTimeout(timer)
     // A source that failed in one of its statements may have another still running.
-    if (this.#running > 0) this.#stopAll()
+    for (const { waiting, stop } of this.#checkpoints.values()) if (waiting.size > 0) stop()
   }
 
   get #shareUsed(): number {
@@ -64,10 +68,14 @@ export class Deadline {
     const controller = new AbortController()
     const { signal } = controller
     setMaxListeners(0, signal)
-    const stop = (): void => controller.abort(new SourceError('timeout', `no answer within ${timeoutMs} ms`))
+    const waiting: Checkpoint['waiting'] = new Set()
+    const stop = (): void => {
+      controller.abort(new SourceError('timeout', `no answer within ${timeoutMs} ms`))
+      for (const reject of waiting) reject(signal.reason)
+    }
     const checkpoint = {
       call: { ...this.call, signal },
-      stopped: new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason))),
+      waiting,
       stop,
       timer: setTimeout(stop, Math.max((share - this.#shareUsed) * timeoutMs, 0)),
     }

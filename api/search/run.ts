@@ -58,13 +58,10 @@ export class Run {
   async complete<Value>(search: () => Promise<Value>): Promise<Value> {
     try {
       const first = await search()
-      if (!this.#hasMetChange || !this.#deadline.hasTime) return first
+      if (!this.#deadline.hasTime) return first
+      const reopened = await this.#reopenStale()
+      if (!this.#hasMetChange && reopened === 0) return first
       this.checksEveryRow = true
-      for (const [source, { error }] of this.#failures) {
-        if (!(error instanceof StaleTable)) continue
-        this.#failures.delete(source)
-        this.#opened.delete(source)
-      }
       return await search()
     } finally {
       this.#deadline.end()
@@ -112,7 +109,6 @@ export class Run {
     } catch (thrown) {
       this.context.signal?.throwIfAborted()
       const error = thrown instanceof SourceError ? thrown : new SourceError('error', messageOf(thrown))
-      if (error instanceof StaleTable) this.noteChange()
       if (need === 'required' || !this.#failures.has(source)) this.#failures.set(source, { error, need })
       return undefined
     } finally {
@@ -143,6 +139,19 @@ export class Run {
 
   get #startTime(): number {
     return Date.now() - (performance.now() - this.context.startedAt)
+  }
+
+  /** Gives how many stale sources could be opened anew. One that is simply missing is no reason to search twice. */
+  async #reopenStale(): Promise<number> {
+    const stale = [...this.#failures].filter(([, { error }]) => error instanceof StaleTable)
+    const opened = await Promise.all(
+      stale.map(([source, { need }]) => {
+        this.#failures.delete(source)
+        this.#opened.delete(source)
+        return this.attempt(source, need, call => this.#open(source, call))
+      }),
+    )
+    return opened.filter(Boolean).length
   }
 
   #open(source: Source, call: Call): Promise<Table[]> {

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein'
 import { firstIndexWhere } from './binary-search.ts'
 import { fold } from './fold.ts'
+import { eachHolder, signaturesOf } from './signatures.ts'
 import type { Fragment } from './tokens.ts'
 import { contains } from './words.ts'
 
@@ -9,13 +10,21 @@ export interface Counted {
   count: number
 }
 
-/** A lexicon as it goes from one thread to another: its lines in order, with a line break after each, and their counts. */
+/** A lexicon as it goes from one thread to another. */
 export interface PackedLexicon {
+  /** In order, with a line break after each. */
   lines: string
+  starts: Uint32Array
   counts: Int32Array
+  /** For each line, a bit for each letter of its folded form. */
+  letters: Int32Array
+  /** A line is flagged if its token is not its own folded form. */
+  signatures: Int32Array
 }
 
 const NEWLINE = 10
+/** About what its arrays take with nothing in them. */
+const EMPTY_BYTES = 500
 
 /** A token's line in a lexicon: its folded form, and after a tab the token itself if that differs. */
 export function lexiconLine(token: string): string {
@@ -31,83 +40,74 @@ export function tokenOfLine(line: string): string {
 export class Lexicon {
   /** How many tokens the texts have, repeats included. */
   total: number
+  readonly #lines: string
   readonly #starts: Uint32Array
-  /** For each line, a bit for each letter of its folded form, and one for each pair of letters. They rule most lines out. */
+  readonly #counts: Int32Array
   readonly #letters: Int32Array
-  readonly #pairs: Int32Array
+  readonly #signatures: Int32Array
 
-  /** The places of the lines whose token is not its own folded form. */
-  readonly #unfolded: number[] = []
-  private readonly lines: string
-  private readonly counts: Int32Array
-
-  constructor({ lines, counts }: PackedLexicon) {
-    this.lines = lines
-    this.counts = counts
+  constructor({ lines, starts, counts, letters, signatures }: PackedLexicon) {
+    this.#lines = lines
+    this.#starts = starts
+    this.#counts = counts
+    this.#letters = letters
+    this.#signatures = signatures
     this.total = counts.reduce((sum, count) => sum + count, 0)
-    this.#starts = new Uint32Array(counts.length + 1)
-    this.#letters = new Int32Array(counts.length)
-    this.#pairs = new Int32Array(counts.length)
-    for (let place = 0, at = 0; place < counts.length; place++) {
-      const end = lines.indexOf('\n', at)
-      this.#letters[place] = letterBits(lines, at, end)
-      this.#pairs[place] = pairBits(lines, at, end)
-      if (lines.slice(at, end).includes('\t')) this.#unfolded.push(place)
-      this.#starts[place + 1] = at = end + 1
-    }
   }
 
   /** From counts by token. A negative count takes from the other lexicons of a `Vocabulary`. */
   static of(counts: Map<string, number>): Lexicon {
-    return new Lexicon(Lexicon.pack(counts))
+    return new Lexicon(Lexicon.pack([...counts.keys()], [...counts.values()]))
   }
 
-  static pack(counts: Map<string, number>): PackedLexicon {
-    const lines = [...counts.keys()].map(lexiconLine).sort()
+  static pack(tokens: string[], counts: number[]): PackedLexicon {
+    const sorted = tokens
+      .map((token, at) => ({ line: lexiconLine(token), count: counts[at] ?? 0 }))
+      .sort((a, b) => (a.line < b.line ? -1 : 1))
+    const lines = sorted.map(({ line }) => line)
+    const starts = new Uint32Array(lines.length + 1)
+    lines.forEach((line, place) => (starts[place + 1] = (starts[place] as number) + line.length + 1))
     return {
       lines: [...lines, ''].join('\n'),
-      counts: Int32Array.from(lines, line => counts.get(tokenOfLine(line)) ?? 0),
+      starts,
+      counts: new Int32Array(sorted.map(({ count }) => count)),
+      letters: new Int32Array(lines.map(letterBits)),
+      signatures: signaturesOf(lines, line => line.includes('\t')),
     }
   }
 
   get bytes(): number {
-    return 2 * this.lines.length + 16 * this.counts.length + 100
+    return EMPTY_BYTES + 2 * this.#lines.length + 12 * this.#counts.length + this.#signatures.byteLength
   }
 
   /** Changes the count of a line that is here. Returns whether it is. */
   recount(line: string, count: number): boolean {
     const place = this.#placeOf(line)
     if (this.#line(place) !== line) return false
-    this.total += count - (this.counts[place] ?? 0)
-    this.counts[place] = count
+    this.total += count - (this.#counts[place] ?? 0)
+    this.#counts[place] = count
     return true
   }
 
   /** The tokens that have the fragment, as they are or once folded, until `visit` returns false. */
   tokensWith(fragment: Fragment, form: 'token' | 'folded', visit: (token: string, count: number) => boolean): void {
-    for (const place of this.#mayHave(fragment)) {
-      const line = this.#line(place)
-      const count = this.counts[place] ?? 0
-      if (count === 0 || !line.includes(fragment.text)) continue
+    const { text, isStart, isEnd } = fragment
+    const offer = (place: number): boolean => {
+      const count = this.#counts[place] ?? 0
+      const line = count === 0 ? '' : this.#line(place)
+      if (!line.includes(text)) return true
       const token = tokenOfLine(line)
-      if (contains(form === 'token' ? token : foldedOf(line), fragment) && !visit(token, count)) return
+      return !contains(form === 'token' ? token : foldedOf(line), fragment) || visit(token, count)
     }
-  }
+    if (!isStart) return eachHolder(this.#signatures, text, false, offer)
 
-  /** The places of at least the lines that have the fragment. */
-  #mayHave({ text, isStart, isEnd }: Fragment): number[] {
-    const wanted = pairBits(text, 0, text.length)
-    const pairs = this.#pairs
     // A token that folding leaves alone has no word start but its own, so those that start so stand together.
-    const [start, end] = isStart
-      ? [this.#placeOf(text), this.#placeOf(text + (isEnd ? '\n' : '\uFFFF'))]
-      : [0, pairs.length]
-    const places: number[] = []
-    for (let place = start; place < end; place++) if (((pairs[place] as number) & wanted) === wanted) places.push(place)
-    for (const place of isStart ? this.#unfolded : []) {
-      if (((pairs[place] as number) & wanted) === wanted && (place < start || place >= end)) places.push(place)
+    const start = this.#placeOf(text)
+    let end = start
+    for (; end < this.#counts.length && this.#lines.startsWith(isEnd ? `${text}\n` : text, this.#starts[end]); end++) {
+      if (!offer(end)) return
     }
-    return places
+    eachHolder(this.#signatures, text, true, place => (place >= start && place < end) || offer(place))
   }
 
   /** The folded words that start so. A word can come more than once. */
@@ -121,7 +121,7 @@ export class Lexicon {
   /** The folded words that start with `start` and are within so many edits of `typed`, with all but `strays` of its letters. */
   near(typed: string, start: string, edits: number, strays: number): Counted[] {
     const found: Counted[] = []
-    const own = letterBits(typed, 0, typed.length)
+    const own = letterBits(typed)
     const letters = this.#letters
     for (let place = this.#placeOf(start), end = this.#placeOf(`${start}\uFFFF`); place < end; place++) {
       const theirs = letters[place] as number
@@ -134,16 +134,16 @@ export class Lexicon {
   }
 
   #counted(place: number): Counted {
-    return { word: foldedOf(this.#line(place)), count: this.counts[place] ?? 0 }
+    return { word: foldedOf(this.#line(place)), count: this.#counts[place] ?? 0 }
   }
 
   #line(place: number): string {
-    return this.lines.slice(this.#starts[place], (this.#starts[place + 1] ?? 1) - 1)
+    return this.#lines.slice(this.#starts[place], (this.#starts[place + 1] ?? 1) - 1)
   }
 
   /** Of the first line that is not before this one. */
   #placeOf(line: string): number {
-    return firstIndexWhere(this.counts.length, place => this.#line(place) >= line)
+    return firstIndexWhere(this.#counts.length, place => this.#line(place) >= line)
   }
 }
 
@@ -153,20 +153,9 @@ function foldedOf(line: string): string {
 }
 
 /** Up to the tab, if there is one. */
-function letterBits(text: string, start: number, end: number): number {
+function letterBits(text: string): number {
   let bits = 0
-  for (let at = start; at < end && text.charCodeAt(at) > NEWLINE; at++) bits |= 1 << text.charCodeAt(at)
-  return bits
-}
-
-/** A character beyond ASCII is rare enough to have a bit by itself too. */
-function pairBits(text: string, start: number, end: number): number {
-  let bits = 0
-  for (let at = start; at < end; at++) {
-    const unit = text.charCodeAt(at)
-    if (unit > 127) bits |= 1 << unit
-    if (at > start) bits |= 1 << (Math.imul(text.charCodeAt(at - 1) * 131 + unit, 0x9e3779b1) >>> 27)
-  }
+  for (let at = 0; at < text.length && text.charCodeAt(at) > NEWLINE; at++) bits |= 1 << text.charCodeAt(at)
   return bits
 }
 

@@ -20,6 +20,10 @@ export function tokensOf(text: string): string[] {
   return text.match(isAscii(text) ? ASCII_TOKEN : TOKEN) ?? []
 }
 
+export function isUnspaced(token: string): boolean {
+  return STARTS_UNSPACED.test(token)
+}
+
 /** Whether the place before `text[at]` is not inside a word. */
 export function isBoundary(text: string, at: number): boolean {
   INSIDE_WORD.lastIndex = at
@@ -38,6 +42,7 @@ export interface Fragment {
 export function fragmentsOf(sought: string, isStart = false, isEnd = false): Fragment[] {
   // A mark at the very start belongs to whichever character stands before it in the text.
   const text = sought.replace(LEADING_MARKS, '')
+  if (text === '' && sought !== '') return [{ text: [...sought][0] ?? '', isStart: false, isEnd: false }]
   return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
     text: token,
     isStart: index > 0 || (isStart && text === sought),

@@ -1,7 +1,7 @@
 // The demo dashboard's own backend: the pages that search results lead to.
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Database } from '../../api/stores/postgres/database.ts'
+import type { Pool } from 'pg'
 import { BUTLERS } from '../database/schema.ts'
 import type { Entry, Page } from '../page.ts'
 
@@ -65,7 +65,7 @@ export const ENTRY_LINKS = {
 
 export class Records {
   constructor(
-    private readonly database: Database,
+    private readonly database: Pool,
     private readonly configDir: string,
   ) {}
 
@@ -106,7 +106,7 @@ export class Records {
 
   async #rows(butler: string, tab: string): Promise<Row[]> {
     const kind = KINDS[tab]
-    return kind ? this.database.read<Row>({ text: `${kind.select(butler)} ORDER BY time DESC` }) : []
+    return kind ? (await this.database.query<Row>(`${kind.select(butler)} ORDER BY time DESC`)).rows : []
   }
 
   #skills(butler: string): Entry[] {

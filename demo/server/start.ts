@@ -3,19 +3,15 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { H3 } from 'h3'
 import pg from 'pg'
-import { connectionTo } from '../../api/config/connection.ts'
 import { loadConfig } from '../../api/config/load.ts'
 import { Service } from '../../api/create.ts'
 import { createApp } from '../../api/index.ts'
 import { createLogger } from '../../api/log.ts'
 import { packagePath } from '../../api/package-path.ts'
-import { Database } from '../../api/stores/postgres/database.ts'
 import { startEmbeddedDatabase } from '../database/embedded.ts'
 import { seed } from '../database/seed.ts'
 import { addPages } from './pages.ts'
 import { ENTRY_LINKS, Records } from './records.ts'
-
-const PAGE_TIMEOUT_MS = 5000
 
 export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(): Promise<void> }> {
   const embedded = await startEmbeddedDatabase()
@@ -35,7 +31,7 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
     { builds: 'all' },
   )
   await search.warmUp()
-  const database = new Database(connectionTo(url, undefined, {}), { timeoutMs: PAGE_TIMEOUT_MS, maxConnections: 2 })
+  const database = new pg.Pool({ connectionString: url, max: 2 }).on('error', () => {})
   const app = createApp(search, { allowHosts: [] })
   addPages(app, new Records(database, configDir))
 
@@ -43,7 +39,7 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
     app,
     databaseUrl: url,
     async stop() {
-      await Promise.all([search.close(), database.close()])
+      await Promise.all([search.close(), database.end()])
       await embedded.stop()
       rmSync(indexDir, { recursive: true, force: true })
     },

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { comparePositions } from '../../core/order.ts'
 import type { Entry, Searchable } from '../../core/row.ts'
 import { type Document, type Zone, ZONES } from '../../text/match.ts'
+import { fold } from '../../text/fold.ts'
 import type { Stemmer } from '../../text/stems.ts'
 import { LONGEST_WORD, tokensOf } from '../../text/tokens.ts'
 import { type Doc, docsWhere, documentOf } from './docs.ts'
@@ -9,10 +10,11 @@ import {
   FIRST_IN_ORDER,
   LONG_TOKEN,
   MIDDLE_DOC,
-  storedSymbolTerms,
+  jointTerm,
+  symbolTerms,
   termOf,
   toStored,
-  wholeTitleTerms,
+  wholeTitleTerm,
 } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 
@@ -92,13 +94,13 @@ export class DocWriter {
 
   /** A document's terms and lengths. It counts the document in, or with a `step` of -1 out. */
   #analyse(document: Document, step: number): { terms: string; title: number; rest: number } {
-    const terms = [
-      ...wholeTitleTerms(document.title),
-      ...storedSymbolTerms(ZONES.map(zone => document[zone]).join(' ')),
-    ]
+    const terms = [wholeTitleTerm(document.title)]
     const lengths = { title: 0, body: 0, meta: 0, printed: 0 }
     for (const [zone, words] of this.#words) {
-      const tokens = tokensOf(document[zone]).map(token => (token.length > LONGEST_WORD ? LONG_TOKEN : token))
+      const text = document[zone]
+      if (text === '') continue
+      const all = tokensOf(text)
+      const tokens = all.map(token => (token.length > LONGEST_WORD ? LONG_TOKEN : token))
       for (const token of tokens) {
         const word = words.get(token)
         if (word) word.change += step
@@ -106,6 +108,13 @@ export class DocWriter {
       }
       lengths[zone] = tokens.length
       if (tokens.length > 0) terms.push(termOf(zone, tokens.join(` ${termOf(zone, '')}`)))
+
+      const folded = fold(text)
+      const neighbours = folded === text ? all : tokensOf(folded)
+      for (let at = 1; at < neighbours.length; at++) {
+        terms.push(jointTerm(zone, neighbours[at - 1] as string, neighbours[at] as string))
+      }
+      terms.push(...symbolTerms(zone, folded === text ? text : text + folded))
     }
     const [title, rest] = [lengths.title, lengths.body + lengths.meta]
     this.#totals.rows += step

@@ -1,6 +1,4 @@
 // What an index file holds. Any change here, or in how text/ folds, splits or stems, takes a new version.
-import { createHash } from 'node:crypto'
-import { fold, isAscii } from '../../text/fold.ts'
 import { BETWEEN_FIELDS, type Zone } from '../../text/match.ts'
 
 export const FORMAT_VERSION = 1
@@ -26,12 +24,11 @@ export const SCHEMA = `
   CREATE INDEX words_by_stem ON words (stem) WHERE stem IS NOT NULL;
   CREATE INDEX words_by_other_stem ON words (other_stem) WHERE other_stem IS NOT NULL;
   CREATE TABLE ledger (part, bucket, key TEXT, count, stamp, PRIMARY KEY (part, bucket, key)) WITHOUT ROWID;
-  CREATE TABLE buckets (part, bucket, count, sum, PRIMARY KEY (part, bucket)) WITHOUT ROWID;`
+  CREATE TABLE buckets (part, bucket, sum, PRIMARY KEY (part, bucket)) WITHOUT ROWID;
+  CREATE TABLE parts (part INTEGER PRIMARY KEY, count);`
 
 /** Stands for any token that is too long to be a word. */
 export const LONG_TOKEN = ''
-/** No query is longer. */
-const LONGEST_EQUAL_TITLE = 1024
 const SYMBOL = /[\p{P}\p{S}]/gu
 
 /** The driver would cut a text at `BETWEEN_FIELDS`, which is NUL. A capital letter can stand in, as texts are in lower case. */
@@ -51,16 +48,25 @@ export function termOf(zone: Zone, token: string): string {
 }
 
 /** Finds the title that equals a query. */
-export function wholeTitleTerms(title: string): string[] {
-  return title.length > LONGEST_EQUAL_TITLE ? [] : [`e${createHash('sha1').update(title).digest('hex').slice(0, 8)}`]
+export function wholeTitleTerm(title: string): string {
+  return `e${title.length}x${title
+    .slice(0, 40)
+    .replace(/[^a-z\d]/g, '')
+    .slice(0, 12)}`
 }
 
 /** One for each kind of punctuation or symbol, for queries that have little else. */
-export function symbolTerms(text: string): string[] {
-  return [...new Set(text.match(SYMBOL))].map(symbol => `s${symbol.codePointAt(0)?.toString(36)}`)
+export function symbolTerms(zone: Zone, text: string): string[] {
+  return [...new Set(text.match(SYMBOL))].map(symbol => `s${termOf(zone, symbol.codePointAt(0)?.toString(36) ?? '')}`)
 }
 
-/** Those of a stored text, which a query can match as it is or folded. */
-export function storedSymbolTerms(text: string): string[] {
-  return symbolTerms(isAscii(text) ? text : text + fold(text))
+/** How many characters a joint has of the word before it, and of the one after. */
+export const JOINT = { before: 2, after: 3 }
+
+/**
+ * A joint is where two folded words meet: `such common` has `chcom`. Common words seldom stand side by side, and a
+ * joint finds where they do, even if the query has only the end of one and the start of the other.
+ */
+export function jointTerm(zone: Zone, before: string, after: string): string {
+  return `j${zone.charAt(0)}${before.slice(-JOINT.before)}${after.slice(0, JOINT.after)}`
 }

@@ -8,11 +8,15 @@ export function record(file: Sqlite, part: number, entries: LedgerEntry[]): void
     if (count === 0) file.run('DELETE FROM ledger WHERE part = ? AND bucket = ? AND key = ?', part, bucket, key)
     else file.run('INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?)', part, bucket, key, count, stamp)
     file.run(
-      'INSERT INTO buckets VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count, sum = sum + excluded.sum',
+      'INSERT INTO buckets VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET sum = sum + excluded.sum',
       part,
       bucket,
-      count - oldCount,
       stamp - oldStamp,
+    )
+    file.run(
+      'INSERT INTO parts VALUES (?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count',
+      part,
+      count - oldCount,
     )
   }
 }

@@ -21,8 +21,7 @@ export function readState(file: Sqlite): FileState {
     SELECT json_object('generation', generation, 'mark', mark, 'asOf', as_of, 'language', language, 'rowCount', row_count,
       'totalLengths', json_object('title', title_length, 'rest', rest_length), 'wordCount', word_count, 'newStrays', new_strays) FROM state`)
   const partCounts: number[] = []
-  for (const [part, count] of file.all<[number, number]>('SELECT part, sum(count) FROM buckets GROUP BY part'))
-    partCounts[part] = count
+  for (const [part, count] of file.all<[number, number]>('SELECT part, count FROM parts')) partCounts[part] = count
   return { ...state, partCounts }
 }
 

@@ -12,15 +12,15 @@ const WORDS_PER_PAGE = 50_000
 
 /** The words after `after`, and the last of them if there may be more. */
 export function wordPage(file: Sqlite, zone: Zone, after: string): { lexicon: PackedLexicon; last?: string } {
-  const words = file.json<[string, number][]>(
-    `SELECT json_group_array(json_array(token, CAST(count AS INTEGER))) FROM (SELECT token, count FROM words WHERE zone = ? AND token > ? ORDER BY token LIMIT ${WORDS_PER_PAGE})`,
-    zone,
-    after,
-  )
-  return {
-    lexicon: Lexicon.pack(new Map(words)),
-    last: words.length === WORDS_PER_PAGE ? words.at(-1)?.[0] : undefined,
-  }
+  const [tokens = null, counts = null, last] =
+    file.get<[string | null, string | null, string]>(
+      `SELECT group_concat(token, char(10)), group_concat(CAST(count AS INTEGER)), max(token)
+      FROM (SELECT token, count FROM words WHERE zone = ? AND token > ? ORDER BY token LIMIT ${WORDS_PER_PAGE})`,
+      zone,
+      after,
+    ) ?? []
+  const lexicon = Lexicon.pack(tokens?.split('\n') ?? [], JSON.parse(`[${counts ?? ''}]`))
+  return { lexicon, last: lexicon.counts.length === WORDS_PER_PAGE ? last : undefined }
 }
 
 export function longTokenCounts(file: Sqlite): WordCount[] {

@@ -4,6 +4,7 @@ import { createBirpc } from 'birpc'
 import { messageOf } from '../../core/errors.ts'
 import { addRows, enter, finishBuild, queued, startBuild } from './building.ts'
 import { candidates, messages } from './candidates.ts'
+import { batchedChannel } from './channel.ts'
 import { compare, differing, differingBuckets, unseen } from './ledger.ts'
 import { entries, postings } from './postings.ts'
 import { Sqlite } from './sqlite.ts'
@@ -42,6 +43,8 @@ function fileAt(path: string): Sqlite {
   open.set(path, file)
   // A deleted row's text is overwritten. A power cut may lose the last writes, which the next check makes again.
   file.exec('PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0')
+  // The system caches the file too, and there may be hundreds of them.
+  file.exec('PRAGMA cache_size = -500')
   return file
 }
 
@@ -68,7 +71,4 @@ const functions = {
 
 export type WorkerFunctions = typeof functions
 
-createBirpc(functions, {
-  post: data => parentPort?.postMessage(data),
-  on: listener => parentPort?.on('message', listener),
-})
+if (parentPort) createBirpc(functions, batchedChannel(parentPort))

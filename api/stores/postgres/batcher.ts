@@ -22,7 +22,12 @@ export class Batcher {
 
   constructor(private readonly database: Database) {
     const limit = Math.min(Math.ceil(database.timeoutMs / 8), MOST_STATEMENT_MS)
-    this.#settings = { ...NO_WAIT_FOR_LOCKS, statement_timeout: String(limit) }
+    this.#settings = {
+      ...NO_WAIT_FOR_LOCKS,
+      statement_timeout: String(limit),
+      // Planning a read by key anew for each list of keys takes longer than the read.
+      plan_cache_mode: 'force_generic_plan',
+    }
   }
 
   read<Row>(statement: Statement, call: Call): Promise<Row[]> {

@@ -19,8 +19,9 @@ export type Settings = Record<string, string>
 const REPLAY_CONFLICT = '40001'
 const ROWS_PER_FETCH = 1000
 
-const BEGIN = { name: 'begin', text: 'BEGIN READ ONLY' }
-const ROLLBACK = { name: 'rollback', text: 'ROLLBACK' }
+// Outside a transaction nothing is prepared: PGlite would mix its several messages with another connection's.
+const BEGIN = { text: 'BEGIN READ ONLY' }
+const ROLLBACK = { text: 'ROLLBACK' }
 const FETCH = { text: `FETCH ${ROWS_PER_FETCH} FROM found`, rowMode: 'array' } as const
 const SET = 'SELECT count(set_config(key, value, true)) FROM json_each_text($1)'
 

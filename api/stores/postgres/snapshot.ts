@@ -12,9 +12,8 @@ export interface Snapshot extends Moment {
 }
 
 /** A standby's snapshot does not show every commit, so its place in the log counts too. Some providers refuse to tell it. */
-const REPLAY = { name: 'replay', text: 'SELECT pg_last_wal_replay_lsn()::text AS position' }
+const REPLAY = { text: 'SELECT pg_last_wal_replay_lsn()::text AS position' }
 const SNAPSHOT = {
-  name: 'snapshot',
   text: `SELECT pg_current_snapshot()::text AS snapshot, pg_is_in_recovery() AS standby,
     date_part('epoch', pg_postmaster_start_time())::text AS start`,
 }

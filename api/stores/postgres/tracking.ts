@@ -126,7 +126,7 @@ export class PostgresTracking implements Tracking {
     // The mark's xmin, since a transaction that was running then can have committed since.
     const since = String(BigInt((JSON.parse(mark) as Mark).xmin) % 2n ** 32n)
     const statements = this.#parts.map(part => {
-      const isRecent = anyOf(part.xmins.map(xmin => `age(${xmin}) BETWEEN 0 AND (SELECT age($1::xid))`))
+      const isRecent = anyOf(part.xmins.map(xmin => `age(${xmin}) <= (SELECT age($1::xid)) AND age(${xmin}) >= 0`))
       const text = `
         WITH scanned AS MATERIALIZED (
           SELECT count(*) FILTER (WHERE ${counted(part)})::float8 AS count, array_agg(${part.key}) FILTER (WHERE ${isRecent}) AS keys FROM ${part.from})

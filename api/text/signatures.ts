@@ -1,0 +1,62 @@
+// Which of very many short lines can hold a piece of text, found without reading them.
+//
+// Each character of a line, and each pair of characters, marks the line in one of 128 columns. A column has a bit for
+// each line, so one AND of two columns rules out 32 lines.
+
+const LETTER_COLUMNS = 26
+const HASHED_COLUMNS = 102
+const FLAG_COLUMN = LETTER_COLUMNS + HASHED_COLUMNS
+/** More of a text would rule out next to nothing more. */
+const MOST_CHARACTERS = 12
+
+export function signaturesOf(lines: string[], isFlagged: (line: string) => boolean): Int32Array {
+  const blocks = Math.ceil(lines.length / 32)
+  const bits = new Int32Array((FLAG_COLUMN + 1) * blocks)
+  const mark = (column: number, place: number): void => {
+    const at = column * blocks + (place >> 5)
+    bits[at] = (bits[at] as number) | (1 << place)
+  }
+  lines.forEach((line, place) => {
+    if (isFlagged(line)) mark(FLAG_COLUMN, place)
+    for (let at = 0; at < line.length; at++) {
+      mark(characterColumn(line, at), place)
+      if (at > 0) mark(pairColumn(line, at), place)
+    }
+  })
+  return bits
+}
+
+/** Visits the places of at least the lines that hold the text, until `visit` returns false. */
+export function eachHolder(
+  bits: Int32Array,
+  text: string,
+  onlyFlagged: boolean,
+  visit: (place: number) => boolean,
+): void {
+  const blocks = bits.length / (FLAG_COLUMN + 1)
+  const length = Math.min(text.length, MOST_CHARACTERS)
+  // Those that rule out most come first.
+  const starts = onlyFlagged ? [FLAG_COLUMN * blocks] : []
+  for (let at = 1; at < length; at++) starts.push(pairColumn(text, at) * blocks)
+  for (let at = 0; at < length; at++) starts.push(characterColumn(text, at) * blocks)
+
+  for (let block = 0; block < blocks; block++) {
+    let left = -1
+    for (let at = 0; left !== 0 && at < starts.length; at++) left &= bits[(starts[at] as number) + block] as number
+    // `left & -left` is the lowest bit that is set.
+    for (; left !== 0; left &= left - 1) if (!visit(32 * block + 31 - Math.clz32(left & -left))) return
+  }
+}
+
+function characterColumn(text: string, at: number): number {
+  const letter = text.charCodeAt(at) - 'a'.charCodeAt(0)
+  return letter >= 0 && letter < LETTER_COLUMNS ? letter : hashedColumn(text.charCodeAt(at))
+}
+
+function pairColumn(text: string, at: number): number {
+  return hashedColumn(text.charCodeAt(at - 1) * 131 + text.charCodeAt(at))
+}
+
+function hashedColumn(value: number): number {
+  return LETTER_COLUMNS + ((Math.imul(value, 0x9e3779b1) >>> 12) % HASHED_COLUMNS)
+}
