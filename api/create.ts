@@ -1,5 +1,6 @@
 // The only place that wires the stores to search.
 import { type Config, type ConfigOptions, loadConfig } from './config/load.ts'
+import { languagesOf } from './config/settings.ts'
 import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from './contract/answers.ts'
 import type { ConversationOptions, SearchParameters } from './contract/requests.ts'
 import type { Logger } from './core/logger.ts'
@@ -8,6 +9,7 @@ import { checkSources } from './installation/check.ts'
 import { Installation } from './installation/installation.ts'
 import { createLogger } from './log.ts'
 import { type CallOptions, Engine } from './search/engine.ts'
+import { QueryParser } from './text/query.ts'
 
 export interface SearchOptions extends ConfigOptions {
   /** Default: JSON lines on standard error. */
@@ -54,7 +56,8 @@ export class Service extends Engine {
   ) {
     const installation = new Installation(config, logger, policy)
     const { timeout_ms: timeoutMs, max_in_flight: maxInFlight, log_queries: logsQueries } = config.settings
-    super(installation, { timeoutMs, maxInFlight, logsQueries, secrets: installation.secrets }, logger)
+    const parser = new QueryParser(languagesOf(config.settings), config.settings.synonyms)
+    super(installation, { timeoutMs, maxInFlight, logsQueries, secrets: installation.secrets, parser }, logger)
     this.installation = installation
   }
 

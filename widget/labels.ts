@@ -44,6 +44,10 @@ export interface ButlerSearchLabels {
   results: (count: number) => string
   /** Shown above results that are for a correction. */
   corrected: (query: string) => string
+  /** The heading of the best result, where it is taken out of its category and put on top. */
+  best: (category: string) => string
+  /** Shown above results that lack some of the query's words. */
+  partial: string
   /** Shown when the search ran out of time before it had tried everything. */
   incomplete: string
   /** Shown when sources gave no answer; `sources` reads like `health (Sessions, Research)`. */
@@ -78,6 +82,8 @@ const defaultLabels: ButlerSearchLabels = {
   category: label => label,
   results: count => `${count} result${count === 1 ? '' : 's'}`,
   corrected: query => `Showing results for ${query}`,
+  best: category => `Best match in ${category}`,
+  partial: 'No result has every word. These have some.',
   incomplete: 'Only the closest matches were searched.',
   degraded: sources => `Results may be missing. No answer from ${sources}.`,
 }

@@ -3,7 +3,7 @@ import type { SearchResult } from '../api/contract/answers.ts'
 import { type CommandMatch, matchCommands } from './commands.ts'
 import { navigateEvent } from './events.ts'
 import { followable, opensElsewhere, withBase } from './link.ts'
-import type { Row } from './paging.ts'
+import { keyOf, type Row } from './paging.ts'
 import type { Host, Palette } from './palette.ts'
 import type { Group, Option } from './view/list.ts'
 import { commandRow, plainRow, resultRow } from './view/rows.ts'
@@ -25,7 +25,7 @@ export function buildGroups(palette: Palette, completions: string[]): Group[] {
     { label: labels.recent, options: entry.text.trim() || entry.parent ? [] : recentOptions(palette) },
     { label: labels.filters, options: completionOptions },
     ...commandGroups(palette),
-    ...resultGroups(palette),
+    ...withBestOnTop(resultGroups(palette), palette),
   ].filter(({ options }) => options.length)
 }
 
@@ -83,11 +83,11 @@ function resultGroups(palette: Palette): Group[] {
     const { label, icon } = sources.describe(name)
     const paging = search.pages.get(name)!
     const { rows, hasMore, isCutOff } = paging
-    const keyOf = (index: number): string => `result-${encodeURIComponent(name)}-${index}`
+    const keyAt = (index: number): string => `result-${encodeURIComponent(name)}-${index}`
     const showMore = async (): Promise<void> => {
       recents.commit()
       await search.showMore(name)
-      if (search.pages.get(name) === paging && paging.rows[rows.length]) selection.choose(keyOf(rows.length))
+      if (search.pages.get(name) === paging && paging.rows[rows.length]) selection.choose(keyAt(rows.length))
     }
     return {
       label: labels.category(label, name),
@@ -95,13 +95,27 @@ function resultGroups(palette: Palette): Group[] {
       stale: search.loading,
       showMore: hasMore ? showMore : undefined,
       isCutOff,
-      options: resultOptions(palette, rows, keyOf),
+      options: resultOptions(palette, rows, keyAt),
     }
   })
 }
 
+/** The best result leaves its category for a group of its own, unless it is the first one anyway. */
+function withBestOnTop(groups: Group[], { search, labels }: Palette): Group[] {
+  const best = search.answer?.best
+  const isBest = ({ result }: Option): boolean => Boolean(best && result && keyOf(result) === keyOf(best))
+  const own = groups.find(({ options }) => options.some(isBest))
+  if (!own || groups.flatMap(({ options }) => options).findIndex(isBest) === 0) return groups
+
+  const others = own.options.filter(option => !isBest(option))
+  const top = { ...own, label: labels.best(own.label), options: own.options.filter(isBest) }
+  // "Show more" stays with the rest of the category, if there is any.
+  if (others.length) Object.assign(top, { showMore: undefined, isCutOff: false })
+  return [top, ...groups.map(group => (group === own ? { ...own, options: others } : group))]
+}
+
 /** The same array for the same results, so that an arrow key does not work out hundreds of rows again. */
-function resultOptions({ host, entry, recents }: Palette, found: Row[], keyOf: (index: number) => string): Option[] {
+function resultOptions({ host, entry, recents }: Palette, found: Row[], keyAt: (index: number) => string): Option[] {
   const { base, colors } = host
   const known = optionsByResults.get(found)
   if (known && known.base === base && known.colors === colors) return known.options
@@ -114,7 +128,7 @@ function resultOptions({ host, entry, recents }: Palette, found: Row[], keyOf: (
       choose(click)
     }
     return {
-      key: keyOf(index),
+      key: keyAt(index),
       result,
       href,
       content: guard([result, colors], () => resultRow(result, colors)),

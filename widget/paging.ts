@@ -95,8 +95,8 @@ export function pageOf(answer: Answer, category: string, mayCorrect: boolean): P
   return { results, hasMore: answer.more.includes(category) && results.length === all.length }
 }
 
-function keyOf({ butler, source, id }: SearchResult): string {
-  return JSON.stringify([butler, source, id])
+export function keyOf({ category, butler, source, id }: SearchResult): string {
+  return JSON.stringify([category, butler, source, id])
 }
 
 /** Many butlers link to one skill's folder. Skills of one name whose text differs are not copies. */

@@ -1,4 +1,5 @@
 import { loadConfig } from '../config/load.ts'
+import { languagesOf } from '../config/settings.ts'
 import type { IndexStatus } from '../index/indexes.ts'
 import { withCommandTimeout } from '../installation/check.ts'
 import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../installation/diagnose.ts'
@@ -17,7 +18,7 @@ export const doctor = command(
   { role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' }, ...configArgs },
   async args => {
     const config = loadConfig(configOptions(args))
-    const { timeout_ms: timeoutMs, language } = config.settings
+    const { timeout_ms: timeoutMs } = config.settings
     // The report has all that would be logged.
     const installation = new Installation(withCommandTimeout(config), { warn() {}, error() {} }, { builds: 'none' })
     const diagnosis = await diagnose(installation).finally(() => installation.close())
@@ -26,9 +27,9 @@ export const doctor = command(
       diagnosis.brokenButlers.length
     const sections = [
       ...diagnosis.databases.map(database => databaseSection(database, timeoutMs)),
-      knownLanguage(language)
-        ? []
-        : [`Note: there is no stemmer for the language ${language}, so ranked takes its words as they are.`],
+      languagesOf(config.settings)
+        .filter(language => !knownLanguage(language))
+        .map(language => `Note: there is no stemmer for the language ${language}, so its words are taken as they are.`),
       skillsSection(diagnosis),
       diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
       grantsSection(diagnosis, args.role),

@@ -3,6 +3,7 @@ import { stringify } from 'smol-toml'
 import { connectionTo, serverUrl } from '../config/connection.ts'
 import { isOrigin } from '../config/settings.ts'
 import { ConfigError, messageOf, SourceError } from '../core/errors.ts'
+import { sampleFormats } from '../init/formats.ts'
 import { recogniseFramework } from '../init/frameworks.ts'
 import { type Proposal, propose } from '../init/propose.ts'
 import { Database } from '../stores/postgres/database.ts'
@@ -32,7 +33,7 @@ export const init = command(
     try {
       const tables = await surveyTables(database)
       const framework = await recogniseFramework(database, tables)
-      const proposal = propose(tables, framework)
+      const proposal = propose(tables, framework, await sampleFormats(database, tables))
       if (proposal.sources.length === 0 && args['config-dir'] === undefined) {
         throw new ConfigError([`The database ${name} has no table to search.`, ...leftOutLines(proposal)].join('\n'))
       }
@@ -66,8 +67,9 @@ function toToml(proposal: Proposal, origins: string[] | undefined): string {
       '# The pages that may search. Whoever can use them can find all that is listed below.',
       origins ? stringify({ allow_origins: origins }).trim() : '# allow_origins = ["http://localhost:8000"]',
     ],
-    ...proposal.sources.map(({ settings, withheld }) => [
+    ...proposal.sources.map(({ settings, formats, withheld }) => [
       stringify({ sources: [settings] }).trim(),
+      ...(formats.size > 0 ? [`formats = ${inlineTable(formats)}`] : []),
       ...(settings.link ? [] : [`# link = "/${settings.category}/{id}"`]),
       ...(withheld.length > 0 ? [inert(`# Left out, as they look like credentials: ${withheld.join(', ')}`)] : []),
     ]),
@@ -77,6 +79,11 @@ function toToml(proposal: Proposal, origins: string[] | undefined): string {
     .map(lines => lines.join('\n'))
     .join('\n\n')
     .trimEnd()
+}
+
+/** On one line, so that what a user adds below it still belongs to the source. */
+function inlineTable(members: Map<string, string>): string {
+  return `{ ${[...members].map(([name, value]) => stringify({ [name]: value }).trim()).join(', ')} }`
 }
 
 function leftOutLines({ leftOut }: Proposal): string[] {

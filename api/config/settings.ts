@@ -17,10 +17,19 @@ export interface Settings {
   /** Without them, the default rule holds. */
   secret_names?: string[]
   language: string
+  /** Groups of words or phrases that each find the others. */
+  synonyms: string[][]
   include_confidential: boolean
   butlers: Record<string, { url: string; index_url?: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string }>
   sources: (SourceSettings | PresetSettings)[]
+}
+
+const SYNONYMS_EXPECTED = 'must be lists of two or more, such as [["sofa", "couch"], ["nyc", "new york"]]'
+const MOST_SYNONYMS = 20
+
+export function languagesOf({ language, sources }: Settings): string[] {
+  return [...new Set([language, ...sources.flatMap(source => source.language ?? [])])]
 }
 
 export function readSettings(path: string | undefined, env: Environment): Settings {
@@ -42,6 +51,13 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
     text,
     v.check(value => /^[^/*]+$/.test(value) && URL.canParse(`http://${value}`), 'must be a name like "dash.example"'),
   )
+  const language = v.pipe(text, v.regex(/^[\w.]+$/, 'must name a text search configuration, such as "german"'))
+  const synonym = v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit'))
+  const synonymGroup = v.pipe(
+    v.array(synonym, SYNONYMS_EXPECTED),
+    v.minLength(2, SYNONYMS_EXPECTED),
+    v.maxLength(MOST_SYNONYMS, `must have at most ${MOST_SYNONYMS} words or phrases`),
+  )
 
   return strictTable({
     timeout_ms: v.optional(wholeNumber('a whole number of milliseconds', 600_000), 2000),
@@ -54,10 +70,8 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
     allow_origins: v.optional(list(origin), []),
     allow_hosts: v.optional(list(host), []),
     secret_names: v.optional(list(v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit')))),
-    language: v.optional(
-      v.pipe(text, v.regex(/^[\w.]+$/, 'must name a text search configuration, such as "german"')),
-      'english',
-    ),
+    language: v.optional(language, 'english'),
+    synonyms: v.optional(v.array(synonymGroup, SYNONYMS_EXPECTED), []),
     include_confidential: v.optional(v.boolean('must be true or false'), false),
     butlers: v.optional(v.record(v.string(), strictTable({ url, index_url: v.optional(url) }), 'must be a table'), {}),
     categories: v.optional(
@@ -68,7 +82,7 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
       ),
       {},
     ),
-    sources: v.optional(v.array(sourceSchema(text, url), 'must be written [[sources]], once for each'), []),
+    sources: v.optional(v.array(sourceSchema(text, url, language), 'must be written [[sources]], once for each'), []),
   })
 }
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { type Format, FORMATS } from '../text/formats/formats.ts'
 import { strictTable } from './toml-file.ts'
 
 interface TableSettings {
@@ -6,6 +7,8 @@ interface TableSettings {
   table: string
   schema?: string
   fields: string[]
+  /** By column. */
+  formats: Record<string, Format>
   time?: string
   where?: string
 }
@@ -27,6 +30,7 @@ export interface SourceSettings extends TableSettings {
   meta: string[]
   children: ChildSettings[]
   kind: 'entity' | 'fact'
+  language?: string
   link?: string
 }
 
@@ -34,7 +38,7 @@ const PRESET_NAMES = ['saiki', 'memogarden'] as const
 export type PresetName = (typeof PRESET_NAMES)[number]
 
 /** A `[[sources]]` entry for a store whose tables are known. */
-export interface PresetSettings extends Pick<SourceSettings, 'butler' | 'url' | 'index_url' | 'link'> {
+export interface PresetSettings extends Pick<SourceSettings, 'butler' | 'url' | 'index_url' | 'link' | 'language'> {
   preset: PresetName
   schema: string
 }
@@ -45,6 +49,7 @@ const CATEGORY_NAME = /^\p{L}[\p{L}\p{M}\p{N} ._-]*$/u
 export function sourceSchema(
   text: v.GenericSchema<string>,
   url: v.GenericSchema<string>,
+  language: v.GenericSchema<string>,
 ): v.GenericSchema<unknown, SourceSettings | PresetSettings> {
   const columns = v.pipe(
     v.unknown(),
@@ -52,12 +57,24 @@ export function sourceSchema(
     v.array(text, "must be a column's name or a list of them"),
   )
   const someColumns = v.pipe(columns, v.nonEmpty('must name a column'))
-  const table = { table: text, schema: v.optional(text), time: v.optional(text), where: v.optional(text) }
+  const formats = v.record(
+    v.string(),
+    v.picklist(FORMATS, 'must be "html", "markdown", "richtext" or "translations"'),
+    'must be a table, such as { body = "html" }',
+  )
+  const table = {
+    table: text,
+    schema: v.optional(text),
+    time: v.optional(text),
+    where: v.optional(text),
+    formats: v.optional(formats, {}),
+  }
   const common = {
     butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
     url: v.optional(url),
     index_url: v.optional(url),
     link: v.optional(text),
+    language: v.optional(language),
   }
 
   const preset = strictTable({
@@ -77,12 +94,27 @@ export function sourceSchema(
     meta: v.optional(columns, []),
     children: v.optional(
       v.array(
-        strictTable({ ...table, parent: text, fields: someColumns }),
+        withKnownFormats(strictTable({ ...table, parent: text, fields: someColumns })),
         'must be written [[sources.children]], once for each',
       ),
       [],
     ),
     kind: v.optional(v.picklist(['entity', 'fact'], 'must be "entity" or "fact"'), 'entity'),
   })
-  return v.lazy(entry => (Object.hasOwn(entry ?? {}, 'preset') ? preset : described))
+  return v.lazy(entry => (Object.hasOwn(entry ?? {}, 'preset') ? preset : withKnownFormats(described)))
+}
+
+/** A misspelt column would leave the markup in without a word. */
+function withKnownFormats<Table extends TableSettings & { title?: string[]; meta?: string[] }>(
+  schema: v.GenericSchema<unknown, Table>,
+): v.GenericSchema<unknown, Table> {
+  const strays = ({ formats, title = [], fields, meta = [] }: Table): string[] =>
+    Object.keys(formats).filter(column => ![...title, ...fields, ...meta].includes(column))
+  return v.pipe(
+    schema,
+    v.check(
+      table => strays(table).length === 0,
+      ({ input }) => `has formats for ${strays(input).join(', ')}, which it does not search`,
+    ),
+  )
 }

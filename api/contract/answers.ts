@@ -63,6 +63,9 @@ export const searchAnswer = v.object({
   results: described(v.record(v.string(), v.array(searchResult)), 'A key for every category, in display order'),
   total: count,
   more: described(v.array(v.string()), 'The categories that have further results'),
+  best: v.optional(
+    described(searchResult, 'With smart or ranked, on the first page: the one of the results that fits best'),
+  ),
   corrected: v.optional(described(v.string(), 'The likeliest correction, when there are results for corrections')),
   ...wholeness,
 })

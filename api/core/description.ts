@@ -1,5 +1,7 @@
 // A source as data: where its rows are, and which of their texts are searched. Names are spelt as in the catalog.
 
+import type { Markup } from '../text/formats/formats.ts'
+
 export interface TableName {
   schema: string
   name: string
@@ -15,7 +17,7 @@ export type Text =
 
 export type Leaf =
   /** A column, read by its type. `secretBy` names a column whose value, when a secret name, hides this one. */
-  | { kind: 'column'; column: string; secretBy?: string }
+  | { kind: 'column'; column: string; secretBy?: string; markup?: Markup }
   /** A text column, unless it holds this placeholder. */
   | { kind: 'unless'; column: string; placeholder: string }
   | Lookup
@@ -89,6 +91,8 @@ export type Conversation =
 export interface TableDescription {
   table: TableName
   id: string
+  /** People know its rows by their ids, so `smart` finds them by those. */
+  isFoundById?: boolean
   title: Text
   /** The title is running text: it has one rank instead of three, is cut short, and is first choice for the excerpt. */
   titleIsProse?: boolean

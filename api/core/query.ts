@@ -1,4 +1,6 @@
-import { type Coverage, type Document, type Match, matcher, RANK } from '../text/match.ts'
+import type { Coverage, Document } from '../text/document.ts'
+import { climber, type Ladder } from '../text/fit.ts'
+import { type Match, matcher, RANK } from '../text/match.ts'
 import type { Position } from './order.ts'
 import type { Entry } from './row.ts'
 
@@ -15,7 +17,8 @@ export interface Filters {
 
 /** One step of a search, as every table gets it. */
 export interface Query extends Filters {
-  match: Match
+  /** A ladder has ranks of its own, and takes none of the options below. */
+  match: Match | Ladder
   /** Default: full. */
   coverage?: Coverage
   /** Rows that match any of these belong to an earlier step. */
@@ -28,6 +31,7 @@ export interface Query extends Filters {
 
 /** Gives the rank of a table's document in a step, or undefined if it is none of that step's results. */
 export function ranker(query: Query, titleIsProse: boolean): (document: Document) => number | undefined {
+  if (query.match.by === 'fit') return climber(query.match)
   const rankOf = matcher(query.match, query.coverage)
   const earlier = (query.except ?? []).map(match => matcher(match, query.coverage))
   return document => {

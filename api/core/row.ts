@@ -1,7 +1,9 @@
 // A row as search sees it, and how a store's values become one.
+import { BETWEEN_FIELDS, type Document } from '../text/document.ts'
+import { JSON_FORMATS, render } from '../text/formats/formats.ts'
 import * as json from '../text/json.ts'
 import { foldCase } from '../text/literal.ts'
-import { BETWEEN_FIELDS, type Document } from '../text/match.ts'
+import { idKey } from '../text/names.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type Leaf, leavesOf, type TableDescription, type Text } from './description.ts'
 
@@ -30,6 +32,8 @@ export interface Field {
   text: string
   /** JSON with its escapes, if it has any. */
   printed?: string
+  /** The value with its markup, if `text` is what a reader sees of it. */
+  stored?: Pick<Field, 'text' | 'printed'>
   /** For reading at length, if that differs. */
   lines?(): string
 }
@@ -53,43 +57,66 @@ export interface StoredValue {
   name?: string | null
 }
 
-type Content = Pick<Field, 'text' | 'printed' | 'lines'>
+interface Content extends Pick<Field, 'text' | 'printed' | 'stored' | 'lines'> {
+  /** The same text in other languages. */
+  translations?: string[]
+}
 
 /** A row's texts. `valueOf` gives its own values, and `children` has, for each child table, the values of each row. */
 export function readTexts(
   description: TableDescription,
+  id: string,
   valueOf: (leaf: Leaf) => StoredValue,
   children: StoredValue[][][],
   secrets: SecretNames,
 ): Pick<Row, 'title' | 'fields' | 'document'> {
   const read = (text: Text): Content => {
     if (!('parts' in text)) return readLeaf(text, valueOf(text), secrets)
-    const parts = text.parts.map(part => read(part).text).filter(Boolean)
-    return { text: text.kind === 'joined' ? parts.join(' ') : (parts[0] ?? '') }
+    const parts = text.parts.map(read)
+    const join = (texts: string[]): string =>
+      text.kind === 'joined' ? texts.filter(Boolean).join(' ') : (texts.find(Boolean) ?? '')
+    const stored = parts.some(part => part.stored)
+      ? { text: join(parts.map(part => (part.stored ?? part).text)) }
+      : undefined
+    return {
+      text: join(parts.map(part => part.text)),
+      stored,
+      translations: parts.flatMap(part => part.translations ?? []),
+    }
   }
+  const fieldsOf = (name: string, role: Field['role'], { translations = [], ...content }: Content): Field[] => [
+    { name, role, ...content },
+    ...translations.map(text => ({ name, role, text, stored: { text: '' } })),
+  ]
   const title = read(description.title)
   const fields = [
-    ...description.fields.map((text): Field => ({ name: nameOf(text), role: 'body', ...read(text) })),
-    ...(description.meta ?? []).map((text): Field => ({ name: nameOf(text), role: 'meta', ...read(text) })),
+    ...description.fields.flatMap(text => fieldsOf(nameOf(text), 'body', read(text))),
+    ...(title.translations?.length ? fieldsOf(nameOf(description.title), 'body', title).slice(1) : []),
+    ...(description.meta ?? []).flatMap(text => fieldsOf(nameOf(text), 'meta', read(text))),
   ]
   for (const [index, { label, table, fields: leaves }] of (description.children ?? []).entries()) {
     for (const values of children[index] ?? []) {
       for (const [place, value] of values.entries()) {
-        fields.push({ name: label ?? table.name, role: 'body', ...readLeaf(leaves[place] as Leaf, value, secrets) })
+        fields.push(...fieldsOf(label ?? table.name, 'body', readLeaf(leaves[place] as Leaf, value, secrets)))
       }
     }
   }
-  return { title: title.text, fields, document: documentOf(title, fields) }
+  return { title: title.text, fields, document: documentOf(title, fields, description.isFoundById ? id : '') }
 }
 
-export function documentOf(title: Content, fields: Field[]): Document {
+export function documentOf(title: Content, fields: Field[], id = ''): Document {
   const zone = (texts: (string | undefined)[]): string => foldCase(texts.filter(Boolean).join(BETWEEN_FIELDS))
   const body = fields.filter(({ role }) => role === 'body')
+  const hasMarkup = [title, ...fields].some(({ stored }) => stored)
+  const [storedTitle, ...storedFields] = hasMarkup ? [title, ...fields].map(own => own.stored ?? own) : []
   return {
     title: foldCase(title.text),
     body: zone(body.map(({ text }) => text)),
     meta: zone(fields.flatMap(({ role, text, printed }) => (role === 'meta' ? [text, printed] : []))),
     printed: zone([title, ...body].map(({ printed }) => printed)),
+    storedTitle: zone([storedTitle?.text]),
+    storedRest: zone([storedTitle?.printed, ...storedFields.flatMap(({ text, printed }) => [text, printed])]),
+    id: id && idKey(id),
   }
 }
 
@@ -99,7 +126,17 @@ export function nameOf(text: Text): string {
     .join(' ')
 }
 
-function readLeaf(leaf: Leaf, { text, format, name }: StoredValue, secrets: SecretNames): Content {
+function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): Content {
+  const stored = readAsStored(leaf, value, secrets)
+  const markup = leaf.kind === 'column' && stored.text !== '' ? leaf.markup : undefined
+  if (!markup) return stored
+  // JSON is parsed from the value itself. Anything else takes the text whose secrets are hidden already.
+  const source = JSON_FORMATS.includes(markup.format) ? (value.text ?? '') : stored.text
+  const [text = '', ...translations] = render(source, markup, secrets) ?? [stored.text]
+  return text === stored.text ? stored : { text, translations, stored: { text: stored.text, printed: stored.printed } }
+}
+
+function readAsStored(leaf: Leaf, { text, format, name }: StoredValue, secrets: SecretNames): Content {
   if (text === null || (name && secrets.has(name))) return { text: '' }
   if (format === 'text') return { text }
   if (format === 'cut JSON') return { text: json.unescape(text), printed: text }

@@ -1,16 +1,16 @@
 // What a table can work out from its rows alone, where it has no quicker way.
+import { SHOWN_ZONES, type ShownZone } from '../text/document.ts'
 import { Lexicon } from '../text/lexicon.ts'
 import { type Match, messageMatcher } from '../text/match.ts'
+import { allWordsOf } from '../text/respellings.ts'
 import { loadStemmer } from '../text/stems.ts'
-import { tokensOf } from '../text/tokens.ts'
 import { countWords } from '../text/vocabulary.ts'
 import { type Call, yieldIfDue } from './call.ts'
 import { comparePositions } from './order.ts'
 import { type Filters, type Query, ranker } from './query.ts'
 import type { Entry, Searchable } from './row.ts'
-import type { Candidate, Cursor, MatchingRow, Postings, StemZone, Table } from './source.ts'
+import type { Candidate, Cursor, MatchingRow, Postings, Table } from './source.ts'
 
-export const STEM_ZONES: StemZone[] = ['title', 'body', 'meta']
 /** Without an index, corrections are drawn from so many of a table's newest rows. */
 export const LEXICON_ROWS = 20_000
 
@@ -42,7 +42,7 @@ export function candidatesByScan(table: Scannable, query: Query): Cursor {
   return {
     async next(_count, call) {
       const candidates: Candidate[] = []
-      for await (const { id, sortId, time, document } of eachRow(table.scan([query.match], query, call), call)) {
+      for await (const { id, sortId, time, document } of eachRow(table.scan(undefined, query, call), call)) {
         const rank = rankOf(document)
         if (rank !== undefined) candidates.push({ id, sortId, time, rank, isCertain: true })
       }
@@ -53,7 +53,7 @@ export function candidatesByScan(table: Scannable, query: Query): Cursor {
 
 export async function postingsByScan(table: Scannable, stems: string[], call: Call): Promise<Postings> {
   const stemmer = await loadStemmer(table.language)
-  const occurrences = stems.map((): Record<StemZone, number[]> => ({ title: [], body: [], meta: [] }))
+  const occurrences = stems.map((): Record<ShownZone, number[]> => ({ title: [], body: [], meta: [] }))
   const rows = new Map<number, { entry: Entry; title: number; rest: number }>()
   const totalLengths = { title: 0, rest: 0 }
   /** For each token, which of the stems it has. */
@@ -62,8 +62,8 @@ export async function postingsByScan(table: Scannable, stems: string[], call: Ca
 
   for await (const { document, id, sortId, time, owner, message } of eachRow(table.scan(undefined, {}, call), call)) {
     const row = { entry: { id, sortId, time, owner, message }, title: 0, rest: 0 }
-    for (const zone of STEM_ZONES) {
-      for (const token of tokensOf(document[zone])) {
+    for (const zone of SHOWN_ZONES) {
+      for (const token of allWordsOf(document[zone])) {
         row[zone === 'title' ? 'title' : 'rest']++
         let own = known.get(token)
         if (!own)

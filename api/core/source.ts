@@ -1,5 +1,6 @@
 // The seam between search and the stores. Search knows a store by nothing else.
 import type { Category } from '../contract/answers.ts'
+import type { ShownZone } from '../text/document.ts'
 import type { Lexicon } from '../text/lexicon.ts'
 import type { Match, MessageMatch } from '../text/match.ts'
 import type { Call } from './call.ts'
@@ -88,14 +89,12 @@ export interface ReadOptions {
   mayBeMalformed?: boolean
 }
 
-export type StemZone = 'title' | 'body' | 'meta'
-
 /** Rows go by numbers of the table's own choosing. Lengths are in tokens. */
 export interface Postings {
   rowCount: number
   totalLengths: { title: number; rest: number }
   /** For each stem and zone, a row's number for each time that it has the stem there. */
-  occurrences: Record<StemZone, number[]>[]
+  occurrences: Record<ShownZone, number[]>[]
   lengthOf(row: number, part: 'title' | 'rest'): number
   entries(rows: number[], call: Call): Promise<Map<number, Entry>>
 }

@@ -1,11 +1,17 @@
 // From a query to FTS5 expressions that find at least its rows. A piece of a word is found through the words that have it.
-import type { Query } from '../core/query.ts'
+import type { Zone } from '../text/document.ts'
 import { foldCase } from '../text/literal.ts'
-import { type Match, otherZones, RANK, titleRank, type Zone } from '../text/match.ts'
-import { foldedFragmentsOf, type Fragment, fragmentsOf, LONGEST_WORD } from '../text/tokens.ts'
-import { asFragment } from '../text/words.ts'
-import type { Tier } from './file/candidates.ts'
-import { LONG_TOKEN, symbolTerms, termOf, wholeTitleTerm } from './file/format.ts'
+import { type Match, RANK, titleRank } from '../text/match.ts'
+import {
+  foldedFragmentsOf,
+  type Fragment,
+  fragmentsOf,
+  isUnspaced,
+  isUnspacedWord,
+  LONGEST_WORD,
+} from '../text/tokens.ts'
+import { asFragment, type Spelling, spellingsOf, type Word } from '../text/words.ts'
+import { LONG_TOKEN, symbolTerms, termOf } from './file/format.ts'
 import { jointsOf } from './joints.ts'
 import type { Words } from './words.ts'
 
@@ -15,13 +21,14 @@ export const NO_DOC = ''
 
 interface Piece extends Fragment {
   form: 'token' | 'folded'
-  /** Which of the tokens that have it count. Default: all. */
-  accepts?(token: string): boolean
+  /** Only where it starts a word by `literal`'s rule. */
+  startsTitleWord?: boolean
 }
 
-/** The terms of which a doc must have one. */
+/** What a doc must have, and about how often that occurs. */
 interface Choice {
-  terms: string[]
+  expression: string
+  termCount: number
   occurrences: number
 }
 
@@ -35,112 +42,140 @@ const MANY_OCCURRENCES = 1000
 const MOST_CHOICES = 4
 const MOST_PIECES = 12
 
+/** For one lookup, since it remembers what it has found in the words. */
 export class Expressions {
+  readonly #inZones = new Map<string, { terms: string[]; occurrences: number } | undefined>()
+
   constructor(
     private readonly words: Words,
     private readonly rowCount: number,
   ) {}
 
-  /** One for each rank that a doc can have, best first. */
-  tiers({ match, coverage, proseRank = RANK.equalsTitle }: Query, isProse: boolean): Tier[] {
-    const inTitle = this.within(match, ['title'])
-    const tiers: Tier[] = []
-    if (isProse || match.by === 'words') {
-      tiers.push({ rank: isProse ? proseRank : RANK.equalsTitle, expression: inTitle })
-    } else if (inTitle !== NO_DOC) {
-      const needle = foldCase(match.text)
-      tiers.push(
-        { rank: RANK.equalsTitle, expression: wholeTitleTerm(needle) },
-        { rank: RANK.startsTitleWord, expression: this.#literal(needle, 'title', 'at a word start') },
-        { rank: RANK.inTitle, expression: inTitle },
-      )
-    }
-    const others = otherZones(match.by, coverage)
-    if (others.length > 0)
-      tiers.push({
-        rank: RANK.elsewhere,
-        expression: this.within(match, match.by === 'words' ? ['title', ...others] : others),
-      })
-    return tiers.filter(({ expression }) => expression !== NO_DOC)
+  get hasMarkup(): boolean {
+    return !this.#isEmpty('storedTitle') || !this.#isEmpty('storedRest')
   }
 
   /** For docs that match in these zones: `literal` in any one of them, and words in all of them together. */
   within(match: Match, zones: Zone[]): Expression {
-    if (match.by === 'literal') return anyOf(zones.map(zone => this.#literal(foldCase(match.text), zone)))
-    const pieces = match.words.flatMap((word): Piece[] =>
-      word.place === 'phrase'
-        ? fragmentsOf(word.text).map(fragment => ({ ...fragment, form: 'token' }))
-        : foldedFragmentsOf(asFragment(word)).map(fragment => ({ ...fragment, form: 'folded' })),
-    )
-    const texts = match.words.map(({ text }) => text)
-    const joints = match.words.flatMap(word => jointsOf(asFragment(word), zones))
-    return this.#allOf(this.#choices(pieces, zones), joints, texts.join(' '), zones)
+    if (match.by === 'literal') return anyOf(zones.map(zone => this.literal(foldCase(match.text), zone)))
+    const [plain, varied] = [
+      match.words.filter(word => !word.forms?.length),
+      match.words.filter(word => word.forms?.length),
+    ]
+    const choices = this.#choices(plain.flatMap(piecesOf), piece => this.#choice(piece, zones))
+    if (!choices.some(({ occurrences }) => occurrences <= FEW_OCCURRENCES)) {
+      choices.push(...this.#choices(varied, word => this.#choiceOfForms(word, zones)))
+    }
+    const joints = (): string[] => plain.flatMap(word => jointsOf(asFragment(word), zones))
+    return allOf(choices, joints, plain.map(({ text }) => text).join(' '), zones)
   }
 
-  #literal(needle: string, zone: Zone, where?: 'at a word start'): Expression {
-    const { lexicons, longTokens } = this.words.zones[zone]
+  literal(needle: string, zone: Zone, where?: 'at a word start'): Expression {
     const pieces = fragmentsOf(needle).map((fragment): Piece => ({ ...fragment, form: 'token' }))
     const [first] = pieces
-    if (first && lexicons.length + longTokens === 0) return NO_DOC
-    if (where && first && !first.isStart && needle.startsWith(first.text)) {
-      first.accepts = token => titleRank(token, first.text) !== RANK.inTitle
-    }
-    const joints = jointsOf({ text: needle, isStart: false, isEnd: false }, [zone])
-    return this.#allOf(this.#choices(pieces, [zone]), joints, needle, [zone])
+    if (first && this.#isEmpty(zone)) return NO_DOC
+    if (where && first && !first.isStart && needle.startsWith(first.text)) first.startsTitleWord = true
+    const joints = (): string[] => jointsOf({ text: needle, isStart: false, isEnd: false }, [zone])
+    return allOf(
+      this.#choices(pieces, piece => this.#choice(piece, [zone])),
+      joints,
+      needle,
+      [zone],
+    )
   }
 
-  /** For the pieces that rule out enough, until one is rare enough by itself. */
-  #choices(pieces: Piece[], zones: Zone[]): Choice[] {
+  #isEmpty(zone: Zone): boolean {
+    const { lexicons, longTokens } = this.words.zones[zone]
+    return lexicons.length + longTokens === 0
+  }
+
+  /** For those that rule out enough, the longest first, until one is rare enough by itself. */
+  #choices<Sought extends { text: string }>(sought: Sought[], choiceOf: (own: Sought) => Choice | undefined): Choice[] {
     const choices: Choice[] = []
-    for (const piece of pieces.toSorted((a, b) => b.text.length - a.text.length).slice(0, MOST_PIECES)) {
-      const choice = this.#choice(piece, zones)
+    for (const own of sought.toSorted((a, b) => b.text.length - a.text.length).slice(0, MOST_PIECES)) {
+      const choice = choiceOf(own)
       if (choice) choices.push(choice)
       if (choice && choice.occurrences <= FEW_OCCURRENCES) return [choice]
     }
     return choices
   }
 
-  #choice(piece: Piece, zones: Zone[]): Choice | undefined {
-    const choice: Choice = { terms: [], occurrences: 0 }
-    const isWorthIt = (): boolean =>
-      choice.terms.length <= FEW_TERMS ||
-      (choice.terms.length <= MOST_TERMS &&
-        choice.terms.length * choice.occurrences < SEEKS_PER_PAGE_OF_DOCS * this.rowCount)
-    const add = (zone: Zone, token: string, count: number): boolean => {
-      choice.terms.push(termOf(zone, token))
-      choice.occurrences += count
-      return isWorthIt()
-    }
-    const isWholeWord = piece.form === 'token' && piece.isStart && piece.isEnd && piece.text.length <= LONGEST_WORD
-    for (const zone of zones) {
-      const { lexicons, longTokens } = this.words.zones[zone]
-      if (longTokens > 0 && !isWholeWord) add(zone, LONG_TOKEN, longTokens)
-      for (const lexicon of lexicons) {
-        lexicon.tokensWith(
-          piece,
-          piece.form,
-          (token, count) => piece.accepts?.(token) === false || add(zone, token, count),
-        )
-        if (!isWorthIt()) return undefined
-      }
-    }
-    return choice
+  #choiceOfForms(word: Word, zones: Zone[]): Choice | undefined {
+    const sum = { termCount: 0, occurrences: 0 }
+    const expressions = spellingsOf(word).map(spelling => {
+      const choices = this.#choices(piecesOf(spelling), piece => this.#choice(piece, zones))
+      const [rarest] = choices.toSorted((a, b) => a.occurrences - b.occurrences)
+      sum.termCount += rarest?.termCount ?? 0
+      sum.occurrences += rarest?.occurrences ?? this.rowCount
+      return allOf(choices, () => jointsOf(asFragment(spelling), zones), spelling.text, zones)
+    })
+    const expression = anyOf(expressions)
+    return expression === undefined ? undefined : { ...sum, expression }
   }
 
-  /** The rarest choices and some joints. If even those are common, the symbols in the query's text help. */
-  #allOf(choices: Choice[], joints: string[], text: string, zones: Zone[]): Expression {
-    const [rarest, ...others] = choices.toSorted((a, b) => a.occurrences - b.occurrences)
-    if (rarest?.terms.length === 0) return NO_DOC
-    const chosen = rarest ? [rarest, ...others.filter(({ terms }) => terms.length <= FEW_TERMS)] : []
-    const symbols =
-      (rarest?.occurrences ?? Infinity) > MANY_OCCURRENCES ? zones.map(zone => symbolTerms(zone, text)) : []
-    const parts = [
-      chosen.map(({ terms }) => `("${terms.join('" OR "')}")`),
-      joints,
-      symbols[0]?.map((_, at) => `(${symbols.map(ofZone => ofZone[at]).join(' OR ')})`) ?? [],
-    ].flatMap(some => some.slice(0, MOST_CHOICES))
-    return parts.length > 0 ? parts.join(' AND ') : undefined
+  #choice(piece: Piece, zones: Zone[]): Choice | undefined {
+    const found = { terms: [] as string[], occurrences: 0 }
+    for (const zone of zones.filter(own => !this.#isEmpty(own))) {
+      const key = [zone, piece.form, piece.isStart, piece.isEnd, piece.startsTitleWord, piece.text].join()
+      const own = this.#inZones.has(key) ? this.#inZones.get(key) : this.#termsIn(zone, piece)
+      this.#inZones.set(key, own)
+      if (!own) return undefined
+      found.terms.push(...own.terms)
+      found.occurrences += own.occurrences
+    }
+    const { terms, occurrences } = found
+    if (!this.#isWorthIt(found)) return undefined
+    return { expression: terms.map(term => `"${term}"`).join(' OR '), termCount: terms.length, occurrences }
   }
+
+  /** Undefined if they are too many to be worth it. */
+  #termsIn(zone: Zone, piece: Piece): { terms: string[]; occurrences: number } | undefined {
+    const found = { terms: [] as string[], occurrences: 0 }
+    const add = (token: string, count: number): boolean => {
+      found.terms.push(termOf(zone, token))
+      found.occurrences += count
+      return this.#isWorthIt(found)
+    }
+    // The characters of an unspaced word are terms by themselves too.
+    const isOfCharacter = isUnspaced(piece.text)
+    const isNeedless = (token: string): boolean =>
+      (isOfCharacter && isUnspacedWord(token)) ||
+      (Boolean(piece.startsTitleWord) && titleRank(token, piece.text) === RANK.inTitle)
+    const { lexicons, longTokens } = this.words.zones[zone]
+    const isWholeWord = piece.form === 'token' && piece.isStart && piece.isEnd && piece.text.length <= LONGEST_WORD
+    if (longTokens > 0 && !isWholeWord) add(LONG_TOKEN, longTokens)
+    for (const lexicon of lexicons) {
+      lexicon.tokensWith(piece, piece.form, (token, count) => isNeedless(token) || add(token, count))
+      if (!this.#isWorthIt(found)) return undefined
+    }
+    return found
+  }
+
+  #isWorthIt({ terms: { length }, occurrences }: { terms: string[]; occurrences: number }): boolean {
+    return (
+      length <= FEW_TERMS || (length <= MOST_TERMS && length * occurrences < SEEKS_PER_PAGE_OF_DOCS * this.rowCount)
+    )
+  }
+}
+
+function piecesOf(spelling: Spelling): Piece[] {
+  return spelling.place === 'phrase'
+    ? fragmentsOf(spelling.text).map(fragment => ({ ...fragment, form: 'token' }))
+    : foldedFragmentsOf(asFragment(spelling)).map(fragment => ({ ...fragment, form: 'folded' }))
+}
+
+/** The rarest choices and some joints. If even those are common, the symbols in the query's text help. */
+function allOf(choices: Choice[], joints: () => string[], text: string, zones: Zone[]): Expression {
+  const [rarest, ...others] = choices.toSorted((a, b) => a.occurrences - b.occurrences)
+  if (choices.some(({ expression }) => expression === NO_DOC)) return NO_DOC
+  const chosen = rarest ? [rarest, ...others.filter(({ termCount }) => termCount <= FEW_TERMS)] : []
+  const symbols = (rarest?.occurrences ?? Infinity) > MANY_OCCURRENCES ? zones.map(zone => symbolTerms(zone, text)) : []
+  const parts = [
+    chosen.map(({ expression }) => `(${expression})`),
+    joints(),
+    symbols[0]?.map((_, at) => `(${symbols.map(ofZone => ofZone[at]).join(' OR ')})`) ?? [],
+  ].flatMap(some => some.slice(0, MOST_CHOICES))
+  return parts.length > 0 ? parts.join(' AND ') : undefined
 }
 
 export function anyOf(expressions: Expression[]): Expression {

@@ -85,14 +85,14 @@ export class Folder {
   }
 }
 
-/** The starts of a table's file names. Letters and digits are told apart by Unicode's tables, so their version counts. */
+/** The starts of a table's file names. Words are told apart by Unicode's tables and dictionaries, so their version counts. */
 function namesOf(tracking: Tracking): { table: string; identity: string } {
   const known = names.get(tracking)
   if (known) return known
   const table = `${digest(tracking.store.key)}-${digest(tracking.key)}`
   const made = {
     table,
-    identity: `${table}-${digest(`${FORMAT_VERSION} ${process.versions.unicode} ${tracking.identity}`)}`,
+    identity: `${table}-${digest(`${FORMAT_VERSION} ${process.versions.icu} ${tracking.identity}`)}`,
   }
   names.set(tracking, made)
   return made

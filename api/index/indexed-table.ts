@@ -3,12 +3,14 @@ import type { Tracking } from '../core/changes.ts'
 import { messageOf, StaleTable } from '../core/errors.ts'
 import type { Filters, Query } from '../core/query.ts'
 import type { Conversations, Cursor, MatchingRow, Postings, Table } from '../core/source.ts'
+import type { Zone } from '../text/document.ts'
 import type { Lexicon } from '../text/lexicon.ts'
-import type { Match, Zone } from '../text/match.ts'
+import type { Match } from '../text/match.ts'
 import { anyOf, Expressions, NO_DOC } from './expression.ts'
 import type { Bookmark } from './file/candidates.ts'
 import type { OpenFile } from './open-file.ts'
 import type { ArgumentsOf, Operation, ResultOf } from './thread.ts'
+import { tiersOf } from './tiers.ts'
 import { allWords, visibleWords } from './visible-words.ts'
 
 /** A table whose candidates come from its file. Its rows are still read from the store, as the caller. */
@@ -47,7 +49,7 @@ export class IndexedTable implements Table {
   candidates(query: Query): Cursor {
     const isProse = this.proseTitle !== undefined
     const { expressions, since } = this.#expressions()
-    const lookup = { query, isProse, tiers: expressions.tiers(query, isProse) }
+    const lookup = { query, isProse, tiers: tiersOf(query, isProse, expressions) }
     const offered = new Set<string>()
     let bookmark: Bookmark | undefined = lookup.tiers.length > 0 ? { since, tier: 0 } : undefined
     this.onLookup()

@@ -1,5 +1,5 @@
 import { fold } from '../text/fold.ts'
-import type { Zone } from '../text/match.ts'
+import type { Zone } from '../text/document.ts'
 import { type Fragment, fragmentsOf, isUnspaced } from '../text/tokens.ts'
 import { JOINT, jointTerm } from './file/format.ts'
 

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
 import type { Call } from '../core/call.ts'
-import { LEXICON_ROWS, STEM_ZONES } from '../core/scanning.ts'
+import { LEXICON_ROWS } from '../core/scanning.ts'
+import { SHOWN_ZONES } from '../text/document.ts'
 import { Lexicon } from '../text/lexicon.ts'
 import type { OpenFile } from './open-file.ts'
 
@@ -17,7 +18,7 @@ const digests = new WeakMap<string[], string>()
 
 export async function allWords(file: OpenFile): Promise<Lexicon[]> {
   const { zones } = await file.exactWords()
-  return STEM_ZONES.flatMap(zone => zones[zone].lexicons)
+  return SHOWN_ZONES.flatMap(zone => zones[zone].lexicons)
 }
 
 /** All words less those of the hidden rows if they are the fewer, and otherwise those of the newest visible rows. */

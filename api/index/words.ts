@@ -1,5 +1,5 @@
 import { Lexicon, lexiconLine } from '../text/lexicon.ts'
-import { type Zone, ZONES } from '../text/match.ts'
+import { type Zone, ZONES } from '../text/document.ts'
 import { LONG_TOKEN } from './file/format.ts'
 import type { ResultOf, Thread } from './thread.ts'
 
@@ -38,6 +38,8 @@ export class Words {
     body: new ZoneWords(),
     meta: new ZoneWords(),
     printed: new ZoneWords(),
+    storedTitle: new ZoneWords(),
+    storedRest: new ZoneWords(),
   }
 
   /** They include all those of this generation of the file. */

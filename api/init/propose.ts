@@ -1,12 +1,18 @@
 import { TIME_TYPES } from '../stores/postgres/catalog.ts'
 import { identifier } from '../stores/postgres/sql.ts'
 import type { SurveyedTable } from '../stores/postgres/survey.ts'
+import type { Format } from '../text/formats/formats.ts'
+import type { Formats } from './formats.ts'
 import type { Framework } from './frameworks.ts'
 import { looksLikeCredential, reasonToLeaveOut, snakeCase } from './left-out.ts'
 
 export interface Proposal {
   /** `[[sources]]` entries, each with the columns that were kept out of it. */
-  sources: { settings: Record<string, string | string[] | undefined>; withheld: string[] }[]
+  sources: {
+    settings: Record<string, string | string[] | undefined>
+    formats: Map<string, Format>
+    withheld: string[]
+  }[]
   leftOut: { table: string; reason: string }[]
 }
 
@@ -16,7 +22,7 @@ const LESSER_TITLES = ['email', 'reference', 'code', 'sku', 'slug']
 const TIMES = ['updated_at', 'modified_at', 'modified', 'updated', 'created_at', 'created', 'date_joined']
 const REMOVED_AT = ['deleted_at', 'discarded_at']
 
-export function propose(tables: SurveyedTable[], framework: Framework | undefined): Proposal {
+export function propose(tables: SurveyedTable[], framework: Framework | undefined, sampled: Formats): Proposal {
   const proposal: Proposal = { sources: [], leftOut: [] }
   const taken = new Set<string>()
 
@@ -31,12 +37,15 @@ export function propose(tables: SurveyedTable[], framework: Framework | undefine
     }
 
     const admin = framework?.admin(table.name)
-    const title = titleOf(searched.filter(({ type }) => type === 'text').map(({ name }) => name)) ?? [table.key]
+    const formats = sampled.get(table) ?? new Map<string, Format>()
+    const names = searched.filter(({ name, type }) => type === 'text' || formats.get(name) === 'translations')
+    const title = titleOf(names.map(({ name }) => name)) ?? [table.key]
     const times = table.columns.filter(({ type }) => TIME_TYPES.includes(type)).map(({ name }) => name)
     const removedAt = pick(times, REMOVED_AT)
     const category = freeName([admin?.model ?? table.name, table.name, `${table.schema}_${table.name}`], taken)
     proposal.sources.push({
       withheld,
+      formats,
       settings: {
         category,
         ...(table.schema.includes('.')

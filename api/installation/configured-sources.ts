@@ -3,9 +3,17 @@ import { isDeepStrictEqual } from 'node:util'
 import { SHARED_DATABASE } from '../config/butlers.ts'
 import { connectionTo } from '../config/connection.ts'
 import type { Config } from '../config/load.ts'
+import type { Settings } from '../config/settings.ts'
 import type { PresetName, PresetSettings, SourceSettings } from '../config/source-settings.ts'
 import type { Category } from '../contract/answers.ts'
-import { column, type Condition, fixedLayout, type TableDescription, type TableName } from '../core/description.ts'
+import {
+  column,
+  type Condition,
+  fixedLayout,
+  type Leaf,
+  type TableDescription,
+  type TableName,
+} from '../core/description.ts'
 import type { Source } from '../core/source.ts'
 import { memogarden } from '../presets/memogarden.ts'
 import type { Preset, PresetTable } from '../presets/preset.ts'
@@ -35,7 +43,12 @@ export function configuredSources(config: Config, servers: Servers, builtIn: Sou
   const { settings, settingsPath, serverUrl, env } = config
   const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
   const parts = settings.sources.flatMap((source, index) =>
-    partsOf(source).map(part => ({ source, index, part, butler: source.butler ?? part.description.table.schema })),
+    partsOf(source, settings).map(part => ({
+      source,
+      index,
+      part,
+      butler: source.butler ?? part.description.table.schema,
+    })),
   )
   return parts.map(own => {
     const { source, index, butler } = own
@@ -60,7 +73,7 @@ export function configuredSources(config: Config, servers: Servers, builtIn: Sou
         butler,
         layout: fixedLayout(description),
         link: settings.categories[category.name]?.link ?? source.link,
-        language: settings.language,
+        language: source.language ?? settings.language,
         // It goes by what the source is, so that it survives a change in the order of the settings.
         nameSuffix: hasNamesake ? `~${shortDigest([servers.get(connection).key, description])}` : undefined,
       },
@@ -74,12 +87,14 @@ function shortDigest(value: unknown): string {
 }
 
 export function configuredCategories({ settings }: Config): Category[] {
-  return settings.sources.flatMap(partsOf).map(({ category }) => category)
+  return settings.sources.flatMap(source => partsOf(source, settings)).map(({ category }) => category)
 }
 
-function partsOf(source: SourceSettings | PresetSettings): PresetTable[] {
+function partsOf(source: SourceSettings | PresetSettings, { language }: Settings): PresetTable[] {
   if ('preset' in source) return PRESETS[source.preset](source.schema)
-  return [{ category: categoryOf(source), kind: source.kind, description: describe(source) }]
+  return [
+    { category: categoryOf(source), kind: source.kind, description: describe(source, source.language ?? language) },
+  ]
 }
 
 function categoryOf({ category: name, label, icon }: SourceSettings): Category {
@@ -90,17 +105,23 @@ function categoryOf({ category: name, label, icon }: SourceSettings): Category {
   }
 }
 
-function describe(source: SourceSettings): TableDescription {
+function describe(source: SourceSettings, language: string): TableDescription {
+  const leaves = (names: string[], { formats }: Pick<SourceSettings, 'formats'> = source): Leaf[] =>
+    names.map(name => {
+      const format = Object.hasOwn(formats, name) ? formats[name] : undefined
+      return format ? { kind: 'column', column: name, markup: { format, language } } : column(name)
+    })
   return {
     table: tableName(source),
     id: source.id,
-    title: { kind: 'joined', parts: source.title.map(column) },
-    fields: source.fields.map(column),
-    meta: source.meta.map(column),
+    isFoundById: true,
+    title: { kind: 'joined', parts: leaves(source.title) },
+    fields: leaves(source.fields),
+    meta: leaves(source.meta),
     children: source.children.map(child => ({
       table: tableName(child),
       parent: child.parent,
-      fields: child.fields.map(column),
+      fields: leaves(child.fields, child),
       time: child.time,
       where: conditionsOf(child),
     })),

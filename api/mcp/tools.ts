@@ -62,7 +62,12 @@ export const TOOLS: Tool[] = [
       "Search every category of records: sessions, contacts, entities, state, skills, research and the application's own " +
       'tables. For names and keywords set match to smart, and for a whole question to ranked.',
     input: searchRequest,
-    output: v.object({ ...searchAnswer.entries, results: v.record(v.string(), v.array(briefResult)), truncated }),
+    output: v.object({
+      ...searchAnswer.entries,
+      results: v.record(v.string(), v.array(briefResult)),
+      best: v.optional(briefResult),
+      truncated,
+    }),
     async call(engine, input, signal) {
       const answer = await engine.search(input, { signal })
       const lists = Object.entries(answer.results).map(
@@ -72,6 +77,7 @@ export const TOOLS: Tool[] = [
       return {
         ...answer,
         results: Object.fromEntries(lists),
+        ...(answer.best && { best: v.parse(briefResult, answer.best) }),
         total: lists.reduce((sum, [, list]) => sum + list.length, 0),
         more: lists.flatMap(([name, list]) => (cut.has(list) || answer.more.includes(name) ? name : [])),
         ...(cut.size > 0 && { truncated: true }),

@@ -1,8 +1,9 @@
-// `smart`, for every door: the query as it is typed, then all its words in any order, then corrections.
+// `smart`, for every door: the query as it is typed and all its words in any order, then corrections, then most of its words.
 import type { MatchedBy } from '../contract/answers.ts'
 import { type Correction, correctionsOf } from '../text/corrections.ts'
 import type { Match } from '../text/match.ts'
-import { allWords, atWordStarts, type QueryWord, queryWords } from '../text/query-words.ts'
+import { allWords, narrowedTo, type ParsedQuery } from '../text/query.ts'
+import { quotationOf } from '../text/query-words.ts'
 import { Vocabulary } from '../text/vocabulary.ts'
 import type { Need, Run } from './run.ts'
 
@@ -16,40 +17,52 @@ export interface Alternative {
 export interface Collector {
   /** Whether the answer can do without the steps after the first. */
   laterSteps: Need
-  /** Adds the rows of each in turn, but for those that it has. */
-  add(alternatives: Alternative[]): Promise<void>
-  addCorrections(corrections: Correction[]): Promise<void>
+  /** Adds the rows that have the query as it is typed, or all its words. */
+  addMatches(query: ParsedQuery): Promise<void>
+  addCorrections(corrections: Correction[], query: ParsedQuery): Promise<void>
   /** Whether corrections could change the answer. */
   wantsCorrections(): boolean
-  /** Whether any row matches. Only one that `add` could have found can. */
+  /** Whether any row matches. Only one that `addMatches` could have found can. */
   hasAny(match: Match): Promise<boolean>
+  /** For a door that would rather show rows with some of the words than none. */
+  addPartialMatches?(query: ParsedQuery, vocabulary: () => Promise<Vocabulary>): Promise<void>
 }
 
-export async function cascade(run: Run, text: string, collector: Collector): Promise<void> {
-  const words = queryWords(text)
-  await collector.add(alternativesOf(text, words))
-  if (!words.some(word => word.correctable) || !collector.wantsCorrections()) return
-  // What was typed may be just what a source that failed has.
-  if (run.hasFailures || (await collector.hasAny({ by: 'words', words: atWordStarts(words) })) || run.hasFailures)
-    return
+export async function cascade(run: Run, query: ParsedQuery, collector: Collector): Promise<void> {
+  let known: Promise<Vocabulary> | undefined
+  const vocabulary = (): Promise<Vocabulary> => (known ??= vocabularyOf(run, collector.laterSteps))
 
-  // A shared table's words are those of every butler's rows.
-  const sources = run.sources.filter(source => !run.filtersFor(source).owners)
-  const lexicons = await run.eachTable(sources, collector.laterSteps, (table, call) => table.lexicons(call))
-  const corrections = correctionsOf(words, new Vocabulary(lexicons.flat()))
-  if (corrections.length > 0) await collector.addCorrections(corrections)
+  await collector.addMatches(query)
+  if (await mayBeMisspelt(run, query, collector)) {
+    const corrections = correctionsOf(query.words, await vocabulary())
+    if (corrections.length > 0) await collector.addCorrections(corrections, query)
+  }
+  if (!run.hasFailures) await collector.addPartialMatches?.(query, vocabulary)
 }
 
 export function asTyped(text: string): Alternative {
   return { match: { by: 'literal', text }, matchedBy: 'literal' }
 }
 
-export function asCorrected({ words }: Pick<Correction, 'words'>): Alternative {
-  return { match: { by: 'words', words }, matchedBy: 'typo' }
+export function asCorrected({ words }: Pick<Correction, 'words'>, { without }: ParsedQuery): Alternative {
+  return { match: allWords({ words, without }), matchedBy: 'typo' }
 }
 
-function alternativesOf(text: string, words: QueryWord[]): Alternative[] {
-  if (words.length === 0) return [asTyped(text)]
-  const match = allWords(words)
-  return [asTyped(text), { match, matchedBy: match.by }]
+/** For a door that puts the rows that have the query as it is typed before all others. */
+export function alternativesOf(query: ParsedQuery): Alternative[] {
+  if (query.words.length === 0) return [asTyped(query.text)]
+  const quotation = query.without.length === 0 ? quotationOf(query.words) : undefined
+  return [asTyped(query.text), quotation ? asTyped(quotation) : { match: allWords(query), matchedBy: 'words' }]
+}
+
+/** Not if a row has every word at a word's start, nor if a source that failed may have one. */
+async function mayBeMisspelt(run: Run, { words }: ParsedQuery, collector: Collector): Promise<boolean> {
+  if (!words.some(word => word.correctable) || !collector.wantsCorrections() || run.hasFailures) return false
+  return !(await collector.hasAny({ by: 'words', words: narrowedTo('start', words) })) && !run.hasFailures
+}
+
+async function vocabularyOf(run: Run, need: Need): Promise<Vocabulary> {
+  // A shared table's words are those of every butler's rows.
+  const sources = run.sources.filter(source => !run.filtersFor(source).owners)
+  return new Vocabulary((await run.eachTable(sources, need, (table, call) => table.lexicons(call))).flat())
 }

@@ -9,6 +9,7 @@ import type {
 import { Refusal } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
 import type { Inventories } from '../core/source.ts'
+import type { QueryParser } from '../text/query.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type Access, checkAccess, narrow } from './access.ts'
 import { searchMessages, searchSessions } from './conversations/conversations.ts'
@@ -33,6 +34,7 @@ export interface EngineSettings {
   maxInFlight: number
   logsQueries: boolean
   secrets: SecretNames
+  parser: QueryParser
 }
 
 /** The search behind every door. */
@@ -83,14 +85,14 @@ export class Engine {
   ): Promise<Answer> {
     if (this.isClosed) throw new Error('This search has been closed')
     const { logger, metrics, inventories } = this
-    const { timeoutMs, maxInFlight, logsQueries, secrets } = this.settings
+    const { timeoutMs, maxInFlight, logsQueries, secrets, parser } = this.settings
     if (this.#inFlight >= maxInFlight) {
       metrics.busy.inc()
       throw new Refusal('BUSY', `${maxInFlight} searches are in flight, which is the limit; try again in a second`)
     }
     metrics.inFlight.set(++this.#inFlight)
     try {
-      const context = { startedAt: performance.now(), timeoutMs, signal, tally, logger, metrics, secrets }
+      const context = { startedAt: performance.now(), timeoutMs, signal, tally, logger, metrics, secrets, parser }
       const allowed = checkAccess(access)
       const scope = new Scope(await inventories.offered(timeoutMs / 8), () => inventories.confirmed(), allowed, context)
       const answer = await answerOf(scope, parameters)

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest'
 import { SourceError, StaleTable } from '../core/errors.ts'
 import { SkillsTable } from '../stores/files/skills.ts'
+import { QueryParser } from '../text/query.ts'
 import { SecretNames } from '../text/secrets.ts'
 import { Engine } from './engine.ts'
 
@@ -16,17 +17,15 @@ function engineOn(names, change, timeoutMs = 60_000) {
   }
   const source = { category: 'notes', butler: 'general', link: async () => () => undefined, open }
   const inventory = { categories: [{ name: 'notes' }], butlers: ['general'], sources: [source] }
-  const settings = { timeoutMs, maxInFlight: 8, secrets: new SecretNames() }
+  const settings = { timeoutMs, maxInFlight: 8, secrets: new SecretNames(), parser: new QueryParser(['english']) }
   return new Engine({ offered: async () => inventory, confirmed: () => inventory }, settings, { warn() {}, error() {} })
 }
 
 const titles = ({ results }) => results.notes.map(({ title }) => title)
 
-test('when a later step runs out of time, the literal results are still given', async () => {
-  const slowWords = table => ({
-    candidates: query => (query.match.by === 'words' ? { next: never } : table.candidates(query)),
-  })
-  const answer = await engineOn(['tea'], slowWords, 500).search({ q: 'tea', match: 'smart' })
+test("when a later step runs out of time, the first one's results are still given", async () => {
+  const slowWords = () => ({ lexicons: never })
+  const answer = await engineOn(['steam'], slowWords, 500).search({ q: 'tea', match: 'smart' })
   expect(answer).toMatchObject({ total: 1, degraded: [], incomplete: true })
 })
 

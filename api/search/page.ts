@@ -2,14 +2,20 @@ import { compareCodePoints, compareTimes } from '../core/order.ts'
 import type { Row } from '../core/row.ts'
 import type { Source } from '../core/source.ts'
 import type { Correction } from '../text/corrections.ts'
-import { type Match, matcher } from '../text/match.ts'
-import { type Alternative, asCorrected, type Collector } from './cascade.ts'
+import { FIT, ladderOf } from '../text/fit.ts'
+import type { Match } from '../text/match.ts'
+import type { ParsedQuery } from '../text/query.ts'
+import { sentenceLadder } from '../text/sentences.ts'
+import type { Vocabulary } from '../text/vocabulary.ts'
+import { alternativesOf, type Collector } from './cascade.ts'
 import { bestHits, type Hit, type Place, readPage } from './hits.ts'
 import type { Need, Run } from './run.ts'
-import { matchStep, type Step, type StepOptions } from './steps.ts'
+import { ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
 
 /** A correction with a sixteenth of the best one's odds gets half as many places. */
 const EVENING = 0.25
+/** A record that is called by a correction fits better than a row with the query inside longer words. */
+const TYPO_HANDICAP = FIT.insideTitleWords - FIT.inRow
 
 interface Category {
   sources: Source[]
@@ -38,30 +44,37 @@ export class Page implements Collector {
     }
   }
 
-  add(alternatives: Alternative[]): Promise<void> {
-    return this.addSteps(alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy)))
+  addMatches(query: ParsedQuery): Promise<void> {
+    const alternatives = alternativesOf(query)
+    const hasWords = alternatives.some(({ match }) => match.by === 'words')
+    return this.addSteps(
+      hasWords
+        ? [ladderStep(ladderOf(query), 'words')]
+        : alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy)),
+    )
+  }
+
+  async addPartialMatches(query: ParsedQuery, vocabulary: () => Promise<Vocabulary>): Promise<void> {
+    const ladder = this.#isEmpty && query.words.length > 1 && sentenceLadder(query, await vocabulary())
+    if (ladder) await this.addSteps([ladderStep(ladder, 'ranked')], 'optional')
   }
 
   /** Each category goes on by itself, so that a slow source holds up only its own. */
-  async addSteps(steps: Step[]): Promise<void> {
+  async addSteps(steps: Step[], ofFirst: Need = 'required'): Promise<void> {
     await Promise.all(
       [...this.#categories.values()].map(async category => {
         for (const step of steps)
-          category.hits.push(...(await this.#more(category, step, step === steps[0] ? 'required' : 'optional')))
+          category.hits.push(...(await this.#more(category, step, step === steps[0] ? ofFirst : 'optional')))
       }),
     )
   }
 
-  async addCorrections(corrections: Correction[]): Promise<void> {
+  async addCorrections(corrections: Correction[], query: ParsedQuery): Promise<void> {
+    const steps = corrections.map(correction => correctionStep(correction, query))
     const found = corrections.map((): Hit[] => [])
     await Promise.all(
       [...this.#categories.values()].map(async category => {
-        const lists = await Promise.all(
-          corrections.map(async (correction, place) => {
-            const steps = correctionSteps(correction, place === 0)
-            return distinct((await Promise.all(steps.map(step => this.#more(category, step, 'optional')))).flat())
-          }),
-        )
+        const lists = await Promise.all(steps.map(step => this.#more(category, step, 'optional')))
         lists.forEach((hits, place) => found[place]?.push(...hits))
         category.hits.push(...distinct(interleave(lists, corrections)))
       }),
@@ -76,8 +89,13 @@ export class Page implements Collector {
   }
 
   async hasAny(match: Match): Promise<boolean> {
-    if ([...this.#categories.values()].every(({ hits }) => hits.length === 0)) return false
-    return hasMatch(this.run, await this.read(), match, 'optional')
+    if (this.#isEmpty) return false
+    const hits = [...this.#categories.values()].flatMap(category => category.hits)
+    // The best hits come first, and their ranks tell whether the words are at words' starts.
+    return (
+      hits.some(({ step, rank }) => step.matchedBy === 'words' && rank < FIT.insideTitleWords) ||
+      hasMatch(this.run, [], match, 'optional')
+    )
   }
 
   /** The hits of the page itself, with their rows. */
@@ -97,6 +115,10 @@ export class Page implements Collector {
     return [...this.#categories.values()].some(({ hits }) =>
       hits.slice(0, this.#count - 1).some(hit => hit.step.matchedBy === 'typo'),
     )
+  }
+
+  get #isEmpty(): boolean {
+    return [...this.#categories.values()].every(({ hits }) => hits.length === 0)
   }
 
   /** What a step adds to a category. */
@@ -122,9 +144,8 @@ export async function hasMatch(
   need: Need,
   options?: StepOptions,
 ): Promise<boolean> {
-  const rankOf = matcher(match, options?.coverage)
-  if (atHand.some(({ row }) => row && rankOf(row.document) !== undefined)) return true
   const step = matchStep(match, 'words', options)
+  if (atHand.some(({ row, table, rank }) => row && step.rankOf(row.document, table, rank) !== undefined)) return true
   return (await bestHits(run, step, { sources: run.sources, count: 1, need, compare: compareInCategory })).length > 0
 }
 
@@ -139,13 +160,9 @@ function compareInCategory(a: Place, b: Place): number {
   )
 }
 
-/** The likeliest correction is first looked for with its words side by side. */
-function correctionSteps(correction: Correction, isLikeliest: boolean): Step[] {
-  const { words } = correction
-  const together = { words: [{ text: words.map(({ text }) => text).join(' '), place: 'start' as const }] }
-  return (isLikeliest && words.length > 1 ? [together, correction] : [correction])
-    .map(asCorrected)
-    .map(({ match, matchedBy }) => matchStep(match, matchedBy))
+function correctionStep({ words, odds }: Correction, { without }: ParsedQuery): Step {
+  const ladder = ladderOf({ text: words.map(({ text }) => text).join(' '), words, without }, 'corrected')
+  return ladderStep(ladder, 'typo', TYPO_HANDICAP - Math.log(odds))
 }
 
 /** Each correction gets places by its odds, evened out so that a long shot is still seen on the first page. */

@@ -6,8 +6,8 @@ import type { Row } from '../core/row.ts'
 import type { Source, Table } from '../core/source.ts'
 import { cutTitle } from '../text/excerpt.ts'
 import { forDisplay } from '../text/json.ts'
-import { firstHighlight, highlightsIn, type Match } from '../text/match.ts'
-import { queryWords } from '../text/query-words.ts'
+import { firstHighlight, highlightsIn, inLanguage, type Match } from '../text/match.ts'
+import { allWords, type ParsedQuery } from '../text/query.ts'
 import { parse } from './parse.ts'
 import { timeAndDate, titleLengthOf } from './result.ts'
 import type { Scope } from './scope.ts'
@@ -31,12 +31,13 @@ export async function preview(scope: Scope, parameters: unknown): Promise<Previe
     source.category === category && (source.shared ? scope.allowsButler(butler) : source.butler === butler)
   // Only the row itself is read, so an index need not be up to date.
   const run = scope.start({ where, lag: Infinity })
+  const query = await scope.context.parser.parse(q.trim())
 
   const found = await run.complete(() =>
     run.eachTable(run.sources, 'required', async (table, call, source) => {
       const rows = name && name !== table.name ? [] : await table.read([id], { mayBeMalformed: true }, call)
       const row = rows.filter(filterer({ owners: source.shared ? [butler] : undefined })).find(row => row.id === id)
-      return row && toPreview(row, table, q.trim())
+      return row && toPreview(row, table, query)
     }),
   )
   const first = found.find(Boolean)
@@ -47,12 +48,9 @@ export async function preview(scope: Scope, parameters: unknown): Promise<Previe
     : new Refusal('NOT_FOUND', 'There is no such result')
 }
 
-function toPreview(row: Row, table: Table, query: string): PreviewResponse {
-  const matches: Match[] = query
-    ? [
-        { by: 'literal', text: query },
-        { by: 'words', words: queryWords(query) },
-      ]
+function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse {
+  const matches: Match[] = query.text
+    ? [{ by: 'literal', text: query.text }, inLanguage(allWords(query), table.language)]
     : []
   const matchesIn = (text: string): Highlight[] =>
     matches.map(match => highlightsIn(text, match)).find(found => found.length > 0) ?? []

@@ -2,13 +2,14 @@
 import type { Call } from '../core/call.ts'
 import { comparePositions, startOfRank } from '../core/order.ts'
 import { type Filters, filterer } from '../core/query.ts'
-import { STEM_ZONES } from '../core/scanning.ts'
-import type { Candidate, Cursor, Postings, StemZone, Table } from '../core/source.ts'
+import type { Candidate, Cursor, Postings, Table } from '../core/source.ts'
 import { stemScore, stemShare, stemWeight, wholeShare } from '../text/bm25.ts'
+import { type Coverage, coveredZones, type Document, SHOWN_ZONES, type ShownZone } from '../text/document.ts'
 import { fold } from '../text/fold.ts'
-import { type Coverage, type Match, matcher } from '../text/match.ts'
+import { inLanguage, type Match, matcher, type WordsMatch } from '../text/match.ts'
+import { allWords, type ParsedQuery } from '../text/query.ts'
+import { allWordsOf } from '../text/respellings.ts'
 import { loadStemmer, type Stemmer } from '../text/stems.ts'
-import { tokensOf } from '../text/tokens.ts'
 import type { Step, StepOptions } from './steps.ts'
 
 /** A row's score by its number in the postings. */
@@ -28,24 +29,62 @@ export class QueryStems {
     return stems.length > 0 ? table.postings(stems, call) : undefined
   }
 
-  /** The words of a text in lower case that have one of the stems. The table's postings have been asked for. */
-  wordsIn(text: string, table: Table): Extract<Match, { by: 'words' }> {
+  /** The share of the stems that a text in lower case has. The table's postings have been asked for. */
+  shareIn(text: string, table: Table): number {
     const { stemmer, stems = [] } = this.#byLanguage.get(table.language) ?? {}
-    const tokens = [...new Set(tokensOf(text))].filter(token =>
+    const own = new Set(allWordsOf(text).flatMap(word => stemmer?.stemsOf(word) ?? []))
+    return stems.filter(stem => own.has(stem)).length / stems.length
+  }
+
+  /** The words of a text in lower case that have one of the stems. The table's postings have been asked for. */
+  wordsIn(text: string, table: Table): WordsMatch {
+    const { stemmer, stems = [] } = this.#byLanguage.get(table.language) ?? {}
+    const tokens = [...new Set(allWordsOf(text))].filter(token =>
       stemmer?.stemsOf(token).some(stem => stems.includes(stem)),
     )
     return { by: 'words', words: tokens.map(token => ({ text: fold(token), place: 'whole' })) }
   }
 }
 
+/** The text whose stems are looked for: the query's words, and their spellings that split or join otherwise. */
+export function rankedText({ text, words, without }: ParsedQuery): string {
+  const typed = without.length > 0 ? words.map(word => word.typed) : [text]
+  const forms = words
+    .flatMap(word => word.forms ?? [])
+    .filter(({ kind, text: own }) => kind === 'phone' || (kind === 'spelling' && /\d/.test(own)))
+  return [...typed, ...forms.map(form => form.text)].join('\n')
+}
+
+function synonymsText({ words }: ParsedQuery): string {
+  return words
+    .flatMap(word => word.forms ?? [])
+    .flatMap(({ kind, text }) => (kind === 'synonym' ? text : []))
+    .join('\n')
+}
+
+/** A row that matches one of these is left out, unless it has the query as it is typed. */
+export function unwantedMatches(query: ParsedQuery): Match[] {
+  return query.without.map(word => allWords({ words: [word], without: [] }))
+}
+
+/** Synonyms come below what was typed. */
+export function rankedSteps(query: ParsedQuery): Step[] {
+  const synonyms = synonymsText(query)
+  const ofSynonyms = synonyms ? [{ ...rankedStep(query, 'bm25', {}, synonyms), fitOf: () => Infinity }] : []
+  return [rankedStep(query, 'bm25'), ...ofSynonyms]
+}
+
 /** By BM25, or by the `share` of the query that a row has, which no other row can move. */
 export function rankedStep(
-  text: string,
+  parsed: ParsedQuery,
   scoring: 'bm25' | 'share',
   { coverage, except = [], from }: StepOptions = {},
+  text = rankedText(parsed),
 ): Step {
   const query = new QueryStems(text)
-  const earlier = except.map(match => matcher(match, coverage))
+  const unwanted = unwantedMatches(parsed)
+  const matchesAny = (matches: Match[], document: Document, { language }: Table): boolean =>
+    matches.some(match => matcher(inLanguage(match, language), coverage)(document) !== undefined)
   const matchIn: Step['matchIn'] = (document, table) =>
     query.wordsIn(
       coveredZones(coverage)
@@ -56,7 +95,7 @@ export function rankedStep(
   const score = (postings: Postings): Scores =>
     scoring === 'share'
       ? shares(postings, coverage)
-      : bm25(postings, STEM_ZONES, 1, row => postings.lengthOf(row, 'title') + postings.lengthOf(row, 'rest'))
+      : bm25(postings, SHOWN_ZONES, 1, row => postings.lengthOf(row, 'title') + postings.lengthOf(row, 'rest'))
 
   return {
     matchedBy: 'ranked',
@@ -70,7 +109,7 @@ export function rankedStep(
             const postings = await query.postings(table, call)
             if (!postings) return { candidates: [] }
             const scores = [...score(postings)].filter(([, own]) => !from || -own >= from.rank)
-            cursor = bestFirst(scores, postings, filters, except.length === 0)
+            cursor = bestFirst(scores, postings, filters, except.length + unwanted.length === 0)
           }
           return cursor.next(count, call)
         },
@@ -79,7 +118,14 @@ export function rankedStep(
     rankOf(document, table, offered) {
       const match = matchIn(document, table)
       const hasStem = match.by === 'words' && match.words.length > 0
-      return hasStem && earlier.every(other => other(document) === undefined) ? offered : undefined
+      const isUnwanted =
+        matchesAny(unwanted, document, table) && !matchesAny([{ by: 'literal', text: parsed.text }], document, table)
+      return hasStem && !isUnwanted && !matchesAny(except, document, table) ? offered : undefined
+    },
+    // BM25 goes by each table's own figures, so across tables it only settles ties.
+    fitOf({ title, body, meta }, table, rank) {
+      const inName = table.proseTitle === undefined ? query.shareIn(title, table) : 0
+      return -1e6 * query.shareIn([title, body, meta].join('\n'), table) - 1e3 * inName + rank
     },
   }
 }
@@ -87,7 +133,7 @@ export function rankedStep(
 /** Each row counts as `textsPerRow` texts, of which the one in these zones is scored. */
 export function bm25(
   postings: Postings,
-  zones: StemZone[],
+  zones: ShownZone[],
   textsPerRow: number,
   lengthOf: (row: number) => number,
 ): Scores {
@@ -101,7 +147,7 @@ export function bm25(
       textsPerRow > 1
         ? repeatsIn(
             ofStem,
-            STEM_ZONES.filter(zone => !zones.includes(zone)),
+            SHOWN_ZONES.filter(zone => !zones.includes(zone)),
           ).size
         : 0
     const weight = stemWeight(repeats.size + otherTexts, textCount)
@@ -116,7 +162,7 @@ export function bm25(
 function shares({ occurrences }: Postings, coverage: Coverage | undefined): Scores {
   const sums: Scores = new Map()
   for (const ofStem of occurrences) {
-    for (const [row, times] of repeatsIn(ofStem, coverage === 'names' ? ['title'] : STEM_ZONES)) {
+    for (const [row, times] of repeatsIn(ofStem, coverage === 'names' ? ['title'] : SHOWN_ZONES)) {
       sums.set(row, (sums.get(row) ?? 0) + stemShare(times))
     }
   }
@@ -124,11 +170,7 @@ function shares({ occurrences }: Postings, coverage: Coverage | undefined): Scor
   return new Map([...matching].map(row => [row, (sums.get(row) ?? 0) / wholeShare(occurrences.length)]))
 }
 
-function coveredZones(coverage: Coverage = 'full'): StemZone[] {
-  return coverage === 'full' ? STEM_ZONES : coverage === 'content' ? ['title', 'body'] : ['title']
-}
-
-function repeatsIn(occurrences: Record<StemZone, number[]>, zones: StemZone[]): Map<number, number> {
+function repeatsIn(occurrences: Record<ShownZone, number[]>, zones: ShownZone[]): Map<number, number> {
   const repeats = new Map<number, number>()
   for (const zone of zones) for (const row of occurrences[zone]) repeats.set(row, (repeats.get(row) ?? 0) + 1)
   return repeats

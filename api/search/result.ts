@@ -4,9 +4,10 @@ import { yieldIfDue } from '../core/call.ts'
 import { fillLink } from '../core/link.ts'
 import type { Row } from '../core/row.ts'
 import type { Table } from '../core/source.ts'
+import type { Coverage } from '../text/document.ts'
 import { cutExcerpt, cutTitle, toSnippet } from '../text/excerpt.ts'
 import { forDisplay } from '../text/json.ts'
-import { type Coverage, highlightsIn } from '../text/match.ts'
+import { highlightsIn } from '../text/match.ts'
 import { choosePassage } from '../text/passage.ts'
 import type { Hit } from './hits.ts'
 import type { Run } from './run.ts'
@@ -46,18 +47,22 @@ function toResult({ row, step, source, table }: Hit & { row: Row }, link: string
     excerpt: excerpt.text,
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
     ...timeAndDate(row, table),
-    matchedBy: step.matchedBy,
+    matchedBy: step.matchedBy === 'words' ? match.by : step.matchedBy,
   }
 }
 
 /** The texts that an excerpt may come from, in order of preference. A name is on show anyway, and so comes last. */
-function passageTexts({ title, fields: all }: Row, table: Table, coverage: Coverage = 'full'): string[] {
+function passageTexts({ id, document, title, fields: all }: Row, table: Table, coverage: Coverage = 'full'): string[] {
   const fields = all.filter(({ role }) => coverage === 'full' || (coverage === 'content' && role === 'body'))
   const texts = [...fields.filter(field => !field.isAside), ...fields.filter(field => field.isAside)].map(
     ({ text }) => text,
   )
-  const escaped = fields.flatMap(({ printed }) => printed ?? [])
-  return table.proseTitle === undefined ? [...texts, title, ...escaped] : [title, ...texts, ...escaped]
+  const unseen = [
+    ...fields.flatMap(({ printed, stored }) => [printed, stored?.text, stored?.printed]),
+    document.id && id,
+  ]
+  const shown = table.proseTitle === undefined ? [...texts, title] : [title, ...texts]
+  return [...shown, ...unseen.filter(text => text !== undefined)]
 }
 
 export function titleLengthOf(table: Table): number {

@@ -4,6 +4,7 @@ import { messageOf, SourceError, StaleTable } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
 import type { Filters } from '../core/query.ts'
 import { explanationOf, type Source, type Table } from '../core/source.ts'
+import type { QueryParser } from '../text/query.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { Deadline } from './deadline.ts'
 import type { Metrics } from './metrics.ts'
@@ -19,6 +20,7 @@ export interface Context {
   logger: Logger
   metrics: Metrics
   secrets: SecretNames
+  parser: QueryParser
   /** Counts the tables that were searched, and those that the cache answered for. */
   tally?: { tables: number; cached: number }
 }

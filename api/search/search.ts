@@ -2,24 +2,27 @@
 import type { SearchResponse } from '../contract/answers.ts'
 import { searchRequest } from '../contract/requests.ts'
 import { spell } from '../text/corrections.ts'
-import { queryWords } from '../text/query-words.ts'
-import { asTyped, cascade } from './cascade.ts'
+import { bestOf } from './best.ts'
+import { cascade } from './cascade.ts'
 import { Page } from './page.ts'
 import { parse } from './parse.ts'
-import { rankedStep } from './ranked.ts'
+import { rankedSteps } from './ranked.ts'
 import { toResults } from './result.ts'
 import type { Scope } from './scope.ts'
+import { matchStep } from './steps.ts'
 
 export async function search(scope: Scope, parameters: unknown): Promise<SearchResponse> {
   const { q, limit, offset, categories, butlers, after, before, match, fresh } = parse(searchRequest, parameters)
   const run = scope.start({ categories, butlers, after, before, lag: fresh ? undefined : 'as configured' })
+  const query = match === 'literal' ? undefined : await scope.context.parser.parse(q)
 
-  const { page, results } = await run.complete(async () => {
+  const { page, hits, results } = await run.complete(async () => {
     const page = new Page(run, offset, limit)
-    if (match === 'literal') await page.add([asTyped(q)])
-    else if (match === 'ranked') await page.addSteps([rankedStep(q, 'bm25')])
-    else await cascade(run, q, page)
-    return { page, results: await toResults(run, await page.read()) }
+    if (!query) await page.addSteps([matchStep({ by: 'literal', text: q, asStored: true }, 'literal')])
+    else if (match === 'ranked') await page.addSteps(rankedSteps(query))
+    else await cascade(run, query, page)
+    const hits = await page.read()
+    return { page, hits, results: await toResults(run, hits) }
   })
 
   const { degraded, ...wholeness } = run.wholeness()
@@ -29,12 +32,15 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
   const correctedText = results.flatMap(({ matchedBy, title, excerpt }) =>
     matchedBy === 'typo' ? [title, excerpt] : [],
   )
+  const inDisplayOrder = shown.flatMap(name => hits.filter(({ source }) => source.category === name))
+  const best = query && offset === 0 ? bestOf(inDisplayOrder, q) : undefined
   return {
     results: Object.fromEntries(shown.map(name => [name, results.filter(({ category }) => category === name)])),
     total: results.length,
     more: shown.filter(name => page.hasMore(name)),
     degraded: shown.flatMap(name => degraded.filter(({ category }) => category === name)),
-    ...(correction && { corrected: spell(queryWords(q), correction, correctedText.join(' ')) }),
+    ...(best && { best: results[hits.indexOf(best)] }),
+    ...(query && correction && { corrected: spell(query, correction, correctedText.join(' ')) }),
     ...wholeness,
   }
 }

@@ -67,7 +67,7 @@ describe.each(['plain', 'indexed'])('%s', how => {
     expect((await api.find(q)).total).toBe(0)
   })
 
-  test('literal results come first, and pages neither repeat nor skip', async () => {
+  test('words side by side come first, and pages neither repeat nor skip', async () => {
     expect(all(await smart('red green')).map(result => [result.title, result.matchedBy])).toEqual([
       ['red green', 'literal'],
       ['red and green', 'words'],

@@ -1,10 +1,13 @@
 import type { MatchedBy } from '../contract/answers.ts'
 import { type Filters, type Query, ranker } from '../core/query.ts'
 import type { Cursor, Table } from '../core/source.ts'
-import type { Coverage, Document, Match } from '../text/match.ts'
+import type { Coverage, Document } from '../text/document.ts'
+import { climber, FIT, type Ladder, ladderFor } from '../text/fit.ts'
+import { inLanguage, type Match, matcher } from '../text/match.ts'
 
 /** One way to read the query, and so to find rows and to rank them. */
 export interface Step {
+  /** `words` stands for `literal` too, in a step that finds both. */
   matchedBy: MatchedBy
   coverage?: Coverage
   candidates(table: Table, filters: Filters): Cursor
@@ -12,6 +15,8 @@ export interface Step {
   rankOf(document: Document, table: Table, offered: number): number | undefined
   /** What to highlight in a row. */
   matchIn(document: Document, table: Table): Match
+  /** How well a row with this rank fits beside those of other categories and steps. Lower is better. */
+  fitOf?(document: Document, table: Table, rank: number): number
   /** Only the text around this is needed of a very long row. */
   around?: string
 }
@@ -20,14 +25,55 @@ export interface Step {
 export type StepOptions = Pick<Query, 'coverage' | 'except' | 'proseRank' | 'from'>
 
 export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptions = {}): Step {
-  const query = { ...options, match }
-  const [ofName, ofProse] = [ranker(query, false), ranker(query, true)]
+  const forTable = perKindOfTable((language, isProse) => {
+    const query = {
+      ...options,
+      match: inLanguage(match, language),
+      except: options.except?.map(own => inLanguage(own, language)),
+    }
+    return { query, rankOf: ranker(query, isProse) }
+  })
   return {
     matchedBy,
     coverage: options.coverage,
-    candidates: (table, filters) => table.candidates({ ...filters, ...query }),
-    rankOf: (document, table) => (table.proseTitle === undefined ? ofName : ofProse)(document),
-    matchIn: () => match,
+    candidates: (table, filters) => table.candidates({ ...filters, ...forTable(table).query }),
+    rankOf: (document, table) => forTable(table).rankOf(document),
+    matchIn: (_, table) => forTable(table).query.match,
     around: match.by === 'literal' && !options.except?.length ? match.text : undefined,
+  }
+}
+
+/** `handicap` is added to its rows' ranks where they are compared with those of other steps. */
+export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = 0): Step {
+  const forTable = perKindOfTable((language, isProse) => {
+    const match = ladderFor(ladder, language, isProse)
+    const asTyped = match.widest.find(({ by }) => by === 'literal')
+    const words = match.widest.flatMap(own => (own.by === 'words' ? own.words : []))
+    return { match, rankOf: climber(match), asTyped, hasAsTyped: asTyped && matcher(asTyped), words }
+  })
+  return {
+    matchedBy,
+    candidates: (table, filters) => table.candidates({ ...filters, match: forTable(table).match }),
+    rankOf: (document, table) => forTable(table).rankOf(document),
+    matchIn(document, table) {
+      const { asTyped, hasAsTyped, words } = forTable(table)
+      return asTyped && hasAsTyped?.(document) !== undefined ? asTyped : { by: 'words', words }
+    },
+    fitOf(_, table, rank) {
+      // Running text that mentions a name comes after every record that is called so.
+      const isMention = table.proseTitle !== undefined && matchedBy !== 'ranked' && rank < FIT.inRow
+      return handicap + (isMention ? FIT.inRow - 1 + rank / FIT.inRow : rank)
+    },
+  }
+}
+
+/** Works something out once for all the tables that it is the same for. */
+function perKindOfTable<Value>(workOut: (language: string, isProse: boolean) => Value): (table: Table) => Value {
+  const known = new Map<string, Value>()
+  return ({ language, proseTitle }) => {
+    const isProse = proseTitle !== undefined
+    const value = known.get(`${language} ${isProse}`) ?? workOut(language, isProse)
+    known.set(`${language} ${isProse}`, value)
+    return value
   }
 }

@@ -1,4 +1,7 @@
-import { atWordStarts, type QueryWord } from './query-words.ts'
+import { distance } from 'fastest-levenshtein'
+import type { QueryWord } from './query-words.ts'
+import type { ParsedQuery } from './query.ts'
+import { solidOf } from './respellings.ts'
 import { typoCost } from './typo-cost.ts'
 import type { Vocabulary } from './vocabulary.ts'
 import { FoldedText, type Word } from './words.ts'
@@ -40,7 +43,8 @@ export function correctionsOf(words: QueryWord[], vocabulary: Vocabulary): Corre
   if (words.filter(word => word.correctable).length > MOST_WORDS) return []
   let guesses: Guess[] = [{ replacements: [], score: 0 }]
   for (const { text, correctable } of words) {
-    const choices = correctable ? choicesFor(text, vocabulary) : new Map([[undefined, 0]])
+    const choose = correctable === 'address' ? addressChoices : choicesFor
+    const choices = correctable ? choose(solidOf(text), vocabulary) : new Map([[undefined, 0]])
     guesses = guesses
       .flatMap(({ replacements, score }) =>
         [...choices].map(([word, own]) => ({ replacements: [...replacements, word], score: score + own })),
@@ -64,7 +68,7 @@ export function correctionsOf(words: QueryWord[], vocabulary: Vocabulary): Corre
 }
 
 /** The corrected query, with the accents that its words have in `text`. */
-export function spell(words: QueryWord[], { replacements }: Correction, text: string): string {
+export function spell({ words, without }: ParsedQuery, { replacements }: Correction, text: string): string {
   const folded = new FoldedText(text)
   return words
     .map(({ typed }, at) => {
@@ -72,14 +76,16 @@ export function spell(words: QueryWord[], { replacements }: Correction, text: st
       const [place] = word ? folded.find({ text: word, place: 'start' }) : []
       return place ? text.slice(...place).toLowerCase() : (word ?? typed)
     })
+    .concat(without.map(({ typed }) => `-${typed}`))
     .join(' ')
 }
 
 /** A replacement has to stand whole, unless it is long and of the likeliest correction. */
 function correctedWords(words: QueryWord[], replacements: Guess['replacements'], isLikeliest: boolean): Word[] {
-  return atWordStarts(words).map((kept, at) => {
+  return words.map(({ text, place, correctable }, at) => {
     const word = replacements[at]
-    return word ? { text: word, place: isLikeliest && word.length >= LONG_WORD ? 'start' : 'whole' } : kept
+    if (!word) return { text, place: place === 'phrase' ? place : 'start' }
+    return { text: word, place: isLikeliest && correctable === 'word' && word.length >= LONG_WORD ? 'start' : 'whole' }
   })
 }
 
@@ -114,6 +120,20 @@ function choicesFor(typed: string, vocabulary: Vocabulary): Map<string | undefin
   // A word that starts so makes it no typo. With nothing else to offer it stays too: it may be in a new row.
   offer(undefined, vocabulary.completion(typed)?.count ?? 0, 0)
   return choices.size > 0 ? choices : choices.set(undefined, 0)
+}
+
+/** An e-mail address may have one slip, and none in its digits. */
+function addressChoices(typed: string, vocabulary: Vocabulary): Map<string | undefined, number> {
+  const digitsOf = (text: string): string => text.replace(/\D/g, '')
+  const swaps = Array.from(
+    typed,
+    (_, at) => typed.slice(0, at) + typed.charAt(at + 1) + typed[at] + typed.slice(at + 2),
+  )
+  const near = [...vocabulary.nearIdentifiers(typed).keys()].filter(
+    other => digitsOf(other) === digitsOf(typed) && (distance(typed, other) <= 1 || swaps.includes(other)),
+  )
+  if (near.length === 0 || near.includes(typed)) return new Map([[undefined, 0]])
+  return new Map(near.map(other => [other, -PER_EDIT * typoCost(typed, other)]))
 }
 
 function nearWords(typed: string, vocabulary: Vocabulary): [word: string, count: number][] {

@@ -3,8 +3,8 @@
 
 /** Accents, Hebrew and Arabic vowel points, and what takes no room. Marks that make another letter, as in Hindi, stay. */
 const MARKS =
-  String.raw`[\u00AD\u0300-\u036F\u0591-\u05BD\u05BF\u05C1\u05C2\u05C7\u0640\u064B-\u065F\u0670` +
-  String.raw`\u1AB0-\u1AFF\u1DC0-\u1DFF\u200B-\u200F\u2060\u20D0-\u20FF\uFE00-\uFE0F\uFE20-\uFE2F\uFEFF]`
+  String.raw`[\u00AD\u0300-\u036F\u0591-\u05BD\u05BF\u05C1\u05C2\u05C7\u061C\u0640\u064B-\u065F\u0670` +
+  String.raw`\u1AB0-\u1AFF\u1DC0-\u1DFF\u200B-\u200F\u202A-\u202E\u2060\u2066-\u2069\u20D0-\u20FF\uFE00-\uFE0F\uFE20-\uFE2F\uFEFF]`
 /** What Unicode does not take apart. */
 const PLAIN = Object.entries({
   'l': 'ł',
@@ -20,11 +20,24 @@ const PLAIN = Object.entries({
   'ae': 'æ',
   'oe': 'œ',
   'th': 'þ',
+  // Arabic, Persian and Urdu keyboards have different characters for these.
+  'ا': 'ٱ',
+  'ك': 'کڪ',
+  'ي': 'یىے',
+  'ه': 'ةہھە',
 }).flatMap(([plain, kin]) => [...kin].map(letter => [letter, plain] as const))
+
+/** The zeros of Arabic, Persian, Hindi, Bengali and Thai. Their other digits follow them. */
+const ZEROS = '٠۰०০๐'
+const DIGITS = [...ZEROS].flatMap(zero =>
+  [...'0123456789'].map(digit => [shifted(zero, Number(digit)), digit] as const),
+)
+const KATAKANA = /[ァ-ヶヽヾ]/g
+const TO_HIRAGANA = 'ぁ'.charCodeAt(0) - 'ァ'.charCodeAt(0)
 
 const BEYOND_ASCII = /[\u0080-\uFFFF]/
 const marks = new RegExp(MARKS, 'g')
-const plain = new Map(PLAIN)
+const plain = new Map([...PLAIN, ...DIGITS])
 const kin = new RegExp(`[${[...plain.keys()].join('')}]`, 'g')
 
 /** What may join the character before it when text is normalised: marks, Korean letters and half-width voicing marks. */
@@ -42,9 +55,14 @@ function foldPiece(text: string): string {
   return text
     .normalize('NFKD')
     .replace(marks, '')
+    .replace(KATAKANA, letter => shifted(letter, TO_HIRAGANA))
     .toLowerCase()
     .normalize('NFC')
     .replace(kin, letter => plain.get(letter) ?? letter)
+}
+
+function shifted(character: string, places: number): string {
+  return String.fromCharCode(character.charCodeAt(0) + places)
 }
 
 export function isAscii(text: string): boolean {

@@ -1,33 +1,26 @@
 // The one place that decides whether a row matches, and how well. SQL and the index only narrow the rows down.
 import type { Highlight } from '../contract/answers.ts'
-import { fold } from './fold.ts'
+import {
+  asStored,
+  type Coverage,
+  coveredZones,
+  type Document,
+  EMPTY_DOCUMENT,
+  type Zone,
+  type ZoneTexts,
+  zoneTextsOf,
+} from './document.ts'
 import { findMatches, foldCase, occurrences } from './literal.ts'
 import type { Fragment } from './tokens.ts'
-import { asFragment, contains, FoldedText, type Word } from './words.ts'
+import { contains, FoldedText, type Word } from './words.ts'
 
 export type Match =
-  | { by: 'literal'; text: string }
-  /** Every word is in the row, in any order and field. */
-  | { by: 'words'; words: Word[] }
+  /** With `asStored`, markup is matched as it is stored, and not as a reader sees it. */
+  | { by: 'literal'; text: string; asStored?: boolean }
+  /** Every word is in the row, in any order and field, and none of `without`. */
+  | { by: 'words'; words: Word[]; without?: Word[] }
 
-/** A row's searched text, in lower case and without its secrets. */
-export interface Document {
-  title: string
-  body: string
-  /** Tags and the like. */
-  meta: string
-  /** JSON with its escapes, where it has any. Only `literal` matches this too. */
-  printed: string
-}
-
-export type Zone = keyof Document
-export const ZONES: Zone[] = ['title', 'body', 'meta', 'printed']
-
-/** Stands between the fields of a zone. No query holds it, so no match runs from one field into the next. */
-export const BETWEEN_FIELDS = '\0'
-
-/** Which of a row's texts are searched: the title, that and the body, or its tags and the like too. */
-export type Coverage = 'names' | 'content' | 'full'
+export type WordsMatch = Extract<Match, { by: 'words' }>
 
 /** Lower is better. A row that has all of a query's words in its title has the first. */
 export const RANK = { equalsTitle: 0, startsTitleWord: 1, inTitle: 2, elsewhere: 3 }
@@ -38,9 +31,8 @@ const STRETCH_OVERLAP = 2000
 
 /** The zones beside the title that a match looks in. */
 export function otherZones(by: Match['by'], coverage: Coverage = 'full'): Zone[] {
-  if (coverage === 'names') return []
-  const zones: Zone[] = coverage === 'full' ? ['body', 'meta'] : ['body']
-  return by === 'literal' ? [...zones, 'printed'] : zones
+  const zones = coveredZones(coverage).filter(zone => zone !== 'title')
+  return by === 'literal' && zones.length > 0 ? [...zones, 'printed'] : zones
 }
 
 /** Gives a document's rank, or undefined if it does not match. */
@@ -48,16 +40,34 @@ export function matcher(match: Match, coverage?: Coverage): (document: Document)
   const zones = otherZones(match.by, coverage)
   if (match.by === 'literal') {
     const needle = foldCase(match.text)
-    return document =>
-      titleRank(document.title, needle) ??
-      (zones.some(zone => document[zone].includes(needle)) ? RANK.elsewhere : undefined)
+    return shown => {
+      const document = match.asStored ? asStored(shown) : shown
+      const isElsewhere = (): boolean => zones.some(zone => document[zone].includes(needle))
+      return titleRank(document.title, needle) ?? (isElsewhere() ? RANK.elsewhere : undefined)
+    }
   }
+  const all: Zone[] = ['title', ...zones]
   return document => {
-    let missing = wordsNotIn(document.title, match.words)
-    if (missing.length === 0) return RANK.equalsTitle
-    for (const zone of zones) missing = wordsNotIn(document[zone], missing)
-    return missing.length === 0 ? RANK.elsewhere : undefined
+    const texts = zoneTextsOf(document)
+    if (!hasAll(texts, all, match.words) || hasAny(texts, all, match.without)) return undefined
+    return hasAll(texts, ['title'], match.words) ? RANK.equalsTitle : RANK.elsewhere
   }
+}
+
+export function hasAll(texts: ZoneTexts, zones: Zone[], words: Word[]): boolean {
+  return words.every(word => zones.some(zone => texts(zone).has(word)))
+}
+
+export function hasAny(texts: ZoneTexts, zones: Zone[], words: Word[] = []): boolean {
+  return words.some(word => hasAll(texts, zones, [word]))
+}
+
+/** Without the forms that are for sources in other languages. */
+export function inLanguage<Own extends Match>(match: Own, language: string): Own {
+  if (match.by === 'literal') return match
+  const own = (words: Word[]): Word[] =>
+    words.map(word => ({ ...word, forms: word.forms?.filter(form => (form.language ?? language) === language) }))
+  return { ...match, words: own(match.words), without: match.without && own(match.without) }
 }
 
 /** Which of several matches a message has first, and whether that is a literal one on word boundaries. */
@@ -70,7 +80,7 @@ export interface MessageMatch {
 export function messageMatcher(matches: Match[]): (text: string) => MessageMatch | undefined {
   const tests = matches.map(match => ({ rankOf: matcher(match, 'names'), exact: exactly(match) }))
   return title => {
-    const which = tests.findIndex(({ rankOf }) => rankOf({ title, body: '', meta: '', printed: '' }) !== undefined)
+    const which = tests.findIndex(({ rankOf }) => rankOf({ ...EMPTY_DOCUMENT, title }) !== undefined)
     const exact = tests[which]?.exact
     return which < 0 ? undefined : { which, isExact: exact !== undefined && contains(title, exact) }
   }
@@ -89,13 +99,6 @@ export function titleRank(title: string, needle: string): number | undefined {
     if (!ENDS_IN_LETTER_OR_DIGIT.test(title.slice(Math.max(at - 2, 0), at))) return RANK.startsTitleWord
   }
   return RANK.inTitle
-}
-
-/** `text` is in lower case. */
-export function wordsNotIn(text: string, words: Word[]): Word[] {
-  if (text === '' || words.length === 0) return words
-  const folded = fold(text)
-  return words.filter(word => !contains(word.place === 'phrase' ? text : folded, asFragment(word)))
 }
 
 export function highlightsIn(text: string, match: Match): Highlight[] {

@@ -1,6 +1,7 @@
 import { passageAround } from './excerpt.ts'
 import { foldCase } from './literal.ts'
-import { firstHighlight, type Match, wordsNotIn } from './match.ts'
+import { firstHighlight, type Match } from './match.ts'
+import { SearchedText } from './words.ts'
 
 /**
  * The stretch that shows why a row matched, from the first of its texts that has one. Of several words, a long one that
@@ -22,6 +23,7 @@ const LONGEST_MATCH = 1024
 function inOrderOfInterest(title: string, match: Match): Match[] {
   if (match.by === 'literal') return [match]
   const longestFirst = match.words.toSorted((a, b) => b.text.length - a.text.length)
-  const words = new Set([...wordsNotIn(foldCase(title), longestFirst), ...longestFirst])
+  const searched = new SearchedText(foldCase(title))
+  const words = new Set([...longestFirst.filter(word => !searched.has(word)), ...longestFirst])
   return [...words].map(word => ({ by: 'words', words: [word] }))
 }

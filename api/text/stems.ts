@@ -3,7 +3,8 @@ import { LRUCache } from 'lru-cache'
 import { stem as stemEnglish } from 'porter2'
 import { fold } from './fold.ts'
 import { foldCase } from './literal.ts'
-import { LONGEST_WORD, tokensOf } from './tokens.ts'
+import { furtherWordsOf } from './respellings.ts'
+import { isUnspaced, LONGEST_WORD, tokensOf } from './tokens.ts'
 
 /** By the names that PostgreSQL's text search gives them. */
 export const LANGUAGES =
@@ -17,7 +18,9 @@ const loaded = new Map<string, Promise<Stemmer>>()
 export class Stemmer {
   readonly #stems = new LRUCache<string, string[]>({ max: 50_000, memoMethod: token => this.#stemsOf(token) })
 
+  /** `language` is undefined if words go unstemmed. */
   constructor(
+    readonly language: string | undefined,
     private readonly stem: (word: string) => string,
     private readonly stopWords: Set<string>,
   ) {}
@@ -28,7 +31,20 @@ export class Stemmer {
   }
 
   stemsIn(text: string): string[] {
-    return [...new Set(tokensOf(foldCase(text)).flatMap(token => this.stemsOf(token)))]
+    const lowered = foldCase(text)
+    const further = furtherWordsOf(lowered.replace(/\S+/g, word => (this.isStopWord(word) ? '' : word)))
+    // A Chinese character means something by itself. A letter of Thai or kana does not, where there are words.
+    const isLetter = (token: string): boolean => isUnspaced(token) && !/\p{sc=Han}/u.test(token)
+    const tokens = tokensOf(lowered).filter(token => !isLetter(token) || !further.some(isUnspaced))
+    // The dictionary may know a word only in the other kind of kana.
+    const kana = lowered.match(/[\p{sc=Hiragana}ー]{2,}|[\p{sc=Katakana}ー]{2,}/gu) ?? []
+    return [...new Set([...tokens, ...further, ...kana].flatMap(token => this.stemsOf(token)))]
+  }
+
+  isStopWord(word: string): boolean {
+    const lowered = foldCase(word)
+    const tokens = tokensOf(lowered)
+    return this.stopWords.has(lowered) || (tokens.length > 0 && tokens.every(token => this.stopWords.has(token)))
   }
 
   #stemsOf(token: string): string[] {
@@ -52,13 +68,13 @@ export function loadStemmer(name: string): Promise<Stemmer> {
 }
 
 async function load(language: string | undefined): Promise<Stemmer> {
-  if (!language) return new Stemmer(word => word, new Set())
+  if (!language) return new Stemmer(language, word => word, new Set())
   const [{ stemmer }, { stopwords }]: [{ stemmer(word: string): string }, { stopwords: string[] }] = await Promise.all([
     import(`@orama/stemmers/${language}`),
     import(`@orama/stopwords/${language}`),
   ])
-  if (language !== 'english') return new Stemmer(stemmer, new Set(stopwords.map(foldCase)))
+  if (language !== 'english') return new Stemmer(language, stemmer, new Set(stopwords.map(foldCase)))
   // Orama's English is Porter's first algorithm, which parts `deployed` from `deployment`. Its list has words such as
   // "don't", which are two tokens here.
-  return new Stemmer(stemEnglish, new Set([...stopwords, 'a', 's', 't', 'don', 'just', 'now']))
+  return new Stemmer(language, stemEnglish, new Set([...stopwords, 'a', 's', 't', 'don', 'just', 'now']))
 }

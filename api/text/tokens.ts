@@ -5,12 +5,14 @@ import { isAscii, JOINING } from './fold.ts'
 const UNSPACED = String.raw`[[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]--\p{M}]`
 /** Symbols that fold to letters, such as ™, and invisible characters, which fold to nothing. */
 const FOLDS_INTO_WORD = String.raw`[\p{Changes_When_NFKC_Casefolded}--[\p{P}\p{Z}\p{Sm}\p{Sk}]]`
-const IN_WORD = String.raw`[[\p{L}\p{N}\p{M}${FOLDS_INTO_WORD}]--${UNSPACED}]`
+export const IN_WORD = String.raw`[[\p{L}\p{N}\p{M}${FOLDS_INTO_WORD}]--${UNSPACED}]`
 
 const TOKEN = new RegExp(`${UNSPACED}${JOINING}*|${IN_WORD}+`, 'gv')
 const ASCII_TOKEN = /[a-z0-9]+/gi
 const INSIDE_WORD = new RegExp(`(?<=${IN_WORD})${IN_WORD}`, 'vy')
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v')
+/** A longer run is cut, since segmenting takes more than linear time. */
+const UNSPACED_RUN = new RegExp(`(?:${UNSPACED}${JOINING}{0,4}){2,100}`, 'gv')
 const LEADING_MARKS = new RegExp(`^${JOINING}+`, 'u')
 
 /** A longer token, such as encoded data, is no word: it is neither stemmed nor offered as a correction. */
@@ -18,6 +20,23 @@ export const LONGEST_WORD = 100
 
 export function tokensOf(text: string): string[] {
   return text.match(isAscii(text) ? ASCII_TOKEN : TOKEN) ?? []
+}
+
+const segmenter = new Intl.Segmenter('en', { granularity: 'word' })
+
+/** The words of a text in which no space need part them, by a dictionary. */
+export function segmentsOf(text: string): string[] {
+  return Array.from(segmenter.segment(text), ({ segment }) => segment)
+}
+
+/** The words of several characters in a text's unspaced runs. */
+export function unspacedWordsOf(text: string): string[] {
+  const runs = isAscii(text) ? [] : (text.match(UNSPACED_RUN) ?? [])
+  return runs.flatMap(segmentsOf).filter(isUnspacedWord)
+}
+
+export function isUnspacedWord(text: string): boolean {
+  return isUnspaced(text) && tokensOf(text).length > 1
 }
 
 export function isUnspaced(token: string): boolean {

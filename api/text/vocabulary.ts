@@ -1,6 +1,8 @@
 import type { Counted, Lexicon } from './lexicon.ts'
-import type { Document } from './match.ts'
-import { LONGEST_WORD, tokensOf } from './tokens.ts'
+import { type Document, SHOWN_ZONES } from './document.ts'
+import { allWordsOf } from './respellings.ts'
+import { foldedFragmentsOf, type Fragment, LONGEST_WORD } from './tokens.ts'
+import { asFragment, type Spelling } from './words.ts'
 
 /** Numbers and identifiers are never offered as corrections. */
 const WORD = /^[\p{L}\p{M}]{1,30}$/u
@@ -28,11 +30,26 @@ export class Vocabulary {
     return this.#merge(lexicon => lexicon.near(typed, start, edits, strays))
   }
 
+  /** The words of any kind that are one edit or swap away. */
+  nearIdentifiers(typed: string): Map<string, number> {
+    return this.#merge(lexicon => lexicon.near(typed, '', 2, 1), /./)
+  }
+
+  /** How often it can occur at most: as often as its rarest piece does. */
+  occurrences(spelling: Spelling): number {
+    const counts = foldedFragmentsOf(asFragment(spelling)).map(fragment => this.#countHolders(fragment))
+    return counts.length > 0 ? Math.min(...counts) : 0
+  }
+
   /** How often these letters occur, inside longer words too. */
   countInside(text: string): number {
+    return this.#countHolders({ text, isStart: false, isEnd: false })
+  }
+
+  #countHolders(fragment: Fragment): number {
     let sum = 0
     for (const lexicon of this.lexicons) {
-      lexicon.tokensWith({ text, isStart: false, isEnd: false }, 'folded', (_, count) => {
+      lexicon.tokensWith(fragment, 'folded', (_, count) => {
         sum += count
         return true
       })
@@ -40,17 +57,17 @@ export class Vocabulary {
     return sum
   }
 
-  #merge(find: (lexicon: Lexicon) => Counted[]): Map<string, number> {
+  #merge(find: (lexicon: Lexicon) => Counted[], kind = WORD): Map<string, number> {
     const counts = new Map<string, number>()
     for (const { word, count } of this.lexicons.flatMap(find)) counts.set(word, (counts.get(word) ?? 0) + count)
-    return new Map([...counts].filter(([word, count]) => count > 0 && WORD.test(word)))
+    return new Map([...counts].filter(([word, count]) => count > 0 && kind.test(word)))
   }
 }
 
 /** Adds the words that a reader sees in a document to `counts`. */
-export function countWords({ title, body, meta }: Document, counts: Map<string, number>): void {
-  for (const text of [title, body, meta]) {
-    for (const token of tokensOf(text)) {
+export function countWords(document: Document, counts: Map<string, number>): void {
+  for (const zone of SHOWN_ZONES) {
+    for (const token of allWordsOf(document[zone])) {
       if (token.length <= LONGEST_WORD) counts.set(token, (counts.get(token) ?? 0) + 1)
     }
   }

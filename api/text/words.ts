@@ -4,21 +4,40 @@ import type { Highlight } from '../contract/answers.ts'
 import { firstIndexWhere } from './binary-search.ts'
 import { fold, JOINING, MOST_JOINING } from './fold.ts'
 import { foldCase, occurrences } from './literal.ts'
+import { placeIn, type Respelling, respellingsOf } from './respellings.ts'
 import { type Fragment, isBoundary } from './tokens.ts'
 
-export interface Word {
+/** One way to write a word. */
+export interface Spelling {
   /** Folded; for a phrase, only in lower case. */
   text: string
-  /** Where it may stand. A phrase may stand anywhere, but is not folded. */
-  place: 'anywhere' | 'start' | 'whole' | 'phrase'
+  /** Where it may stand. A stem starts a word that ends soon after. A phrase may stand anywhere, but is not folded. */
+  place: 'anywhere' | 'start' | 'stem' | 'whole' | 'phrase'
 }
+
+/** What does as well as the word that was typed, or nearly. */
+export interface Form extends Spelling {
+  kind: 'spelling' | 'phone' | 'inflection' | 'synonym'
+  /** It holds only for sources in this language. */
+  language?: string
+}
+
+export interface Word extends Spelling {
+  forms?: Form[]
+}
+
+const LONGEST_ENDING = 3
 
 /** A letter with all that may join it when it is folded, or a lone one beyond ASCII. */
 const CLUSTER = new RegExp(String.raw`[^]${JOINING}{1,${MOST_JOINING}}|\P{ASCII}`, 'gu')
 const foldedClusters = new LRUCache<string, string>({ max: 20_000, memoMethod: fold })
 
-export function asFragment({ text, place }: Word): Fragment {
-  return { text, isStart: place === 'start' || place === 'whole', isEnd: place === 'whole' }
+export function spellingsOf(word: Word): Spelling[] {
+  return [word, ...(word.forms ?? [])]
+}
+
+export function asFragment({ text, place }: Spelling): Fragment {
+  return { text, isStart: place !== 'anywhere' && place !== 'phrase', isEnd: place === 'whole' }
 }
 
 /** Every place where the fragment stands in a text that is folded as it is. */
@@ -32,16 +51,51 @@ export function contains(text: string, fragment: Fragment): boolean {
   return fragment.isStart || fragment.isEnd ? !placesOf(text, fragment).next().done : text.includes(fragment.text)
 }
 
+function* placesOfSpelling(text: string, spelling: Spelling): Generator<Highlight> {
+  for (const at of placesOf(text, asFragment(spelling))) {
+    const shortest = at + spelling.text.length
+    let end = shortest
+    while (spelling.place === 'stem' && end <= shortest + LONGEST_ENDING && !isBoundary(text, end)) end++
+    if (end <= shortest + LONGEST_ENDING) yield [at, end]
+  }
+}
+
+function respelledPlaces(respellings: Respelling[], spelling: Spelling): Highlight[] {
+  if (spelling.place === 'phrase' || spelling.place === 'stem') return []
+  const sought = asFragment(spelling)
+  return respellings.map(respelling => placeIn(respelling, sought)).filter(place => place !== undefined)
+}
+
+/** A text in lower case that is asked for one word after another. */
+export class SearchedText {
+  #folded: string | undefined
+  #respellings: Respelling[] | undefined
+
+  constructor(readonly lowered: string) {}
+
+  has(word: Word): boolean {
+    if (this.lowered === '') return false
+    const spellings = spellingsOf(word)
+    const folded = (this.#folded ??= fold(this.lowered))
+    return (
+      spellings.some(own => !placesOfSpelling(own.place === 'phrase' ? this.lowered : folded, own).next().done) ||
+      spellings.some(own => respelledPlaces((this.#respellings ??= respellingsOf(this.lowered)), own).length > 0)
+    )
+  }
+}
+
 /** A text in which words are found with their places in the original, for highlights. */
 export class FoldedText {
   readonly #lowered: string
   readonly #folded: string
+  readonly #respellings: Respelling[]
   /** The letters whose length folding changes, in order: where each is in the folded text and in the original. */
   readonly #changed: { at: number; length: number; original: Highlight }[] = []
 
   constructor(text: string) {
     let shift = 0
     this.#lowered = foldCase(text)
+    this.#respellings = respellingsOf(this.#lowered)
     this.#folded = this.#lowered.replace(CLUSTER, (cluster: string, at: number) => {
       const folded = foldedClusters.memo(cluster)
       if (folded.length !== 1 || cluster.length !== 1) {
@@ -52,19 +106,23 @@ export class FoldedText {
     })
   }
 
-  /** Where the word stands in the original. */
-  *find(word: Word): Generator<Highlight> {
-    const isPhrase = word.place === 'phrase'
-    for (const at of placesOf(isPhrase ? this.#lowered : this.#folded, asFragment(word))) {
-      const end = at + word.text.length
-      yield isPhrase ? [at, end] : [this.#original(at)[0], this.#original(end - 1)[1]]
+  /** Where it stands in the original. */
+  *find(spelling: Spelling): Generator<Highlight> {
+    if (spelling.place === 'phrase') return yield* placesOfSpelling(this.#lowered, spelling)
+    for (const [start, end] of placesOfSpelling(this.#folded, spelling)) {
+      yield [this.#original(start)[0], this.#original(end - 1)[1]]
     }
+    // Only where the text as it is written does not have it, since those places are coarser.
+    const respelt = this.#respellings.filter(
+      ({ text, original }) => text.includes(spelling.text) && !contains(fold(original), asFragment(spelling)),
+    )
+    yield* respelledPlaces(respelt, spelling)
   }
 
   /** All the words' places in order, joined where they touch. */
   findAll(words: Word[]): Highlight[] {
-    const distinct = new Map(words.map(word => [`${word.place} ${word.text}`, word]))
-    const places = [...distinct.values()].flatMap(word => [...this.find(word)])
+    const distinct = new Map(words.flatMap(spellingsOf).map(own => [`${own.place} ${own.text}`, own]))
+    const places = [...distinct.values()].flatMap(own => [...this.find(own)])
     const joined: Highlight[] = []
     for (const [start, end] of places.sort((a, b) => a[0] - b[0])) {
       const last = joined.at(-1)

@@ -70,6 +70,11 @@ export class SearchController {
     return Boolean(this.answer?.degraded.length || this.answer?.incomplete)
   }
 
+  /** Whether no row had every word, so that the answer has those with some. */
+  get partial(): boolean {
+    return this.request.match === 'smart' && this.answer?.best?.matchedBy === 'ranked'
+  }
+
   /** Set when the search, or a further page of it, failed. */
   get failure(): Failure | undefined {
     const { status, error } = this.#task
@@ -145,8 +150,8 @@ export class SearchController {
 
   async #fetchPage(category: string, offset: number, limit: number, signal: AbortSignal): Promise<Page> {
     const { corrected, degraded } = this.answer!
-    // Corrections are drawn from all the categories that are searched.
-    const categories = corrected ? this.request.categories : category
+    // Corrections and telling words are drawn from all the categories that are searched.
+    const categories = corrected || this.partial ? this.request.categories : category
     const answer = await fetchAnswer(this.#host, { ...this.request, categories, offset, limit }, signal)
     const page = pageOf(answer, category, Boolean(corrected))
     // Without a source that the first page had, or without its later steps, the rows are not in their places.

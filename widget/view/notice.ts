@@ -39,13 +39,17 @@ export function renderNotice(palette: Palette, count: number): TemplateResult {
 
 function describe(palette: Palette, count: number): Notice {
   const {
-    search: { loading, failure, answer, hasResults, unfinished },
+    search: { loading, failure, answer, hasResults, unfinished, partial },
     entry,
     recents,
     labels,
   } = palette
   // It stays above the dimmed results, or they would move.
-  const detail = answer?.corrected ? labels.corrected(answer.corrected) : answer?.incomplete && labels.incomplete
+  const detail = answer?.corrected
+    ? labels.corrected(answer.corrected)
+    : partial
+      ? labels.partial
+      : answer?.incomplete && labels.incomplete
   if (loading) return { state: 'loading', message: labels.loading, detail }
   if (failure) return { state: 'error', message: labels.error, detail: failure.message, canRetry: failure.canRetry }
   if (!answer && entry.commandText === undefined && !(count && entry.text)) {

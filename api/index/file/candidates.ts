@@ -3,7 +3,7 @@ import { comparePositions, type Position } from '../../core/order.ts'
 import { type Filters, filterer, type Query, ranker } from '../../core/query.ts'
 import type { Candidate, MatchingRow } from '../../core/source.ts'
 import { firstIndexWhere } from '../../text/binary-search.ts'
-import { type Match, messageMatcher, RANK } from '../../text/match.ts'
+import { type Match, messageMatcher } from '../../text/match.ts'
 import { changedDocs, type Doc, docsMatching, docsWhere, documentOf } from './docs.ts'
 import { FIRST_IN_ORDER } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
@@ -13,6 +13,8 @@ import { generationOf } from './state.ts'
 export interface Tier {
   rank: number
   expression: string | undefined
+  /** A doc whose title does not match by itself is not of this rank. */
+  isOfTitle?: boolean
 }
 
 /** Where a lookup goes on. */
@@ -37,11 +39,14 @@ export function candidates(
   const sliceEnds = performance.now() + SLICE_MS
   const since = generationOf(file)
   const found: Candidate[] = []
-  const consider = (doc: Doc, wanted?: number): void => {
+  // Otherwise the rest of a row can rule it out, or give it another rank.
+  const isTitleEnough = query.match.by === 'literal' && !query.except?.length
+  const consider = (doc: Doc, wanted?: Tier): void => {
     if (!passes(doc)) return
-    const isOfTitle = wanted !== undefined && wanted < RANK.elsewhere && !query.except?.length
-    const rank = rankOf(documentOf(file, doc, isOfTitle ? 'title' : undefined))
-    if (rank !== undefined && rank === (wanted ?? rank))
+    const ofTitle = wanted?.isOfTitle ? rankOf(documentOf(file, doc, 'title')) : undefined
+    if (wanted?.isOfTitle && ofTitle !== wanted.rank) return
+    const rank = wanted?.isOfTitle && isTitleEnough ? ofTitle : rankOf(documentOf(file, doc))
+    if (rank !== undefined && rank === (wanted?.rank ?? rank))
       found.push({ id: doc.id, ...positionOf(doc, rank), isCertain: true })
   }
 
@@ -49,19 +54,20 @@ export function candidates(
   const enough = found.length + count
   const hasStrays = docsWhere(file, `doc < ${FIRST_IN_ORDER} LIMIT 1`).length > 0
 
-  for (const [tier, { rank, expression }] of tiers.entries()) {
+  for (const [tier, wanted] of tiers.entries()) {
+    const { rank, expression } = wanted
     if (tier < start.tier || rank < (query.from?.rank ?? rank)) continue
     const earlier = tier === start.tier ? start.last : undefined
     const [low, high] = rangeOf(file, query, query.from?.rank === rank ? query.from.time : null)
     let last: Doc | undefined
     for (const doc of docsMatching(file, expression, low, earlier ? earlier.doc - 1 : high)) {
-      consider(doc, rank)
+      consider(doc, wanted)
       if (found.length < enough && performance.now() < sliceEnds) continue
       last = doc
       break
     }
     for (const stray of hasStrays ? docsMatching(file, expression, 0, FIRST_IN_ORDER - 1) : []) {
-      if ((!earlier || isAfter(stray, earlier)) && (!last || !isAfter(stray, last))) consider(stray, rank)
+      if ((!earlier || isAfter(stray, earlier)) && (!last || !isAfter(stray, last))) consider(stray, wanted)
     }
     if (last)
       return { candidates: found.sort(comparePositions), rest: positionOf(last, rank), bookmark: { since, tier, last } }

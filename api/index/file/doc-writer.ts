@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
 import { comparePositions } from '../../core/order.ts'
 import type { Entry, Searchable } from '../../core/row.ts'
-import { type Document, type Zone, ZONES } from '../../text/match.ts'
+import { asStored, type Document, SHOWN_ZONES, type Zone, ZONES } from '../../text/document.ts'
 import { fold } from '../../text/fold.ts'
+import { fieldKeys } from '../../text/names.ts'
+import { furtherWordsOf } from '../../text/respellings.ts'
 import type { Stemmer } from '../../text/stems.ts'
 import { LONGEST_WORD, tokensOf } from '../../text/tokens.ts'
 import { type Doc, docsWhere, documentOf } from './docs.ts'
@@ -10,7 +12,9 @@ import {
   FIRST_IN_ORDER,
   LONG_TOKEN,
   MIDDLE_DOC,
+  idTerm,
   jointTerm,
+  nameTerm,
   symbolTerms,
   termOf,
   toStored,
@@ -42,7 +46,8 @@ export class DocWriter {
     const { terms, title, rest } = this.#analyse(document, 1)
     const stored = [doc, id, sortId === id ? null : sortId, time, owner, message ? JSON.stringify(message) : null]
     this.file.run('INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...stored, title, rest, this.generation)
-    this.file.run('INSERT INTO texts VALUES (?, ?, ?, ?, ?)', doc, ...ZONES.map(zone => toStored(document[zone])))
+    const texts = ZONES.map(zone => toStored(document[zone]))
+    this.file.run('INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)', doc, ...texts, document.id)
     this.file.run('INSERT INTO terms (rowid, text) VALUES (CAST(? AS INTEGER), ?)', doc, terms)
   }
 
@@ -94,19 +99,23 @@ export class DocWriter {
 
   /** A document's terms and lengths. It counts the document in, or with a `step` of -1 out. */
   #analyse(document: Document, step: number): { terms: string; title: number; rest: number } {
-    const terms = [wholeTitleTerm(document.title)]
-    const lengths = { title: 0, body: 0, meta: 0, printed: 0 }
+    const terms = [wholeTitleTerm(asStored(document).title), ...(document.id ? [idTerm(document.id)] : [])]
+    const lengths = new Map<Zone, number>()
     for (const [zone, words] of this.#words) {
       const text = document[zone]
       if (text === '') continue
       const all = tokensOf(text)
-      const tokens = all.map(token => (token.length > LONGEST_WORD ? LONG_TOKEN : token))
+      const isShown = SHOWN_ZONES.some(shown => shown === zone)
+      for (const key of isShown ? fieldKeys(text) : []) terms.push(nameTerm(zone, key))
+      const tokens = (isShown ? all.concat(furtherWordsOf(text)) : all).map(token =>
+        token.length > LONGEST_WORD ? LONG_TOKEN : token,
+      )
       for (const token of tokens) {
         const word = words.get(token)
         if (word) word.change += step
         else words.set(token, { change: step })
       }
-      lengths[zone] = tokens.length
+      lengths.set(zone, tokens.length)
       if (tokens.length > 0) terms.push(termOf(zone, tokens.join(` ${termOf(zone, '')}`)))
 
       const folded = fold(text)
@@ -116,7 +125,8 @@ export class DocWriter {
       }
       terms.push(...symbolTerms(zone, folded === text ? text : text + folded))
     }
-    const [title, rest] = [lengths.title, lengths.body + lengths.meta]
+    const [title = 0, body = 0, meta = 0] = SHOWN_ZONES.map(zone => lengths.get(zone))
+    const rest = body + meta
     this.#totals.rows += step
     this.#totals.title += step * title
     this.#totals.rest += step * rest

@@ -1,6 +1,6 @@
 // Reading a file's docs: a row's entry, and its text in lower case.
 import type { Entry } from '../../core/row.ts'
-import type { Document } from '../../text/match.ts'
+import type { Document } from '../../text/document.ts'
 import { fromStored } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 
@@ -46,9 +46,10 @@ export function* docsMatching(file: Sqlite, expression: string | undefined, low:
 export function documentOf(file: Sqlite, { doc }: Pick<Doc, 'doc'>, only?: 'title'): Document {
   const sql = only
     ? 'SELECT title FROM texts WHERE doc = ?'
-    : 'SELECT title, body, meta, printed FROM texts WHERE doc = ?'
-  const [title = '', body = '', meta = '', printed = ''] = file.get<string[]>(sql, doc)?.map(fromStored) ?? []
-  return { title, body, meta, printed }
+    : 'SELECT title, body, meta, printed, stored_title, stored_rest, id FROM texts WHERE doc = ?'
+  const [title = '', body = '', meta = '', printed = '', storedTitle = '', storedRest = '', id = ''] =
+    file.get<string[]>(sql, doc)?.map(fromStored) ?? []
+  return { title, body, meta, printed, storedTitle, storedRest, id }
 }
 
 function toDoc([doc, id, sortId, time, owner, message]: DocRow): Doc {

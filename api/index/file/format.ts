@@ -1,5 +1,5 @@
 // What an index file holds. Any change here, or in how text/ folds, splits or stems, takes a new version.
-import { BETWEEN_FIELDS, type Zone } from '../../text/match.ts'
+import { BETWEEN_FIELDS, type Zone } from '../../text/document.ts'
 
 export const FORMAT_VERSION = 1
 
@@ -16,7 +16,7 @@ export const SCHEMA = `
   CREATE TABLE docs (doc INTEGER PRIMARY KEY, id TEXT, sort_id TEXT, time REAL, owner, message, title_length, rest_length, generation);
   CREATE INDEX docs_by_id ON docs (id);
   CREATE INDEX changed_docs ON docs (generation) WHERE generation > 0;
-  CREATE TABLE texts (doc INTEGER PRIMARY KEY, title, body, meta, printed);
+  CREATE TABLE texts (doc INTEGER PRIMARY KEY, title, body, meta, printed, stored_title, stored_rest, id);
   CREATE VIRTUAL TABLE terms USING fts5(text, content='', columnsize=0, tokenize='ascii');
   CREATE VIRTUAL TABLE instances USING fts5vocab(terms, instance);
   CREATE TABLE words (zone TEXT, token TEXT, count, generation, stem TEXT, other_stem TEXT, PRIMARY KEY (zone, token)) WITHOUT ROWID;
@@ -29,6 +29,14 @@ export const SCHEMA = `
 
 /** Stands for any token that is too long to be a word. */
 export const LONG_TOKEN = ''
+const ZONE_LETTERS: Record<Zone, string> = {
+  title: 't',
+  body: 'b',
+  meta: 'm',
+  printed: 'p',
+  storedTitle: 'u',
+  storedRest: 'v',
+}
 const SYMBOL = /[\p{P}\p{S}]/gu
 
 /** The driver would cut a text at `BETWEEN_FIELDS`, which is NUL. A capital letter can stand in, as texts are in lower case. */
@@ -44,7 +52,18 @@ export function fromStored(text: string): string {
 
 /** A term starts with its zone's letter, so that a lookup in titles never reads through the bodies' matches. */
 export function termOf(zone: Zone, token: string): string {
-  return zone.charAt(0) + token
+  return ZONE_LETTERS[zone] + token
+}
+
+/** Finds the titles or fields whose name has this key, and those that have its characters in another order. */
+export function nameTerm(zone: Zone, key: string): string {
+  let sum = 0
+  for (let at = 0; at < key.length; at++) sum += Math.imul(key.charCodeAt(at) ** 2, 0x9e3779b1) >>> 8
+  return `n${termOf(zone, sum.toString(36))}`
+}
+
+export function idTerm(key: string): string {
+  return `i${key}`
 }
 
 /** Finds the title that equals a query. */
@@ -68,5 +87,5 @@ export const JOINT = { before: 2, after: 3 }
  * joint finds where they do, even if the query has only the end of one and the start of the other.
  */
 export function jointTerm(zone: Zone, before: string, after: string): string {
-  return `j${zone.charAt(0)}${before.slice(-JOINT.before)}${after.slice(0, JOINT.after)}`
+  return `j${ZONE_LETTERS[zone]}${before.slice(-JOINT.before)}${after.slice(0, JOINT.after)}`
 }

@@ -1,7 +1,7 @@
 // What `ranked` needs of a file.
 import type { Entry } from '../../core/row.ts'
-import { STEM_ZONES } from '../../core/scanning.ts'
-import type { Postings, StemZone } from '../../core/source.ts'
+import type { Postings } from '../../core/source.ts'
+import { SHOWN_ZONES, type ShownZone } from '../../text/document.ts'
 import { loadStemmer } from '../../text/stems.ts'
 import { docsWhere } from './docs.ts'
 import { termOf } from './format.ts'
@@ -36,7 +36,7 @@ export async function postings(
       const words = file
         .all<[string, string]>(TOKENS, stem)
         .filter(([, token]) => stemmer.stemsOf(token).includes(stem))
-      const inZone = (zone: StemZone): number[] =>
+      const inZone = (zone: ShownZone): number[] =>
         words
           .filter(([own]) => own === zone)
           .flatMap(([, token]) =>
@@ -46,7 +46,7 @@ export async function postings(
       return { title: inZone('title'), body: inZone('body'), meta: inZone('meta') }
     })
 
-    const docs = new Set(occurrences.flatMap(ofStem => STEM_ZONES.flatMap(zone => ofStem[zone])))
+    const docs = new Set(occurrences.flatMap(ofStem => SHOWN_ZONES.flatMap(zone => ofStem[zone])))
     const lengths =
       visible ??
       file.json<Lengths[]>(`${LENGTHS} WHERE doc IN (SELECT value FROM json_each(?))`, JSON.stringify([...docs]))

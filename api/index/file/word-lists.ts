@@ -1,6 +1,6 @@
 // A file's words, on their way to the thread that reads queries.
 import { Lexicon, type PackedLexicon } from '../../text/lexicon.ts'
-import type { Zone } from '../../text/match.ts'
+import { type Zone, ZONES } from '../../text/document.ts'
 import { countWords } from '../../text/vocabulary.ts'
 import { documentOf } from './docs.ts'
 import { LONG_TOKEN } from './format.ts'
@@ -25,7 +25,8 @@ export function wordPage(file: Sqlite, zone: Zone, after: string): { lexicon: Pa
 
 export function longTokenCounts(file: Sqlite): WordCount[] {
   return file.all(
-    `SELECT zone, token, count FROM words WHERE zone IN ('title', 'body', 'meta', 'printed') AND token = ?`,
+    `SELECT zone, token, count FROM words WHERE zone IN (SELECT value FROM json_each(?)) AND token = ?`,
+    JSON.stringify(ZONES),
     LONG_TOKEN,
   )
 }

@@ -7,13 +7,12 @@ import { spell } from '../../text/corrections.ts'
 import { cutExcerpt, PASSAGE_MARGIN, passageAround } from '../../text/excerpt.ts'
 import { forDisplay } from '../../text/json.ts'
 import { exactly, firstHighlight } from '../../text/match.ts'
-import { queryWords } from '../../text/query-words.ts'
 import { fitRecord, parseRecord } from '../../text/record.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { placesOf } from '../../text/words.ts'
 import { asTyped, cascade } from '../cascade.ts'
 import { parse } from '../parse.ts'
-import { QueryStems } from '../ranked.ts'
+import { QueryStems, rankedText } from '../ranked.ts'
 import { isoTime, milliseconds } from '../result.ts'
 import type { Run } from '../run.ts'
 import type { Scope } from '../scope.ts'
@@ -53,13 +52,14 @@ async function search<Item extends Scored, Result>(
   const { q, ...options } = parse(conversationRequest, parameters)
   const { limit, offset, butlers, after, before, match, sessionId: session, role } = options
   const run = scope.start({ butlers, after, before, session, where: source => Boolean(source.hasMessages) })
-  const stems = new QueryStems(q)
+  const query = await scope.context.parser.parse(q)
+  const stems = new QueryStems(rankedText(query))
 
   const { total, page, correction } = await run.complete(async () => {
     const messages = new Messages(run, role)
     if (match === 'literal') await messages.add([asTyped(q)])
-    else if (match === 'ranked') await messages.addRanked(stems)
-    else await cascade(run, q, messages)
+    else if (match === 'ranked') await messages.addRanked(stems, query)
+    else await cascade(run, query, messages)
     const items = inOrder(await score(run, messages.found))
     const page = await readMessages(run, items.slice(offset, offset + limit), stems, scope.context.secrets)
     return { total: items.length, page, correction: messages.correction }
@@ -73,7 +73,7 @@ async function search<Item extends Scored, Result>(
     query: q,
     options,
     ...run.wholeness(),
-    ...(correction && { corrected: spell(queryWords(q), correction, contexts) }),
+    ...(correction && { corrected: spell(query, correction, contexts) }),
   }
 }
 

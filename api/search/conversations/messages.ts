@@ -3,9 +3,10 @@ import { filterer } from '../../core/query.ts'
 import type { Entry } from '../../core/row.ts'
 import type { Source, Table } from '../../core/source.ts'
 import type { Correction } from '../../text/corrections.ts'
-import type { Match } from '../../text/match.ts'
-import { type Alternative, asCorrected, type Collector } from '../cascade.ts'
-import { bm25, type QueryStems } from '../ranked.ts'
+import { inLanguage, type Match } from '../../text/match.ts'
+import type { ParsedQuery } from '../../text/query.ts'
+import { type Alternative, alternativesOf, asCorrected, asTyped, type Collector } from '../cascade.ts'
+import { bm25, type QueryStems, unwantedMatches } from '../ranked.ts'
 import type { Run } from '../run.ts'
 
 /** A row that is a whole conversation has the user's message as its title, and the assistant's as its body. */
@@ -49,8 +50,15 @@ export class Messages implements Collector {
     )
   }
 
-  async addCorrections(corrections: Correction[]): Promise<void> {
-    const ways = corrections.map(own => ({ match: asCorrected(own).match, share: TYPO_SHARE * own.odds ** EVENING }))
+  addMatches(query: ParsedQuery): Promise<void> {
+    return this.add(alternativesOf(query))
+  }
+
+  async addCorrections(corrections: Correction[], query: ParsedQuery): Promise<void> {
+    const ways = corrections.map(own => ({
+      match: asCorrected(own, query).match,
+      share: TYPO_SHARE * own.odds ** EVENING,
+    }))
     const known = new Set(this.found.map(keyOf))
     const added = (await this.#find(ways)).filter(message => !known.has(keyOf(message)))
     this.correction = corrections.find((_, place) => added.some(({ found }) => found === ways[place]))
@@ -65,9 +73,9 @@ export class Messages implements Collector {
     return this.found.length > 0 && (await this.#find([{ match, share: 1 }], 1)).length > 0
   }
 
-  async addRanked(query: QueryStems): Promise<void> {
+  async addRanked(stems: QueryStems, query: ParsedQuery): Promise<void> {
     const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
-      const postings = await query.postings(table, call)
+      const postings = await stems.postings(table, call)
       if (!postings) return []
       const passes = filterer(this.run.filtersFor(source))
       const parts = partsOf(table)
@@ -86,13 +94,21 @@ export class Messages implements Collector {
         }),
       )
     })
-    this.found = lists.flat()
+    const unwanted = await this.#unwanted(query)
+    this.found = unwanted.size > 0 ? lists.flat().filter(message => !unwanted.has(keyOf(message))) : lists.flat()
+  }
+
+  /** The messages with a word that has a `-` before it, but for those that have the query as it is typed. */
+  async #unwanted(query: ParsedQuery): Promise<Set<string>> {
+    if (query.without.length === 0) return new Set()
+    const ways = [asTyped(query.text).match, ...unwantedMatches(query)].map(match => ({ match, share: 0 }))
+    return new Set((await this.#find(ways)).filter(({ found }) => found !== ways[0]).map(keyOf))
   }
 
   /** A message counts under the first way that it matches. */
   async #find(ways: { match: Match; share: number }[], enough = Infinity): Promise<Message[]> {
-    const matches = ways.map(({ match }) => match)
     const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
+      const matches = ways.map(({ match }) => inLanguage(match, table.language))
       const messages: Message[] = []
       for await (const rows of table.conversations?.matching(matches, this.run.filtersFor(source), call) ?? []) {
         for (const { entry, parts } of rows) {

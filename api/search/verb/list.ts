@@ -2,7 +2,8 @@ import type { VerbRequest } from '../../contract/requests.ts'
 import { compareCodePoints, compareTimes } from '../../core/order.ts'
 import type { Correction } from '../../text/corrections.ts'
 import { type Match, RANK } from '../../text/match.ts'
-import { type Alternative, asCorrected, type Collector } from '../cascade.ts'
+import type { ParsedQuery } from '../../text/query.ts'
+import { type Alternative, alternativesOf, asCorrected, type Collector } from '../cascade.ts'
 import { bestHits, type Hit, type Place, readPage } from '../hits.ts'
 import { hasMatch } from '../page.ts'
 import { rankedStep } from '../ranked.ts'
@@ -47,16 +48,16 @@ export class List implements Collector {
     this.corrections = resumed?.corrections ?? []
   }
 
-  async add(alternatives: Alternative[]): Promise<void> {
-    for (const [place, alternative] of alternatives.entries())
+  async addMatches(query: ParsedQuery): Promise<void> {
+    for (const [place, alternative] of alternativesOf(query).entries())
       await this.#addMatch(alternative, PLAIN_SCALES[place] as Scale)
   }
 
   /** It keeps only those that find something, since a token shows them to the caller. */
-  async addCorrections(corrections: Correction[]): Promise<void> {
+  async addCorrections(corrections: Correction[], query: ParsedQuery): Promise<void> {
     const { coverage } = this.request
     const finds = await Promise.all(
-      corrections.map(own => hasMatch(this.run, [], asCorrected(own).match, 'required', { coverage })),
+      corrections.map(own => hasMatch(this.run, [], asCorrected(own, query).match, 'required', { coverage })),
     )
     this.corrections = corrections.filter((_, place) => finds[place]).map(({ words }) => words)
   }
@@ -82,11 +83,11 @@ export class List implements Collector {
   }
 
   /** Adds the steps that follow the plain ones. */
-  async finish(): Promise<void> {
-    const { query, effort } = this.request
+  async finish(query: ParsedQuery): Promise<void> {
     for (const [place, words] of this.corrections.entries())
-      await this.#addMatch(asCorrected({ words }), typoScale(place))
-    if (effort === 'deep') await this.#addStep(options => rankedStep(query, 'share', options), RANKED_SCALE)
+      await this.#addMatch(asCorrected({ words }, query), typoScale(place))
+    if (this.request.effort === 'deep')
+      await this.#addStep(options => rankedStep(query, 'share', options), RANKED_SCALE)
   }
 
   async #addMatch({ match, matchedBy }: Alternative, scale: Scale): Promise<void> {

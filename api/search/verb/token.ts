@@ -25,7 +25,7 @@ const schema = v.object({
         v.array(
           v.object({
             text: v.pipe(storable, v.nonEmpty(), v.maxLength(10_000)),
-            place: v.picklist(['anywhere', 'start', 'whole', 'phrase']),
+            place: v.picklist(['anywhere', 'start', 'stem', 'whole', 'phrase']),
           }),
         ),
         v.nonEmpty(),

@@ -26,11 +26,12 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
     timeoutFactor: effort === 'deep' ? DEEP_TIMEOUT_FACTOR : 1,
     lag: effort === 'quick' ? QUICK_LAG_MS : undefined,
   })
+  const parsed = await scope.context.parser.parse(query)
 
   const { listed, corrections, hits, results } = await run.complete(async () => {
     const list = new List(run, request, resumed)
-    await cascade(run, query, list)
-    await list.finish()
+    await cascade(run, parsed, list)
+    await list.finish(parsed)
     const hits = await readPage(
       run,
       list.listed.slice(0, limit).map(({ hit }) => hit),

@@ -1,17 +1,25 @@
 // The statement by which a scan finds candidates. It only rules rows out; text/match.ts decides about the rest.
 import { type Leaf, leavesOf, type Text } from '../../core/description.ts'
 import type { Query } from '../../core/query.ts'
+import type { Coverage, Zone } from '../../text/document.ts'
+import { FIT, type Ladder, type Rung } from '../../text/fit.ts'
 import { foldCase } from '../../text/literal.ts'
-import { type Coverage, type Match, RANK } from '../../text/match.ts'
+import { type Match, RANK } from '../../text/match.ts'
 import type { SecretNames } from '../../text/secrets.ts'
-import { exactPattern, type JsonKind, loosePatterns, UNKNOWN_TEXT } from './patterns.ts'
+import { withoutMarkup } from './markup-sql.ts'
+import { exactPattern, idPattern, loosePatterns, shortNamePattern, type Storage } from './patterns.ts'
 import type { RelationSql, ValueSql } from './relation-sql.ts'
-import { allOf, anyOf, Parameters, type Statement } from './sql.ts'
+import { SecretSql } from './secret-sql.ts'
+import { allOf, anyOf, type Parameters, type Statement } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
-/** The separators of a secret name that are the same in every locale, and cannot end a JSON string. */
-const SEPARATOR = String.raw`[ !#-/:-@\[\]-\`{-~]`
-const JSON_SCALAR = String.raw`"(?:[^"\\]|\\.)*"|[-+.\w]+`
+/** One SELECT of the statement. */
+interface Arm {
+  rank: string
+  isCertain: string
+  joins: string
+  conditions: string[]
+}
 
 /** SQL for whether a row may match. */
 export class NarrowingSql {
@@ -19,7 +27,8 @@ export class NarrowingSql {
   readonly #body: ValueSql[]
   readonly #children: { joins: string; values: string[] }
   readonly #title: ValueSql[]
-  readonly #json: JsonKind
+  readonly #storage: Storage
+  readonly #bound = new Map<string, string>()
 
   constructor(
     private readonly table: TableSql,
@@ -47,12 +56,7 @@ export class NarrowingSql {
       ...children.flatMap(child => ofChild(child.relation, child.description.fields)),
     ]
     const isPieced = [title, ...fields].some(text => valuesOf(text, relation).length > 1)
-    this.#json =
-      isPieced || all.some(value => value.isRawJson)
-        ? 'json'
-        : all.some(value => value.format !== 'text')
-          ? 'jsonb'
-          : 'none'
+    this.#storage = storageOf(all, isPieced)
   }
 
   /** Goes after the table in FROM, for `inRow`. */
@@ -68,22 +72,28 @@ export class NarrowingSql {
   candidates(query: Query, limit: number): Statement {
     const { table, parameters } = this
     const { match } = query
+    const eligible = table.filtered(query, parameters)
+    const count = parameters.add(limit, 'int')
+    const select = ({ rank, isCertain, joins, conditions }: Arm): string => `(
+      SELECT ${table.relation.text(table.description.id)}, ${table.sortId}, ${table.epoch}, ${rank}, ${isCertain}
+      FROM ${table.relation.name} ${joins} WHERE ${allOf([eligible, ...conditions, ...this.#from(query, rank, isCertain)])}
+      ORDER BY 4, ${table.order} LIMIT ${count})`
+    const arms = (match.by === 'fit' ? this.#ladderArms(match) : this.#matchArms({ ...query, match })).map(select)
+    // UNION ALL runs its arms in order and stops at the limit, so no body is read when titles fill the page.
+    return { text: `SELECT * FROM (${arms.join(' UNION ALL ')}) AS arms LIMIT ${count}`, values: parameters.values }
+  }
+
+  #matchArms(query: Query & { match: Match }): Arm[] {
+    const { table, parameters } = this
+    const { match } = query
     const exact =
       match.by === 'literal' && !query.except?.length
         ? exactPattern(match.text, table.catalog.contents.encoding)
         : undefined
-    const eligible = table.filtered(query, parameters)
-    const count = parameters.add(limit, 'int')
     const patterns = this.#patterns(match)
     const inTitle = `${this.#joined(this.#title)} ~ ALL(${patterns})`
-
-    const best = (rank: string, isCertain: string, joins: string, conditions: string[]): string => `(
-      SELECT ${table.relation.text(table.description.id)}, ${table.sortId}, ${table.epoch}, ${rank}, ${isCertain}
-      FROM ${table.relation.name} ${joins} WHERE ${allOf([eligible, ...conditions, ...this.#from(query, rank, isCertain)])}
-      ORDER BY 4, ${table.order} LIMIT ${count})`
-    const { rank, isCertain } = this.#titleRank(query, exact)
-    const byTitle = best(rank, isCertain, '', [inTitle])
-    if (this.#body.length + this.#children.values.length === 0) return { text: byTitle, values: parameters.values }
+    const byTitle = { ...this.#titleRank(query, exact), joins: '', conditions: [inTitle] }
+    if (this.#body.length + this.#children.values.length === 0) return [byTitle]
 
     const plainBody = this.#body.filter(isPlain).map(({ text }) => text)
     const inPlainBody =
@@ -94,17 +104,53 @@ export class NarrowingSql {
       match.by === 'words' ? [...this.#title, ...this.#body] : this.#body,
       this.#children.values,
     )
-    const byBody = best(String(RANK.elsewhere), inPlainBody, this.joins, [
-      `${elsewhere} ~ ALL(${patterns})`,
-      `NOT ${inTitle}`,
-    ])
-    // UNION ALL runs its arms in order and stops at the limit, so no body is read when titles fill the page.
-    return { text: `${byTitle} UNION ALL ${byBody} LIMIT ${count}`, values: parameters.values }
+    const conditions = [`${elsewhere} ~ ALL(${patterns})`, `NOT ${inTitle}`]
+    return [byTitle, { rank: String(RANK.elsewhere), isCertain: inPlainBody, joins: this.joins, conditions }]
+  }
+
+  /** Each row gets the rank of the first rung that it may be on. */
+  #ladderArms({ id, rungs, widest }: Ladder): Arm[] {
+    const { table, parameters } = this
+    const { encoding } = table.catalog.contents
+    const title = this.#joined(this.#title)
+    const rest = this.#joined(this.#body, this.#children.values)
+    const isOfTitle = (zones: Zone[]): boolean => zones.every(zone => zone === 'title')
+    const mayBeOn = ({ match, zones, name }: Rung): string => {
+      const short = name && this.#storage !== 'markup' ? shortNamePattern(name.text, encoding) : undefined
+      const has = (text: string): string =>
+        allOf([
+          ...(short ? [`${text} ~ ${parameters.add(short, 'text')}`] : []),
+          `${text} ~ ALL(${this.#patterns(match)})`,
+        ])
+      if (isOfTitle(zones)) return has('texts.title')
+      if (!short) return has(`(texts.title || chr(2) || texts.rest)`)
+      return `EXISTS (SELECT FROM unnest(string_to_array(texts.rest, chr(2))) AS fields(field) WHERE ${has('field')})`
+    }
+    const byId =
+      id && table.description.isFoundById
+        ? [`${table.relation.text(table.description.id)} ~ ${parameters.add(idPattern(id, encoding), 'text')}`]
+        : []
+    const ranks = [
+      ...byId.map(test => `WHEN ${test} THEN ${FIT.id}`),
+      ...rungs.map(rung => `WHEN ${mayBeOn(rung)} THEN ${rung.rank}`),
+    ]
+    const rank = `(SELECT CASE ${ranks.join(' ')} ELSE ${FIT.synonymInRow} END::float8 FROM (SELECT ${title}, ${rest} OFFSET 0) AS texts(title, rest))`
+    const mayMatch = anyOf([...byId, ...widest.map(match => this.inRow(match))])
+    const all = { rank, isCertain: 'false', joins: this.joins, conditions: [mayMatch] }
+
+    // With one rank, an index on time can end the scan at a page.
+    const [first] = rungs
+    if (!first || first.name || byId.length > 0 || !isOfTitle(first.zones)) return [all]
+    const onFirst = `${title} ~ ALL(${this.#patterns(first.match)})`
+    return [
+      { rank: `${first.rank}::float8`, isCertain: 'false', joins: '', conditions: [onFirst] },
+      { ...all, conditions: [mayMatch, `NOT ${onFirst}`] },
+    ]
   }
 
   /** No worse than the rank that the row turns out to have. */
   #titleRank(
-    { match, proseRank = RANK.equalsTitle }: Query,
+    { match, proseRank = RANK.equalsTitle }: Query & { match: Match },
     exact: string | undefined,
   ): { rank: string; isCertain: string } {
     const [only, ...others] = this.#title
@@ -147,57 +193,26 @@ export class NarrowingSql {
   }
 
   #patterns(match: Match): string {
-    return this.parameters.add(loosePatterns(match, this.#json, this.table.catalog.contents.encoding), 'text[]')
+    const patterns = loosePatterns(match, this.#storage, this.table.catalog.contents.encoding)
+    const place = this.#bound.get(patterns.join('\0')) ?? this.parameters.add(patterns, 'text[]')
+    this.#bound.set(patterns.join('\0'), place)
+    return place
   }
 
   #joined(values: ValueSql[], more: string[] = []): string {
-    return `concat_ws(chr(2), ${[...values.map(value => this.#secrets.without(value)), ...more].join(', ')}) COLLATE "C"`
+    const texts = values.map(value => withoutMarkup(this.#secrets.without(value), value.markup))
+    return `concat_ws(chr(2), ${[...texts, ...more].join(', ') || `''`}) COLLATE "C"`
   }
 }
 
-/**
- * Keeps secret values from the query's patterns, since the time that a search takes would otherwise tell of them.
- * It may leave out too little only by making the row a candidate. What is hidden from the caller is text/json.ts's job.
- */
-export class SecretSql {
-  readonly #ending: string
-  readonly #bound = new Map<string, string>()
-
-  constructor(
-    secrets: SecretNames,
-    private readonly parameters: Parameters,
-  ) {
-    this.#ending = secrets.pattern(SEPARATOR)
-  }
-
-  mayHoldOne({ text, name }: ValueSql): string {
-    return anyOf([`${text} ~* ${this.#bind(`${this.#ending}"\\s*:`)}`, ...(name ? [this.#isSecret(name)] : [])])
-  }
-
-  without({ text, format, name, isRawJson }: ValueSql): string {
-    const member = `${this.#ending}"\\s*:\\s*`
-    const cases = [
-      ...(name ? [`WHEN ${this.#isSecret(name)} THEN NULL`] : []),
-      ...(isRawJson ? [`WHEN ${text} ~ ${this.#bind(String.raw`\\[u/]`)} THEN ${UNKNOWN_TEXT}`] : []),
-    ]
-    if (format === 'text') return cases.length > 0 ? `CASE ${cases.join(' ')} ELSE ${text} END` : text
-    return `(SELECT CASE ${cases.join(' ')} WHEN json !~* ${this.#bind(member)} THEN json WHEN json ~* ${this.#bind(`${member}[[{]`)} THEN ${UNKNOWN_TEXT}
-      ELSE regexp_replace(json, ${this.#bind(`(${member})(?:${JSON_SCALAR})`)}, E'\\\\1', 'gi') END FROM (SELECT ${text} OFFSET 0) AS once(json))`
-  }
-
-  #isSecret(name: string): string {
-    return `${name} ~* ${this.#bind(`${this.#ending}$`)}`
-  }
-
-  #bind(pattern: string): string {
-    const place = this.#bound.get(pattern) ?? this.parameters.add(pattern, 'text')
-    this.#bound.set(pattern, place)
-    return place
-  }
+function isPlain({ format, name, markup }: ValueSql): boolean {
+  return format === 'text' && !name && !markup
 }
 
-function isPlain({ format, name }: ValueSql): boolean {
-  return format === 'text' && !name
+function storageOf(values: ValueSql[], isPieced: boolean): Storage {
+  if (values.some(value => value.markup)) return 'markup'
+  if (isPieced || values.some(value => value.isRawJson)) return 'json'
+  return values.some(value => value.format !== 'text') ? 'jsonb' : 'text'
 }
 
 /** A text as one value if SQL can put it together, and otherwise its pieces. */

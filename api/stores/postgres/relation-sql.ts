@@ -1,6 +1,7 @@
 import type { Leaf, TableName } from '../../core/description.ts'
 import { SourceError } from '../../core/errors.ts'
 import type { StoredValue } from '../../core/row.ts'
+import type { Format } from '../../text/formats/formats.ts'
 import { type Column, type PostgresCatalog, TIME_TYPES } from './catalog.ts'
 import { identifier, literal, qualified } from './sql.ts'
 
@@ -10,6 +11,7 @@ export interface ValueSql {
   /** The name that can make it a secret. */
   name?: string
   isRawJson?: boolean
+  markup?: Format
 }
 
 /** Bytes that these encodings can store but do not define. One of them would fail the statement on its way to UTF-8. */
@@ -62,7 +64,7 @@ export class RelationSql {
             : type === 'json' || type === 'jsonb'
               ? asJson('json')
               : ({ text: this.text(leaf.column), format: 'text' } as const)
-        return { ...value, name: leaf.secretBy && this.text(leaf.secretBy) }
+        return { ...value, name: leaf.secretBy && this.text(leaf.secretBy), markup: leaf.markup?.format }
       }
       case 'unless':
         return asText(`nullif(${this.column(leaf.column)}::text, ${literal(leaf.placeholder)})`)

@@ -17,7 +17,7 @@ export interface Wanted<Value> {
   /** The database's version now. Undefined if the value can change with no commit, or commits cannot be told. */
   version(): Promise<string | undefined>
   /** How old the value may be whatever has been committed since, given how long it took to read. */
-  mayLagMs(tookMs: number): number
+  mayLagMs(tookMs: number, value: Value): number
   isKeptWithoutVersion?: boolean
   read(): Promise<Value>
   bytesOf(value: Value): number
@@ -33,7 +33,7 @@ export class ResultCache {
   async get<Value>(wanted: Wanted<Value>): Promise<{ value: Value; wasCached: boolean }> {
     const known = this.#entries.get(wanted.key)
     const readAt = performance.now()
-    if (known && readAt - known.readAt < wanted.mayLagMs(known.tookMs))
+    if (known && readAt - known.readAt < wanted.mayLagMs(known.tookMs, known.value as Value))
       return { value: known.value as Value, wasCached: true }
     // The version comes first, so that the value is at least as new as it is.
     const version = await wanted.version()

@@ -2,8 +2,8 @@
 import { type Leaf, leavesOf, textsOf } from '../../core/description.ts'
 import { readTexts, type Row, type StoredValue } from '../../core/row.ts'
 import type { SecretNames } from '../../text/secrets.ts'
-import { SecretSql } from './narrowing-sql.ts'
 import type { ValueSql } from './relation-sql.ts'
+import { SecretSql } from './secret-sql.ts'
 import type { Parameters } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
@@ -69,6 +69,7 @@ export class RowSql {
       const isCuttable =
         around &&
         leaf &&
+        !value.markup &&
         !titleLeaves.includes(leaf) &&
         (value.format === 'text' || (value.format === 'json' && leaf.kind === 'column' && !value.isRawJson))
       return [isCuttable ? cutAround(value, around, secrets) : value.text, ...(value.name ? [value.name] : [])]
@@ -106,7 +107,7 @@ export class RowSql {
       id,
       sortId,
       time,
-      ...readTexts(description, leaf => own.get(leaf) as StoredValue, children, this.secrets),
+      ...readTexts(description, id, leaf => own.get(leaf) as StoredValue, children, this.secrets),
       owner: text('owner'),
       linkValues: Object.fromEntries(this.linkColumns.map(name => [name, text(`link ${name}`) ?? null])),
       record: (cells.next().value as Cell | undefined) ?? undefined,

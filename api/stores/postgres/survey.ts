@@ -2,7 +2,7 @@
 import { type Column, readCatalog } from './catalog.ts'
 import type { Database } from './database.ts'
 import type { TableName } from '../../core/description.ts'
-import { qualified } from './sql.ts'
+import { identifier, qualified } from './sql.ts'
 
 export interface SurveyedTable extends TableName {
   columns: Column[]
@@ -33,6 +33,18 @@ export async function surveyTables(database: Database): Promise<SurveyedTable[]>
   const tables = await database.read<Omit<SurveyedTable, 'columns'>>({ text: TABLES })
   const catalog = await readCatalog(database, tables)
   return tables.map(table => ({ ...table, columns: catalog.find(table)?.columns ?? [] }))
+}
+
+const SAMPLE = { rows: 100, longestValue: 50_000 }
+
+/** Each column's values in a few rows. A table that is locked or refuses gives none. */
+export async function sampleValues(database: Database, table: TableName, columns: string[]): Promise<string[][]> {
+  const values = columns.map(name => `left(${identifier(name)}::text, ${SAMPLE.longestValue})`)
+  const text = `SELECT ${values.join(', ')} FROM ${qualified(table)} LIMIT ${SAMPLE.rows}`
+  const { results } = await database.transaction<(string | null)[]>([{ text, rowMode: 'array' }], database.ownCall(), {
+    lock_timeout: '1000',
+  })
+  return columns.map((_, place) => (results[0] ?? []).flatMap(row => row[place] ?? []))
 }
 
 export interface DjangoModel {

@@ -29,8 +29,8 @@ export interface TableOptions {
 /** A scan reads the whole table whatever its limit, so it brings some spare candidates, and many more when those run out. */
 const SPARE_CANDIDATES = 20
 const CANDIDATES_GROWTH = 20
-/** Words that took longer to read are read again only after a hundred times as long. */
-const QUICK_LEXICON_MS = 100
+/** A table with more words is read for them again only after a hundred times as long as that took. */
+const FEW_WORDS = 20_000
 /** What PostgreSQL says to an id that is no value of its column's type. */
 const NOT_OF_ITS_TYPE = ['22P02', '22P05', '22003', '22007', '22008', '22009']
 /** An unset setting is an error, and on a connection that has had it before, an empty string. */
@@ -140,7 +140,7 @@ export class PostgresTable implements Table {
     const text = `${this.rows.select({}, parameters)} WHERE ${this.sql.visible()} ORDER BY ${this.sql.order} LIMIT ${LEXICON_ROWS}`
     const { value } = await this.server.cached(['words', text], call, {
       changesByCommit: this.#changesByCommit,
-      mayLagMs: tookMs => (tookMs > QUICK_LEXICON_MS ? 100 * tookMs : 0),
+      mayLagMs: (tookMs, lexicon) => (lexicon.total > FEW_WORDS ? 100 * tookMs : 0),
       // A correction is only a guess, and is shown only if it finds a row.
       isKeptWithoutVersion: true,
       read: () => lexiconOf(this.#stream(text, parameters, call), call),

@@ -1,0 +1,27 @@
+// The one result that fits best, over all categories.
+import type { Row } from '../core/row.ts'
+import { EMPTY_DOCUMENT } from '../text/document.ts'
+import { fold } from '../text/fold.ts'
+import { foldCase } from '../text/literal.ts'
+import type { Hit } from './hits.ts'
+
+/** Of those that fit equally, the one that comes first in `hits`. */
+export function bestOf<Read extends Hit & { row: Row }>(hits: Read[], query: string): Read | undefined {
+  const typed = foldCase(query)
+  const marksOf = ({ step, row: { document }, table, rank }: Read): number[] => {
+    const isProse = table.proseTitle !== undefined
+    const { title } = document
+    const startsSo = !isProse && fold(title.slice(0, 4 * typed.length)).startsWith(fold(typed))
+    const isInName = !isProse && step.rankOf({ ...EMPTY_DOCUMENT, title }, table, rank) === rank
+    // Rows that fit equally come newest first, but of names the nearest is more likely meant.
+    return [
+      step.fitOf?.(document, table, rank) ?? rank,
+      Number(isProse),
+      Number(!startsSo),
+      isInName ? title.length : 0,
+      Number(isInName && !title.includes(typed)),
+    ]
+  }
+  const compare = (a: number[], b: number[]): number => a.map((mark, at) => mark - (b[at] ?? 0)).find(Boolean) ?? 0
+  return hits.map(hit => ({ hit, marks: marksOf(hit) })).sort((a, b) => compare(a.marks, b.marks))[0]?.hit
+}

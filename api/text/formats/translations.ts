@@ -1,0 +1,31 @@
+// A value in several languages, as `{"en": "Desk lamp", "de_DE": "Tischlampe"}`.
+import { isNode } from './rich-text.ts'
+
+const names = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' })
+/** Codes of languages that are far more often something else. */
+const AMBIGUOUS = ['id', 'to', 'no', 'is', 'as', 'or', 'cc', 'ts', 'os', 'ms', 'tz']
+
+export function isTranslations(value: unknown): boolean {
+  const members = isNode(value) ? Object.entries(value) : []
+  return (
+    members.every(([code, text]) => languageOf(code) && (typeof text === 'string' || text === null)) &&
+    members.some(([code]) => !AMBIGUOUS.includes(code))
+  )
+}
+
+/** The one in this language first, or else the English one. */
+export function translationsOf(value: unknown, language: string | undefined): string[] {
+  if (!isNode(value)) return []
+  const preference = (code: string): number =>
+    languageOf(code) === language ? 0 : languageOf(code) === 'english' ? 1 : 2
+  const texts = Object.entries(value)
+    .sort(([a], [b]) => preference(a) - preference(b))
+    .flatMap(([, text]) => (typeof text === 'string' && text !== '' ? text : []))
+  return [...new Set(texts)]
+}
+
+/** `german` for `de` and for `de_AT`. */
+function languageOf(code: string): string | undefined {
+  const [, base] = /^([a-z]{2})(?:[-_][a-zA-Z\d]{2,8}){0,2}$/.exec(code) ?? []
+  return base && names.of(base)?.split(' ')[0]?.toLowerCase()
+}

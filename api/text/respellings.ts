@@ -1,0 +1,117 @@
+// Stretches of a text that people also type in another way: `Wi-Fi` as `wifi`, `(202) 555-0143` as `2025550143`,
+// `Müller` as `mueller`, `C#` as `csharp`. They count as further words of the text, in the index too.
+import type { Highlight } from '../contract/answers.ts'
+import { fold, isAscii } from './fold.ts'
+import { occurrences } from './literal.ts'
+import { type Fragment, IN_WORD, tokensOf, unspacedWordsOf } from './tokens.ts'
+
+export interface Respelling {
+  kind: 'compound' | 'number' | 'digraph' | 'symbol'
+  /** Folded. */
+  text: string
+  /** As it stands in the text, and where. */
+  original: string
+  at: number
+}
+
+/** What may stand between the parts of a compound, and between the groups of a long number. */
+export const JOINERS = "-‐‑–－'’._/@"
+export const NUMBER_JOINERS = '-‐‑–－./() \u00A0\u202F'
+/** With fewer digits, `1-5` would be 15, and `12 345` any two numbers. */
+export const LEAST_DIGITS = { compound: 5, number: 7 }
+const LONGEST = 48
+
+const DIGRAPHS: Record<string, string> = { ä: 'ae', ö: 'oe', ü: 'ue', ø: 'oe', å: 'aa' }
+const HAS_DIGRAPH = /[äöüøå]|\u0308|\u030A/
+const SYMBOLS = /(?<![a-z\d])[a-z](?:\+\+|#)(?![a-z\d#+])/g
+const WORD = new RegExp(`${IN_WORD}+`, 'gv')
+const PATTERNS = { ascii: patternsFor('[a-z\\d]', '\\d', 'g'), any: patternsFor(IN_WORD, '\\p{Nd}', 'gv') }
+
+function patternsFor(letter: string, digit: string, flags: string): { compound: RegExp; number: RegExp } {
+  const oneOf = (characters: string): string => `[${characters.replace(/[-./()]/g, '\\$&')}]`
+  // A point between two digits is a decimal one.
+  const joiner = `(?!(?<=${digit})\\.${digit})${oneOf(JOINERS)}`
+  const [part, group] = [`${letter}{1,${LONGEST}}(?!${letter})`, `${digit}{1,15}(?!${digit})`]
+  return {
+    compound: new RegExp(`(?<!${letter})${part}(?:${joiner}${part}){1,12}`, flags),
+    number: new RegExp(`(?<!${digit})${group}(?:${oneOf(NUMBER_JOINERS)}{1,3}${group}){1,7}`, flags),
+  }
+}
+
+/** Of a text in lower case. */
+export function respellingsOf(text: string): Respelling[] {
+  const found: Respelling[] = []
+  const add = (kind: Respelling['kind'], pattern: RegExp, respell: (original: string) => string | undefined): void => {
+    for (const { 0: original, index: at } of text.matchAll(pattern)) {
+      const respelt = respell(original)
+      if (respelt && respelt.length <= LONGEST) found.push({ kind, text: respelt, original, at })
+    }
+  }
+  const unlessShortNumber = (solid: string, leastDigits: number): string | undefined =>
+    solid.length >= leastDigits || /\D/.test(solid) ? solid : undefined
+
+  const { compound, number } = isAscii(text) ? PATTERNS.ascii : PATTERNS.any
+  add('compound', compound, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.compound))
+  add('number', number, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.number))
+  if (text.includes('++') || text.includes('#')) add('symbol', SYMBOLS, withSymbolNames)
+  if (HAS_DIGRAPH.test(text)) add('digraph', WORD, withDigraphs)
+  return found
+}
+
+/** The words that a text in lower case has beside its tokens. */
+export function furtherWordsOf(text: string): string[] {
+  // `555-0143` is both a compound and a number.
+  const distinct = new Map(respellingsOf(text).map(({ text: respelt, at }) => [`${at} ${respelt}`, respelt]))
+  return [...distinct.values(), ...unspacedWordsOf(text)]
+}
+
+export function allWordsOf(text: string): string[] {
+  return tokensOf(text).concat(furtherWordsOf(text))
+}
+
+/** Folded, and without all but its letters and digits. */
+export function solidOf(text: string): string {
+  return tokensOf(fold(text)).join('')
+}
+
+export function withSymbolNames(text: string): string {
+  return text.replace(SYMBOLS, name => name.replace('#', 'sharp').replaceAll('+', 'plus'))
+}
+
+/** Folded. Undefined if the word, in lower case, has no letter that is written so. */
+export function withDigraphs(word: string): string | undefined {
+  if (word.length > LONGEST || !HAS_DIGRAPH.test(word)) return undefined
+  const respelt = fold(word.normalize('NFC').replace(/[äöüøå]/g, letter => DIGRAPHS[letter] ?? letter))
+  return respelt === fold(word) ? undefined : respelt
+}
+
+/** Where in the text a respelling has the fragment: the whole parts that it lies in. */
+export function placeIn({ kind, text, original, at }: Respelling, sought: Fragment): Highlight | undefined {
+  if (!text.includes(sought.text) || ((sought.isEnd || kind === 'symbol') && text !== sought.text)) return undefined
+  const parts = partsOf(original)
+  for (const start of occurrences(text, sought.text)) {
+    if (start > 0 && sought.isStart) break
+    if (kind === 'symbol' || kind === 'digraph') {
+      // Not from the middle of a digraph.
+      if (start === 0 || !/^[ae]/.test(sought.text)) return [at, at + original.length]
+      continue
+    }
+    const covered = parts.filter(({ from, to }) => to > start && from < start + sought.text.length)
+    const [first, last] = [covered[0], covered.at(-1)]
+    // `ear` is not in `one-arm`, but a phone number is in one with a prefix.
+    const isPlaced = first?.from === start || (kind === 'number' && sought.text.length >= LEAST_DIGITS.number)
+    const isLongEnough = /\D/.test(sought.text) || sought.text.length >= LEAST_DIGITS[kind]
+    if (first && last && isPlaced && isLongEnough) return [at + first.place[0], at + last.place[1]]
+  }
+  return undefined
+}
+
+/** Each part's place in the original, and its range in the respelling. */
+function partsOf(original: string): { place: Highlight; from: number; to: number }[] {
+  let to = 0
+  return [...original.matchAll(WORD)].map(({ 0: part, index }) => {
+    const from = to
+    to += solidOf(part).length
+    return { place: [index, index + part.length], from, to }
+  })
+}

@@ -1,0 +1,47 @@
+// For a query of which no row has every word: the rows that have its most telling ones.
+import { SHOWN_ZONES } from './document.ts'
+import type { Ladder } from './fit.ts'
+import { allWords, narrowedTo, type ParsedQuery } from './query.ts'
+import type { Vocabulary } from './vocabulary.ts'
+import { spellingsOf, type Word } from './words.ts'
+
+/** Each further word doubles the combinations that are looked for. */
+const MOST_WORDS = 4
+
+/** Undefined if too few of the words are anywhere, as with nonsense. */
+export function sentenceLadder({ words, telling, without }: ParsedQuery, vocabulary: Vocabulary): Ladder | undefined {
+  // Whoever quotes means every word.
+  if (words.length < 2 || telling.length === 0 || words.some(({ place }) => place === 'phrase')) return undefined
+  const distinct = [...new Map(narrowedTo('start', telling).map(word => [word.text, word])).values()]
+  const least = Math.min(distinct.length === 1 ? 1 : Math.max(Math.ceil(distinct.length / 3), 2), MOST_WORDS - 1)
+  const weights = new Map(distinct.map(word => [word, weightOf(word, vocabulary)]))
+  const weight = (some: Word[]): number => some.reduce((sum, word) => sum + (weights.get(word) ?? 0), 0)
+  const rarest = distinct
+    .filter(word => weight([word]) > 0)
+    .sort((a, b) => weight([b]) - weight([a]))
+    .slice(0, MOST_WORDS)
+
+  const combinations = combinationsOf(rarest)
+    .filter(some => some.length >= least)
+    .sort((a, b) => b.length - a.length || weight(b) - weight(a))
+  if (combinations.length === 0) return undefined
+  const matchOf = (some: Word[]): Ladder['widest'][number] => allWords({ words: some, without })
+  return {
+    by: 'fit',
+    rungs: combinations.flatMap((some, place) => [
+      { rank: 2 * place + 1, match: matchOf(some), zones: ['title'] },
+      { rank: 2 * place + 2, match: matchOf(some), zones: SHOWN_ZONES },
+    ]),
+    widest: combinations.filter(some => some.length === least).map(matchOf),
+  }
+}
+
+/** The rarer the higher, and 0 for a word that no row has. */
+function weightOf(word: Word, vocabulary: Vocabulary): number {
+  const count = Math.max(...spellingsOf(word).map(spelling => vocabulary.occurrences(spelling)))
+  return count > 0 ? Math.log(1 + vocabulary.total / count) : 0
+}
+
+function combinationsOf([first, ...rest]: Word[]): Word[][] {
+  return first ? combinationsOf(rest).flatMap(others => [[first, ...others], others]) : [[]]
+}
