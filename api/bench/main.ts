@@ -5,6 +5,7 @@ import { ConfigError } from '../core/errors.ts'
 import { packagePath } from '../package-path.ts'
 import { withCleanUp } from './clean-up.ts'
 import { generate } from './generate.ts'
+import { knownItems, knownItemsOfApplication } from './known-items/known-items.ts'
 import { startLocalServer } from './local-server.ts'
 import { meilisearch } from './meilisearch.ts'
 import { compareMessages } from './messages.ts'
@@ -19,7 +20,7 @@ import { atRest, onMoreRows, whileWriting } from './speed.ts'
 import { createWorkload } from './workload.ts'
 
 /** In the order in which they run: the last two change the copy. */
-const PARTS = ['speed', 'messages', 'relevance', 'larger', 'small', 'commits', 'row-security'] as const
+const PARTS = ['speed', 'messages', 'relevance', 'known-items', 'larger', 'small', 'commits', 'row-security'] as const
 
 await runMain(
   command(
@@ -43,6 +44,12 @@ await runMain(
         valueHint: 'DIR',
         description: 'A folder with misspellings and SciFact, to measure relevance',
       },
+      application: {
+        type: 'string',
+        valueHint: 'URL',
+        description: 'A further database for known items, which is set up by init alone',
+      },
+      seed: { type: 'string', valueHint: 'N', default: '1', description: 'Which known items are drawn' },
       parts: { type: 'string', valueHint: 'A,B', default: PARTS.join(), description: 'What to measure' },
       larger: {
         type: 'string',
@@ -56,6 +63,8 @@ await runMain(
         const config = generated ? { configDir: packagePath('butler-configs') } : configOptions(args)
         const rows = Number(args.rows)
         if (!Number.isInteger(rows) || rows < 1000) throw new ConfigError('--rows must be a whole number, 1000 or more')
+        const seed = Number(args.seed)
+        if (!Number.isInteger(seed) || seed < 1) throw new ConfigError('--seed must be a whole number, 1 or more')
         const parts = args.parts.split(',')
         if (!parts.every(part => PARTS.some(known => known === part)))
           throw new ConfigError(`--parts takes ${PARTS.join(', ')}`)
@@ -85,7 +94,7 @@ await runMain(
         await workload.pool.query('CHECKPOINT').catch(() => {})
 
         const server = url
-        const { data, larger } = args
+        const { data, larger, application } = args
         const reports: Record<(typeof PARTS)[number], () => Promise<string>> = {
           'speed': () => atRest(race),
           'messages': async () => table(['Message search', ''], await compareMessages(workload, ours, sets.measured)),
@@ -94,6 +103,12 @@ await runMain(
             const figures = [...(await misspellings(data, workload, ours)), ...(await ranking(data, server, defer))]
             if (figures.length === 0) throw new ConfigError(`${data} has neither misspellings.jsonl nor scifact.jsonl`)
             return table(['Relevance', ''], figures)
+          },
+          async 'known-items'() {
+            const own = await knownItems('Known items', workload, ours, seed)
+            return application === undefined
+              ? own
+              : `${own}\n\n${await knownItemsOfApplication(application, seed, defer)}`
           },
           async 'larger'() {
             if (larger === undefined) return ''

@@ -11,8 +11,15 @@ import { type Defer, textColumns, type Workload } from './workload.ts'
 
 const BATCH = 10_000
 
-/** Meilisearch with an index per category and its default settings, if it is on the PATH. */
-export async function meilisearch({ pool, tables }: Workload, defer: Defer): Promise<Contestant | undefined> {
+interface Meilisearch {
+  call<Body>(path: string, body?: unknown): Promise<Body>
+  add(index: string, documents: object[], primaryKey: string): Promise<void>
+  /** Waits until all that was added can be found. */
+  settle(): Promise<void>
+}
+
+/** An empty one with its default settings, if it is on the PATH. */
+export async function startMeilisearch(defer: Defer): Promise<Meilisearch | undefined> {
   if (spawnSync('meilisearch', ['--version']).error) return undefined
   const cwd = mkdtempSync(join(tmpdir(), 'butler-search-meilisearch-'))
   const address = `127.0.0.1:${await freePort()}`
@@ -30,6 +37,25 @@ export async function meilisearch({ pool, tables }: Workload, defer: Defer): Pro
   const tasks = async (statuses: string): Promise<number> =>
     (await call<{ results: unknown[] }>(`/tasks?statuses=${statuses}`)).results.length
   while (child.exitCode === null && !(await call('/health').catch(() => false))) await sleep(100)
+  return {
+    call,
+    async add(index, documents, primaryKey) {
+      for (let start = 0; start < documents.length; start += BATCH) {
+        await call(`/indexes/${index}/documents?primaryKey=${primaryKey}`, documents.slice(start, start + BATCH))
+      }
+    },
+    async settle() {
+      while ((await tasks('enqueued,processing')) > 0) await sleep(200)
+      if ((await tasks('failed')) > 0) throw new Error('Meilisearch failed to index the rows')
+    },
+  }
+}
+
+/** Meilisearch with an index per category, asked as the palette would ask. */
+export async function meilisearch({ pool, tables }: Workload, defer: Defer): Promise<Contestant | undefined> {
+  const server = await startMeilisearch(defer)
+  if (!server) return undefined
+  const { call, add, settle } = server
 
   let count = 0
   const milliseconds = await timed(async () => {
@@ -44,14 +70,14 @@ export async function meilisearch({ pool, tables }: Workload, defer: Defer): Pro
         )
       const { rows } = await pool.query<object>(`SELECT ${title} AS title,
         concat_ws(' ', ${[`''`, ...body, ...children].join(', ')}) AS body FROM ${qualified(table.table)} AS parent`)
-      for (let start = 0; start < rows.length; start += BATCH) {
-        const documents = rows.slice(start, start + BATCH).map(row => ({ id: count++, ...row }))
-        await call(`/indexes/${Buffer.from(category).toString('hex')}/documents?primaryKey=id`, documents)
-      }
+      await add(
+        Buffer.from(category).toString('hex'),
+        rows.map(row => ({ id: count++, ...row })),
+        'id',
+      )
     }
-    while ((await tasks('enqueued,processing')) > 0) await sleep(200)
+    await settle()
   })
-  if ((await tasks('failed')) > 0) throw new Error('Meilisearch failed to index the rows')
 
   const categories = [...new Set(tables.map(({ category }) => Buffer.from(category).toString('hex')))]
   const shown = {

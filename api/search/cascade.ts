@@ -1,10 +1,11 @@
 // `smart`, for every door: the query as it is typed and all its words in any order, then corrections, then most of its words.
 import type { MatchedBy } from '../contract/answers.ts'
-import { type Correction, correctionsOf } from '../text/corrections.ts'
+import { type Correction, correctionsOf, isFarCommoner } from '../text/corrections.ts'
 import type { Match } from '../text/match.ts'
 import { allWords, narrowedTo, type ParsedQuery } from '../text/query.ts'
 import { quotationOf } from '../text/query-words.ts'
 import { Vocabulary } from '../text/vocabulary.ts'
+import { neighboursOf } from './neighbours.ts'
 import type { Need, Run } from './run.ts'
 
 /** One of the things that a query can be taken for. */
@@ -24,6 +25,8 @@ export interface Collector {
   wantsCorrections(): boolean
   /** Whether any row matches. Only one that `addMatches` could have found can. */
   hasAny(match: Match): Promise<boolean>
+  /** Whether just a few rows match at words' starts, none by whole words and none by its name. */
+  hasOnlyStrays?(): boolean
   /** For a door that would rather show rows with some of the words than none. */
   addPartialMatches?(query: ParsedQuery, vocabulary: () => Promise<Vocabulary>): Promise<void>
 }
@@ -33,10 +36,8 @@ export async function cascade(run: Run, query: ParsedQuery, collector: Collector
   const vocabulary = (): Promise<Vocabulary> => (known ??= vocabularyOf(run, collector.laterSteps))
 
   await collector.addMatches(query)
-  if (await mayBeMisspelt(run, query, collector)) {
-    const corrections = correctionsOf(query.words, await vocabulary())
-    if (corrections.length > 0) await collector.addCorrections(corrections, query)
-  }
+  const corrections = await correctionsToTry(run, query, collector, vocabulary)
+  if (corrections.length > 0) await collector.addCorrections(corrections, query)
   if (!run.hasFailures) await collector.addPartialMatches?.(query, vocabulary)
 }
 
@@ -55,10 +56,23 @@ export function alternativesOf(query: ParsedQuery): Alternative[] {
   return [asTyped(query.text), quotation ? asTyped(quotation) : { match: allWords(query), matchedBy: 'words' }]
 }
 
-/** Not if a row has every word at a word's start, nor if a source that failed may have one. */
-async function mayBeMisspelt(run: Run, { words }: ParsedQuery, collector: Collector): Promise<boolean> {
-  if (!words.some(word => word.correctable) || !collector.wantsCorrections() || run.hasFailures) return false
-  return !(await collector.hasAny({ by: 'words', words: narrowedTo('start', words) })) && !run.hasFailures
+/** Hardly any if a row has every word at a word's start, and none if a source that failed may have one. */
+async function correctionsToTry(
+  run: Run,
+  query: ParsedQuery,
+  collector: Collector,
+  readVocabulary: () => Promise<Vocabulary>,
+): Promise<Correction[]> {
+  const { words } = query
+  if (!words.some(word => word.correctable) || !collector.wantsCorrections() || run.hasFailures) return []
+  const hasMatches = await collector.hasAny({ by: 'words', words: narrowedTo('start', words) })
+  if (run.hasFailures || (hasMatches && !collector.hasOnlyStrays?.())) return []
+
+  const vocabulary = await readVocabulary()
+  if (!hasMatches) return correctionsOf(words, vocabulary, await neighboursOf(run, query, vocabulary))
+  return correctionsOf(words, vocabulary)
+    .slice(0, 1)
+    .filter(correction => isFarCommoner(correction, words, vocabulary))
 }
 
 async function vocabularyOf(run: Run, need: Need): Promise<Vocabulary> {

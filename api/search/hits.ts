@@ -1,6 +1,6 @@
 // From the candidates of many tables to the best rows of all, reading as few rows as will do.
 import type { Call } from '../core/call.ts'
-import type { Position } from '../core/order.ts'
+import { compareCodePoints, compareTimes, type Position } from '../core/order.ts'
 import { filterer } from '../core/query.ts'
 import type { Row } from '../core/row.ts'
 import type { Candidate, Cursor, Source, Table } from '../core/source.ts'
@@ -41,6 +41,17 @@ interface Stream {
 
 /** The most candidates that are checked in one round. */
 const MOST_CHECKED = 5000
+
+/** By rank, then newest first, then by butler and id. */
+export function compareInCategory(a: Place, b: Place): number {
+  return (
+    a.rank - b.rank ||
+    compareTimes(a.time, b.time) ||
+    compareCodePoints(a.source.butler, b.source.butler) ||
+    compareCodePoints(a.sortId, b.sortId) ||
+    compareCodePoints(a.table.name, b.table.name)
+  )
+}
 
 /** The best hits of one step, in order. They are certain to match, but only some have been read. */
 export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hit[]> {
@@ -107,10 +118,14 @@ export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hi
 }
 
 /** Reads the rows of a page that have not been read yet, and gives the hits that are still results. */
-export async function readPage(run: Run, page: Hit[], withRecord?: boolean): Promise<(Hit & { row: Row })[]> {
+export async function readPage(
+  run: Run,
+  page: Hit[],
+  { need = 'required', withRecord }: Partial<Pick<Wanted, 'need' | 'withRecord'>> = {},
+): Promise<(Hit & { row: Row })[]> {
   const unread = page.filter(hit => !hit.row)
   const offered = unread.map(({ rank, time }) => ({ rank, time }))
-  const { lost } = await readRows(run, unread, 'required', withRecord)
+  const { lost } = await readRows(run, unread, need, withRecord)
   const hasMoved = unread.some(({ rank, time }, place) => rank !== offered[place]?.rank || time !== offered[place].time)
   if (lost.size > 0 || hasMoved) run.noteChange()
   return page.filter((hit): hit is Hit & { row: Row } => hit.row !== undefined)

@@ -1,14 +1,13 @@
-import { compareCodePoints, compareTimes } from '../core/order.ts'
 import type { Row } from '../core/row.ts'
 import type { Source } from '../core/source.ts'
 import type { Correction } from '../text/corrections.ts'
-import { FIT, ladderOf } from '../text/fit.ts'
+import { FIT, hasWholeWords, ladderOf } from '../text/fit.ts'
 import type { Match } from '../text/match.ts'
 import type { ParsedQuery } from '../text/query.ts'
 import { sentenceLadder } from '../text/sentences.ts'
 import type { Vocabulary } from '../text/vocabulary.ts'
 import { alternativesOf, type Collector } from './cascade.ts'
-import { bestHits, type Hit, type Place, readPage } from './hits.ts'
+import { bestHits, compareInCategory, type Hit, readPage } from './hits.ts'
 import type { Need, Run } from './run.ts'
 import { ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
 
@@ -16,6 +15,9 @@ import { ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
 const EVENING = 0.25
 /** A record that is called by a correction fits better than a row with the query inside longer words. */
 const TYPO_HANDICAP = FIT.insideTitleWords - FIT.inRow
+
+/** A category in which more rows match at words' starts has no strays. */
+const MOST_STRAYS = 5
 
 interface Category {
   sources: Source[]
@@ -88,6 +90,15 @@ export class Page implements Collector {
     return [...this.#categories.values()].some(({ hits }) => hits.length < this.#count)
   }
 
+  hasOnlyStrays(): boolean {
+    const isStray = ({ rank, table }: Hit): boolean =>
+      !hasWholeWords(rank) && (rank >= FIT.inRow || table.proseTitle !== undefined)
+    return [...this.#categories.values()].every(({ hits }) => {
+      const atStarts = hits.filter(({ rank }) => rank < FIT.insideTitleWords)
+      return atStarts.length <= MOST_STRAYS && atStarts.length < this.#count && atStarts.every(isStray)
+    })
+  }
+
   async hasAny(match: Match): Promise<boolean> {
     if (this.#isEmpty) return false
     const hits = [...this.#categories.values()].flatMap(category => category.hits)
@@ -147,17 +158,6 @@ export async function hasMatch(
   const step = matchStep(match, 'words', options)
   if (atHand.some(({ row, table, rank }) => row && step.rankOf(row.document, table, rank) !== undefined)) return true
   return (await bestHits(run, step, { sources: run.sources, count: 1, need, compare: compareInCategory })).length > 0
-}
-
-/** By rank, then newest first, then by butler and id. */
-function compareInCategory(a: Place, b: Place): number {
-  return (
-    a.rank - b.rank ||
-    compareTimes(a.time, b.time) ||
-    compareCodePoints(a.source.butler, b.source.butler) ||
-    compareCodePoints(a.sortId, b.sortId) ||
-    compareCodePoints(a.table.name, b.table.name)
-  )
 }
 
 function correctionStep({ words, odds }: Correction, { without }: ParsedQuery): Step {

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein'
 import type { QueryWord } from './query-words.ts'
-import type { ParsedQuery } from './query.ts'
+import { narrowedTo, type ParsedQuery } from './query.ts'
 import { solidOf } from './respellings.ts'
 import { typoCost } from './typo-cost.ts'
 import type { Vocabulary } from './vocabulary.ts'
@@ -23,13 +23,21 @@ interface Guess {
 }
 
 /** A score gains this much for each factor of e in a word's count, and loses this much for each edit. */
-const PER_LOG_COUNT = 0.7
+const PER_LOG_COUNT = 0.8
 const PER_EDIT = 5
+/** A word that occurs no more often may well be a typo itself. */
+const RARE = { times: 3, loss: 1 }
+/** For a word in a row that has the query's other words. */
+const NEIGHBOUR_GAIN = 5
+/** For a word with just the letters that were typed. */
+const SAME_LETTERS_GAIN = 1
+/** A correction stands beside rows that match only if its word occurs so many times as often as the typed one. */
+const FAR_COMMONER = 15
 /** Guesses that score this much below the best are not tried. */
 const SPREAD = 4.8
 /** Below this, nonsense would be taken for a rare word. */
-const LEAST_SCORE = -10
-const MISSING_SPACE_COST = 0.9
+const LEAST_SCORE = -11.5
+const MISSING_SPACE_COST = 0.8
 const COMPLETION_COST = 1
 const MOST_CORRECTIONS = 5
 const MOST_WORDS = 8
@@ -38,13 +46,17 @@ const LONG_WORD = 7
 /** A word of up to so many letters is mostly a part of others if its letters occur this often, and so many times as often as it does. */
 const MOSTLY_A_PART = { letters: 5, times: 2000, ratio: 100 }
 
-/** The likeliest first. None, if the query as it is typed is far likelier than any. */
-export function correctionsOf(words: QueryWord[], vocabulary: Vocabulary): Correction[] {
+/** The likeliest first. None, if the query as it is typed is far likelier than any. `neighbours` are the words of rows that have the query's other words. */
+export function correctionsOf(
+  words: QueryWord[],
+  vocabulary: Vocabulary,
+  neighbours = new Set<string>(),
+): Correction[] {
   if (words.filter(word => word.correctable).length > MOST_WORDS) return []
   let guesses: Guess[] = [{ replacements: [], score: 0 }]
   for (const { text, correctable } of words) {
     const choose = correctable === 'address' ? addressChoices : choicesFor
-    const choices = correctable ? choose(solidOf(text), vocabulary) : new Map([[undefined, 0]])
+    const choices = correctable ? choose(solidOf(text), vocabulary, neighbours) : new Map([[undefined, 0]])
     guesses = guesses
       .flatMap(({ replacements, score }) =>
         [...choices].map(([word, own]) => ({ replacements: [...replacements, word], score: score + own })),
@@ -65,6 +77,14 @@ export function correctionsOf(words: QueryWord[], vocabulary: Vocabulary): Corre
       words: correctedWords(words, replacements, place === 0),
       odds: Math.exp(score - best),
     }))
+}
+
+/** Whether a correction is worth showing though a few rows match: `recomend` starts `recomendable`, and yet is a typo. */
+export function isFarCommoner({ replacements }: Correction, words: QueryWord[], vocabulary: Vocabulary): boolean {
+  return narrowedTo('start', words).every((typed, at) => {
+    const meant = replacements[at]
+    return meant === undefined || vocabulary.count(meant) > FAR_COMMONER * Math.max(vocabulary.timesOf(typed), 1)
+  })
 }
 
 /** The corrected query, with the accents that its words have in `text`. */
@@ -97,11 +117,16 @@ function isMostlyAPart(word: string, vocabulary: Vocabulary): boolean {
 }
 
 /** What may have been meant by one word, with each one's score. `undefined` is the word as it is. */
-function choicesFor(typed: string, vocabulary: Vocabulary): Map<string | undefined, number> {
+function choicesFor(typed: string, vocabulary: Vocabulary, neighbours: Set<string>): Map<string | undefined, number> {
   const choices = new Map<string | undefined, number>()
-  const mostCost = Math.min(0.3 + 0.3 * typed.length, 3.3)
+  const mostCost = Math.min(0.3 + 0.35 * typed.length, 3.8)
+  const lettersOf = (word: string): string => [...new Set(word)].sort().join('')
+  const gainOf = (word: string, times: number): number =>
+    (neighbours.has(word) ? NEIGHBOUR_GAIN : times <= RARE.times ? -RARE.loss : 0) +
+    (lettersOf(word) === lettersOf(typed) ? SAME_LETTERS_GAIN : 0)
   const offer = (word: string | undefined, times: number, cost: number): void => {
-    const score = PER_LOG_COUNT * Math.log(times) - PER_EDIT * cost
+    const gain = word === undefined ? 0 : gainOf(word, times)
+    const score = PER_LOG_COUNT * Math.log(times) - PER_EDIT * cost + gain
     if (cost <= mostCost && score > (choices.get(word) ?? LEAST_SCORE)) choices.set(word, score)
   }
 

@@ -42,6 +42,11 @@ export const FIT = {
   synonymInRow: 31,
 }
 
+/** Whether a row with this rank has the query's words whole, as they were typed. */
+export function hasWholeWords(rank: number): boolean {
+  return rank <= FIT.isField || rank === FIT.inRow || rank === FIT.inRow + 1
+}
+
 const TITLE: Zone[] = ['title']
 
 /** A query that has been corrected is nobody's id, and was not typed so. */

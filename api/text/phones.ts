@@ -8,6 +8,8 @@ const COUNTRY_CODE = /^(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0
 const LEAST_NATIONAL_DIGITS = 9
 const LEAST_INTERNATIONAL_DIGITS = 11
 const MOST_DIGITS = 17
+/** Not `555.0143`, which is how local numbers are written. */
+const DECIMAL = /^(?!\d{3}\.\d{4}$)(?:0|[1-9]\d*)\.\d+$/
 
 /** For digits with the separators that they were typed with. */
 export function phoneForms(typed: string): Form[] {
@@ -15,7 +17,8 @@ export function phoneForms(typed: string): Form[] {
   const digits = typed.replace(/(?<=^\+\d{1,3} ?)\(?0\)/, '').replace(/\D/g, '')
   const form = (text: string, place: Form['place']): Form => ({ text, place, kind: 'phone' })
   const forms: Form[] = [{ text: digits, place: 'start', kind: 'spelling' }]
-  if (digits.length > MOST_DIGITS || /^\d+\.\d+$/.test(typed)) return digits.length > MOST_DIGITS ? forms : []
+  if (digits.length > MOST_DIGITS) return forms
+  if (DECIMAL.test(typed)) return []
 
   const significant = digits.replace(/^0+/, '')
   const isMarked = typed.startsWith('+') || digits.startsWith('00')

@@ -19,6 +19,8 @@ const PIECE = /["“„](?<phrase>[^"“”]*)["“”]?|\S+/gu
 const BREAK = /(?<!\p{Nd}),|,(?!\p{Nd})|[;，、。；！？・،؛]/u
 /** A leading `-` and the `#` of `C#` belong to the word. */
 const EDGES = /^(?:(?!-)[\p{P}\p{Cf}])+|(?<!^\p{L}(?=#))[\p{P}\p{Cf}]+$|(?<=^\p{L}#)\p{P}+$/gu
+/** Words of their own, as in `meat/poultry` and `queue::45`. */
+const WORD_LIST = /^\p{L}{3,}(?:(?:\/|::?)(?:\p{L}{3,}|\p{Nd}+))+$/u
 const UNWANTED = /^-\p{L}/u
 const PLAIN_WORD = /^(?=.{3,30}$)[\p{L}\p{M}]+(?:['-][\p{L}\p{M}]+)*$/u
 const CAMEL_CASE = /\p{Ll}\p{Lu}.*\p{Ll}/u
@@ -52,6 +54,7 @@ function splitAtBreaks(typed: string): string[] {
   const parts = typed
     .split(BREAK)
     .map(part => part.replace(EDGES, ''))
+    .flatMap(part => (WORD_LIST.test(part) ? part.split(/[/:]+/) : part))
     .filter(Boolean)
   return parts.length > 0 ? parts : [typed]
 }

@@ -3,7 +3,7 @@ import { SHOWN_ZONES } from './document.ts'
 import type { Ladder } from './fit.ts'
 import { allWords, narrowedTo, type ParsedQuery } from './query.ts'
 import type { Vocabulary } from './vocabulary.ts'
-import { spellingsOf, type Word } from './words.ts'
+import type { Word } from './words.ts'
 
 /** Each further word doubles the combinations that are looked for. */
 const MOST_WORDS = 4
@@ -38,7 +38,7 @@ export function sentenceLadder({ words, telling, without }: ParsedQuery, vocabul
 
 /** The rarer the higher, and 0 for a word that no row has. */
 function weightOf(word: Word, vocabulary: Vocabulary): number {
-  const count = Math.max(...spellingsOf(word).map(spelling => vocabulary.occurrences(spelling)))
+  const count = vocabulary.timesOf(word)
   return count > 0 ? Math.log(1 + vocabulary.total / count) : 0
 }
 

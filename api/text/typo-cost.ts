@@ -2,20 +2,21 @@
 // other, but people double letters, swap them and guess at vowels far more often than they do anything else.
 
 const COSTS = {
-  doubledLetter: 0.3,
-  strayVowel: 0.7,
-  strayLetter: 1,
-  otherVowel: 0.55,
+  otherVowel: 0.75,
   soundAlike: 0.75,
-  otherLetter: 1.25,
+  nextKey: 0.85,
+  otherLetter: 1.5,
   swap: 0.65,
   swapAroundOne: 1.2,
   firstLetter: 0.5,
+  lastLetter: 0.1,
 }
-/** Leaving a letter out costs this much of what adding one does. */
-const LEFT_OUT = 0.7
+/** For a letter too many, and for one too few. */
+const STRAY = { doubled: 0.5, vowel: 0.9, other: 1.1 }
+const LEFT_OUT = { doubled: 0.2, vowel: 0.5, other: 0.7 }
 const VOWELS = 'aeiouyаеиоуыэюяαεηιουω'
 const SOUND_ALIKE = new Set('cs cz sz ck cq kq sx xz td bp bv fv vw gj gk mn lr tc ts'.split(' '))
+const KEYS = 'qwertyuiop asdfghjkl zxcvbnm йцукенгшщзх фывапролджэ ячсмитьбю'
 
 /** In edits, roughly. Both words are folded. */
 export function typoCost(typed: string, meant: string): number {
@@ -33,25 +34,27 @@ export function typoCost(typed: string, meant: string): number {
         b === typed.charAt(row - 3) &&
         typed.charAt(row - 2) === meant.charAt(column - 2)
       costs[row * width + column] = Math.min(
-        cost(row - 1, column) + gapCost(typed, row - 1),
-        cost(row, column - 1) + gapCost(meant, column - 1) * LEFT_OUT,
+        cost(row - 1, column) + STRAY[kindOf(typed, row - 1)],
+        cost(row, column - 1) + LEFT_OUT[kindOf(meant, column - 1)],
         cost(row - 1, column - 1) + replacementCost(a, b),
         swapped ? cost(row - 2, column - 2) + COSTS.swap : Infinity,
         swappedAround ? cost(row - 3, column - 3) + COSTS.swapAroundOne : Infinity,
       )
     }
   }
-  return cost(typed.length, meant.length) + (typed[0] === meant[0] ? 0 : COSTS.firstLetter)
+  const atEnds =
+    (typed[0] === meant[0] ? 0 : COSTS.firstLetter) + (typed.at(-1) === meant.at(-1) ? 0 : COSTS.lastLetter)
+  return cost(typed.length, meant.length) + atEnds
 }
 
-/** Of a letter that only one of the words has. */
-function gapCost(word: string, at: number): number {
-  if (word.charAt(at) === word.charAt(at - 1)) return COSTS.doubledLetter
-  return VOWELS.includes(word.charAt(at)) ? COSTS.strayVowel : COSTS.strayLetter
+function kindOf(word: string, at: number): keyof typeof STRAY {
+  if (word.charAt(at) === word.charAt(at - 1)) return 'doubled'
+  return VOWELS.includes(word.charAt(at)) ? 'vowel' : 'other'
 }
 
 function replacementCost(a: string, b: string): number {
   if (a === b) return 0
   if (VOWELS.includes(a) && VOWELS.includes(b)) return COSTS.otherVowel
-  return SOUND_ALIKE.has(a + b) || SOUND_ALIKE.has(b + a) ? COSTS.soundAlike : COSTS.otherLetter
+  if (SOUND_ALIKE.has(a + b) || SOUND_ALIKE.has(b + a)) return COSTS.soundAlike
+  return KEYS.includes(a + b) || KEYS.includes(b + a) ? COSTS.nextKey : COSTS.otherLetter
 }

@@ -2,7 +2,7 @@ import type { Counted, Lexicon } from './lexicon.ts'
 import { type Document, SHOWN_ZONES } from './document.ts'
 import { allWordsOf } from './respellings.ts'
 import { foldedFragmentsOf, type Fragment, LONGEST_WORD } from './tokens.ts'
-import { asFragment, type Spelling } from './words.ts'
+import { asFragment, spellingsOf, type Word } from './words.ts'
 
 /** Numbers and identifiers are never offered as corrections. */
 const WORD = /^[\p{L}\p{M}]{1,30}$/u
@@ -35,10 +35,13 @@ export class Vocabulary {
     return this.#merge(lexicon => lexicon.near(typed, '', 2, 1), /./)
   }
 
-  /** How often it can occur at most: as often as its rarest piece does. */
-  occurrences(spelling: Spelling): number {
-    const counts = foldedFragmentsOf(asFragment(spelling)).map(fragment => this.#countHolders(fragment))
-    return counts.length > 0 ? Math.min(...counts) : 0
+  /** How often its commonest form can occur at most: as often as that form's rarest piece does. */
+  timesOf(word: Word): number {
+    const times = spellingsOf(word).map(spelling => {
+      const counts = foldedFragmentsOf(asFragment(spelling)).map(fragment => this.#countHolders(fragment))
+      return counts.length > 0 ? Math.min(...counts) : 0
+    })
+    return Math.max(...times)
   }
 
   /** How often these letters occur, inside longer words too. */

@@ -74,7 +74,7 @@ export class List implements Collector {
       await readPage(
         this.run,
         this.listed.map(({ hit }) => hit),
-        true,
+        { withRecord: true },
       ),
       match,
       'required',

@@ -35,7 +35,7 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
     const hits = await readPage(
       run,
       list.listed.slice(0, limit).map(({ hit }) => hit),
-      true,
+      { withRecord: true },
     )
     return { listed: list.listed, corrections: list.corrections, hits, results: await toResults(run, hits) }
   })

@@ -3,6 +3,7 @@ import { type Leaf, leavesOf, type Text } from '../../core/description.ts'
 import type { Query } from '../../core/query.ts'
 import type { Coverage, Zone } from '../../text/document.ts'
 import { FIT, type Ladder, type Rung } from '../../text/fit.ts'
+import { isAscii } from '../../text/fold.ts'
 import { foldCase } from '../../text/literal.ts'
 import { type Match, RANK } from '../../text/match.ts'
 import type { SecretNames } from '../../text/secrets.ts'
@@ -113,7 +114,6 @@ export class NarrowingSql {
     const { table, parameters } = this
     const { encoding } = table.catalog.contents
     const title = this.#joined(this.#title)
-    const rest = this.#joined(this.#body, this.#children.values)
     const isOfTitle = (zones: Zone[]): boolean => zones.every(zone => zone === 'title')
     const mayBeOn = ({ match, zones, name }: Rung): string => {
       const short = name && this.#storage !== 'markup' ? shortNamePattern(name.text, encoding) : undefined
@@ -130,21 +130,41 @@ export class NarrowingSql {
       id && table.description.isFoundById
         ? [`${table.relation.text(table.description.id)} ~ ${parameters.add(idPattern(id, encoding), 'text')}`]
         : []
-    const ranks = [
-      ...byId.map(test => `WHEN ${test} THEN ${FIT.id}`),
-      ...rungs.map(rung => `WHEN ${mayBeOn(rung)} THEN ${rung.rank}`),
-    ]
-    const rank = `(SELECT CASE ${ranks.join(' ')} ELSE ${FIT.synonymInRow} END::float8 FROM (SELECT ${title}, ${rest} OFFSET 0) AS texts(title, rest))`
-    const mayMatch = anyOf([...byId, ...widest.map(match => this.inRow(match))])
-    const all = { rank, isCertain: 'false', joins: this.joins, conditions: [mayMatch] }
+    const rankAmong = (some: Rung[], rest: string): string => {
+      const cases = [
+        ...byId.map(test => `WHEN ${test} THEN ${FIT.id}`),
+        ...some.map(rung => `WHEN ${mayBeOn(rung)} THEN ${rung.rank}`),
+      ]
+      return `(SELECT CASE ${cases.join(' ')} ELSE ${FIT.synonymInRow} END::float8
+        FROM (SELECT ${title}, ${rest} OFFSET 0) AS texts(title, rest))`
+    }
+    // A row with an ASCII query as it is typed has all its words too.
+    const needed = widest.filter(match => match.by === 'words' || !isAscii(match.text))
+    const mayMatch = anyOf([...byId, ...needed.map(match => this.inRow(match))])
+    const all = {
+      rank: rankAmong(rungs, this.#joined(this.#body, this.#children.values)),
+      isCertain: 'false',
+      joins: this.joins,
+      conditions: [mayMatch],
+    }
 
-    // With one rank, an index on time can end the scan at a page.
-    const [first] = rungs
-    if (!first || first.name || byId.length > 0 || !isOfTitle(first.zones)) return [all]
-    const onFirst = `${title} ~ ALL(${this.#patterns(first.match)})`
+    // The rows on the first rungs go first, since their titles tell. With one rank, an index on time can end the scan at a page.
+    const ofTitle = rungs.slice(
+      0,
+      rungs.findIndex(({ zones }) => !isOfTitle(zones)),
+    )
+    const leading = ofTitle[0]?.name || byId.length > 0 ? ofTitle : ofTitle.slice(0, 1)
+    const [first] = leading
+    if (!first) return [all]
+    const rank = leading.length + byId.length === 1 ? `${first.rank}::float8` : rankAmong(leading, `''`)
+    const inTitle = [...new Set(leading.map(({ match }) => `${title} ~ ALL(${this.#patterns(match)})`))]
+    const isLeading = allOf([
+      anyOf([...byId, ...inTitle]),
+      ...(leading.some(({ name }) => name) ? [`${rankAmong(leading, `''`)} < ${FIT.synonymInRow}`] : []),
+    ])
     return [
-      { rank: `${first.rank}::float8`, isCertain: 'false', joins: '', conditions: [onFirst] },
-      { ...all, conditions: [mayMatch, `NOT ${onFirst}`] },
+      { rank, isCertain: 'false', joins: '', conditions: [isLeading] },
+      { ...all, conditions: [mayMatch, `NOT (${isLeading})`] },
     ]
   }
 

@@ -1,5 +1,6 @@
 // Regular expressions by which a scan passes over rows that cannot match. They name each spelling of each letter, so they
 // do not depend on the database's locale, and they are written in ASCII, so that a database of any encoding takes them.
+import { LRUCache } from 'lru-cache'
 import { fold } from '../../text/fold.ts'
 import { foldCase } from '../../text/literal.ts'
 import type { Match } from '../../text/match.ts'
@@ -29,6 +30,9 @@ const NO_LETTER = '[^a-zA-Z0-9]'
 /** What can join the character before it into another one. */
 const COMPOSING = String.raw`[\u1100-\u11FF\u3099-\u309C\u3131-\u318E\uFF9E-\uFFDC\u0900-\u0DFF\u102E\u1B35]`
 
+/** A search asks for the same few patterns for each of its rungs and tables. */
+const foldPatterns = new LRUCache<string, string>({ max: 200 })
+
 export type Storage = keyof typeof BREAKS
 
 /** A pattern that is found in just those texts that `literal` matches, if there is one. */
@@ -49,8 +53,13 @@ export function loosePatterns(match: Match, storage: Storage, encoding: string):
     const longest = [only, ...others].map(([piece]) => piece)
     return longest.every(piece => piece !== undefined) ? [longest] : []
   })
-  const patternOf = (piece: Spelling): string =>
-    piece.place === 'phrase' ? casePattern(piece.text, encoding) : foldPattern(piece, storage, encoding)
+  const patternOf = (piece: Spelling): string => {
+    if (piece.place === 'phrase') return casePattern(piece.text, encoding)
+    const key = [storage, encoding, piece.place, piece.text].join(' ')
+    const pattern = foldPatterns.get(key) ?? foldPattern(piece, storage, encoding)
+    foldPatterns.set(key, pattern)
+    return pattern
+  }
   return choices
     .sort(([a], [b]) => (b?.text.length ?? 0) - (a?.text.length ?? 0))
     .slice(0, MOST_PATTERNS)
