@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config'
 
 /** These need no database, browser or build. */
 const UNIT = ['api/text/**/*.test.ts', 'api/**/*.unit.test.ts']
+/** It needs none either, but takes a while. */
+const SLOW = ['api/text/long-input.test.ts']
 
 export default defineConfig({
   test: {
@@ -9,7 +11,8 @@ export default defineConfig({
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000 } },
     projects: [
-      { extends: true, test: { name: 'unit', include: UNIT } },
+      { extends: true, test: { name: 'unit', include: UNIT, exclude: SLOW } },
+      { extends: true, test: { name: 'slow', include: SLOW } },
       {
         extends: true,
         test: {

@@ -22,7 +22,7 @@ export const query = command(
       const { limit, match, categories, butlers } = args
       await engine.openIndexes()
       const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
-      console.log(args.json ? inertJson(response) : format(response))
+      console.log(args.json ? inertJson(response) : format(response, match))
       if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1
     } finally {
       await engine.close()
@@ -30,7 +30,10 @@ export const query = command(
   },
 )
 
-function format({ results, total, more, degraded, corrected }: SearchResponse): string {
+function format(
+  { results, total, more, degraded, corrected, best }: SearchResponse,
+  match: string | undefined,
+): string {
   const groups = Object.entries(results)
     .filter(([, found]) => found.length > 0)
     .map(([category, found]) =>
@@ -44,9 +47,11 @@ function format({ results, total, more, degraded, corrected }: SearchResponse): 
   const missing = degraded.map(({ butler, category, reason }) =>
     inert(`No answer from ${butler} / ${category}: ${reason}`),
   )
-  return [...(corrected ? [`Showing results for ${inert(corrected)}`] : []), ...groups, missing.join('\n')]
-    .join('\n\n')
-    .trimEnd()
+  const notices = [
+    ...(corrected ? [`Showing results for ${inert(corrected)}`] : []),
+    ...(match === 'smart' && best?.matchedBy === 'ranked' ? ['No result has every word. These have some.'] : []),
+  ]
+  return [...notices, ...groups, missing.join('\n')].join('\n\n').trimEnd()
 }
 
 function formatResult({ title, excerpt, highlights, butler, url }: SearchResult): string {

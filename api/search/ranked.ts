@@ -46,16 +46,18 @@ export class QueryStems {
   }
 }
 
-/** The text whose stems are looked for: the query's words, and their spellings that split or join otherwise. */
+/** The text whose stems are looked for: the query's words, their irregular forms, and codes that are split or joined otherwise. */
 export function rankedText({ text, words, without }: ParsedQuery): string {
   const typed = without.length > 0 ? words.map(word => word.typed) : [text]
   const forms = words
     .flatMap(word => word.forms ?? [])
-    .filter(({ kind, text: own }) => kind === 'phone' || (kind === 'spelling' && /\d/.test(own)))
+    .filter(({ kind, place, text: own }) =>
+      kind === 'spelling' ? /\d/.test(own) : kind !== 'synonym' && place !== 'stem',
+    )
   return [...typed, ...forms.map(form => form.text)].join('\n')
 }
 
-function synonymsText({ words }: ParsedQuery): string {
+export function synonymsText({ words }: ParsedQuery): string {
   return words
     .flatMap(word => word.forms ?? [])
     .flatMap(({ kind, text }) => (kind === 'synonym' ? text : []))

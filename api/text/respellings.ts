@@ -34,7 +34,10 @@ function patternsFor(letter: string, digit: string, flags: string): { compound: 
   const [part, group] = [`${letter}{1,${LONGEST}}(?!${letter})`, `${digit}{1,15}(?!${digit})`]
   return {
     compound: new RegExp(`(?<!${letter})${part}(?:${joiner}${part}){1,12}`, flags),
-    number: new RegExp(`(?<!${digit})${group}(?:${oneOf(NUMBER_JOINERS)}{1,3}${group}){1,7}`, flags),
+    number: new RegExp(
+      `(?:\\((?=${group}\\)))?(?<!${digit})${group}(?:${oneOf(NUMBER_JOINERS)}{1,3}${group}){1,7}`,
+      flags,
+    ),
   }
 }
 
@@ -101,7 +104,10 @@ export function placeIn({ kind, text, original, at }: Respelling, sought: Fragme
     // `ear` is not in `one-arm`, but a phone number is in one with a prefix.
     const isPlaced = first?.from === start || (kind === 'number' && sought.text.length >= LEAST_DIGITS.number)
     const isLongEnough = /\D/.test(sought.text) || sought.text.length >= LEAST_DIGITS[kind]
-    if (first && last && isPlaced && isLongEnough) return [at + first.place[0], at + last.place[1]]
+    if (first && last && isPlaced && isLongEnough) {
+      // From the very start, which may be an area code's bracket.
+      return [at + (first.from > 0 || last === first ? first.place[0] : 0), at + last.place[1]]
+    }
   }
   return undefined
 }

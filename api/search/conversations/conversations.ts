@@ -12,7 +12,6 @@ import type { SecretNames } from '../../text/secrets.ts'
 import { placesOf } from '../../text/words.ts'
 import { asTyped, cascade } from '../cascade.ts'
 import { parse } from '../parse.ts'
-import { QueryStems, rankedText } from '../ranked.ts'
 import { isoTime, milliseconds } from '../result.ts'
 import type { Run } from '../run.ts'
 import type { Scope } from '../scope.ts'
@@ -53,15 +52,14 @@ async function search<Item extends Scored, Result>(
   const { limit, offset, butlers, after, before, match, sessionId: session, role } = options
   const run = scope.start({ butlers, after, before, session, where: source => Boolean(source.hasMessages) })
   const query = await scope.context.parser.parse(q)
-  const stems = new QueryStems(rankedText(query))
 
   const { total, page, correction } = await run.complete(async () => {
     const messages = new Messages(run, role)
     if (match === 'literal') await messages.add([asTyped(q)])
-    else if (match === 'ranked') await messages.addRanked(stems, query)
+    else if (match === 'ranked') await messages.addRanked(query)
     else await cascade(run, query, messages)
     const items = inOrder(await score(run, messages.found))
-    const page = await readMessages(run, items.slice(offset, offset + limit), stems, scope.context.secrets)
+    const page = await readMessages(run, items.slice(offset, offset + limit), scope.context.secrets)
     return { total: items.length, page, correction: messages.correction }
   })
 
@@ -81,7 +79,6 @@ async function search<Item extends Scored, Result>(
 async function readMessages<Item extends Scored>(
   run: Run,
   page: Item[],
-  stems: QueryStems,
   secrets: SecretNames,
 ): Promise<{ item: Item; result: MessageResult }[]> {
   const results = new Map<Item, MessageResult | undefined>()
@@ -101,7 +98,7 @@ async function readMessages<Item extends Scored>(
       await yieldIfDue(call)
       const { entry, part } = item.message
       const row = rows.find(({ id }) => id === entry.id)
-      const shown = row && show(item, row, stems)
+      const shown = row && show(item, row)
       if (!shown) continue
       const { text, ...found } = shown
       const record =
@@ -127,15 +124,11 @@ async function readMessages<Item extends Scored>(
 }
 
 /** A message's text, and its first match: an exact one if it has one. */
-function show(
-  { message }: Scored,
-  row: Row,
-  stems: QueryStems,
-): { text: string; matchedText: string; context: string } | undefined {
+function show({ message }: Scored, row: Row): { text: string; matchedText: string; context: string } | undefined {
   const { found, part, table, isExact } = message
   const text = part === 0 ? row.title : (row.fields[0]?.text ?? '')
   const lowered = row.document[PARTS[part] ?? 'title']
-  const match = 'match' in found ? found.match : stems.wordsIn(lowered, table)
+  const match = 'match' in found ? found.match : found.stems.wordsIn(lowered, table)
   const exact = isExact ? exactly(match) : undefined
   const [at] = exact ? placesOf(lowered, exact) : []
   const [start, end] = exact && at !== undefined ? [at, at + exact.text.length] : (firstHighlight(text, match) ?? [])

@@ -6,7 +6,7 @@ import type { Correction } from '../../text/corrections.ts'
 import { inLanguage, type Match } from '../../text/match.ts'
 import type { ParsedQuery } from '../../text/query.ts'
 import { type Alternative, alternativesOf, asCorrected, asTyped, type Collector } from '../cascade.ts'
-import { bm25, type QueryStems, unwantedMatches } from '../ranked.ts'
+import { bm25, QueryStems, rankedText, synonymsText, unwantedMatches } from '../ranked.ts'
 import type { Run } from '../run.ts'
 
 /** A row that is a whole conversation has the user's message as its title, and the assistant's as its body. */
@@ -22,8 +22,8 @@ export interface Message {
   role: string | undefined
   /** It has the query itself, on word boundaries. */
   isExact: boolean
-  /** What found it and how much of its score that leaves it, or else its BM25. */
-  found: { match: Match; share: number } | { relevance: number }
+  /** What found it and how much of its score that leaves it, or else its BM25 and for which stems. */
+  found: { match: Match; share: number } | { relevance: number; stems: QueryStems }
 }
 
 /** Even with every bonus, these leave a match below the worst of the step before. */
@@ -73,7 +73,18 @@ export class Messages implements Collector {
     return this.found.length > 0 && (await this.#find([{ match, share: 1 }], 1)).length > 0
   }
 
-  async addRanked(stems: QueryStems, query: ParsedQuery): Promise<void> {
+  async addRanked(query: ParsedQuery): Promise<void> {
+    const typed = await this.#rank(new QueryStems(rankedText(query)), relevance => relevance)
+    const least = typed.reduce((low, { found }) => Math.min(low, 'relevance' in found ? found.relevance : low), 1)
+    // Synonyms come below all that was typed.
+    const others = await this.#rank(new QueryStems(synonymsText(query)), own => (least * own) / (own + 1))
+    const known = new Set(others.length > 0 ? typed.map(keyOf) : [])
+    const all = typed.concat(others.filter(message => !known.has(keyOf(message))))
+    const unwanted = await this.#unwanted(query)
+    this.found = unwanted.size > 0 ? all.filter(message => !unwanted.has(keyOf(message))) : all
+  }
+
+  async #rank(stems: QueryStems, relevanceOf: (bm25: number) => number): Promise<Message[]> {
     const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
       const postings = await stems.postings(table, call)
       if (!postings) return []
@@ -84,18 +95,17 @@ export class Messages implements Collector {
       )
       const entries = await postings.entries([...new Set(scores.flatMap(own => [...own.keys()]))], call)
       return scores.flatMap((own, part) =>
-        [...own].flatMap(([row, relevance]): Message[] => {
+        [...own].flatMap(([row, score]): Message[] => {
           const entry = entries.get(row)
           if (!entry || !passes(entry)) return []
           const role = roleOf(table, entry, part)
           return this.#isWanted(role)
-            ? [{ source, table, entry, part, role, isExact: false, found: { relevance } }]
+            ? [{ source, table, entry, part, role, isExact: false, found: { relevance: relevanceOf(score), stems } }]
             : []
         }),
       )
     })
-    const unwanted = await this.#unwanted(query)
-    this.found = unwanted.size > 0 ? lists.flat().filter(message => !unwanted.has(keyOf(message))) : lists.flat()
+    return lists.flat()
   }
 
   /** The messages with a word that has a `-` before it, but for those that have the query as it is typed. */
