@@ -7,6 +7,8 @@ const SLOW = ['api/text/long-input.test.ts']
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which on two is half of them.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000 } },

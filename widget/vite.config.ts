@@ -19,6 +19,9 @@ export default defineConfig({
   plugins: [minifyTemplates({ failOnError: true }), asciiOnly()],
   build: {
     target: 'es2022',
+    // After rolldown's own minifier, it takes off another hundredth.
+    minify: 'terser',
+    terserOptions: { ecma: 2020, compress: { passes: 3 } },
     emptyOutDir: false,
     modulePreload: false,
     rolldownOptions: {
@@ -26,6 +29,7 @@ export default defineConfig({
       output: {
         format: 'iife',
         entryFileNames: 'butler-search.js',
+        minify: true,
         intro: OWN_GLOBALS,
         postBanner: '/*! butler-search, MIT. With Lit (c) Google LLC, BSD-3-Clause; hotkeys-js (c) Kenny Wong, MIT. */',
       },

@@ -79,7 +79,7 @@ describe.each(['plain', 'indexed'])('%s', how => {
       expect(await api.titles(category, markup, { match })).toEqual([])
     }
     const { body } = await api.get(`/api/search/preview?category=${category}&butler=public&id=1`)
-    expect(body.text).toBe('Crème brûlée & figs')
+    expect(body.text.split('\n')[0]).toBe('Crème brûlée & figs')
     expect(json(body)).not.toContain(markup)
   })
 

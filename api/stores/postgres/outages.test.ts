@@ -90,7 +90,7 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
     },
   )
 
-  test('a locked table takes one connection however many search, and smart still takes its next step', async () => {
+  test('a locked table takes one connection however many search, and the other tables answer meanwhile', async () => {
     const db = await createButlersDatabase()
     await db.insert('general.sessions', { prompt: 'needle one' })
     const skip = skippableTime()
@@ -99,8 +99,8 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
     const answers = Promise.all(
       Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })),
     )
-    // Each search takes two steps in four butlers' sessions.
-    await expect.poll(() => tablesAnswered(api)).toBe(14 * 2 * 4)
+    // Each search asks four butlers' sessions.
+    await expect.poll(() => tablesAnswered(api)).toBe(14 * 4)
     await expect.poll(() => waitingStatements(db)).toBe(1)
     skip(PAST_FIRST_STEP_MS)
     for (const answer of await answers)

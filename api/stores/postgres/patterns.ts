@@ -81,7 +81,8 @@ export function shortNamePattern(name: string, encoding: string): string | undef
   // Any of these may be written as a digraph.
   const most = solid.length + (solid.match(/[aou]/g)?.length ?? 0)
   const counted = encoding === 'UTF8' ? COUNTED : 'a-zA-Z0-9'
-  return `^[^${counted}]*(?:[${counted}][^${counted}]*){0,${most}}$`
+  // JSON has letters that are not shown, in its names and escapes.
+  return `^[{["]|^[^${counted}]*(?:[${counted}][^${counted}]*){0,${most}}$`
 }
 
 /** The parts of a spelling that are stored just as they are matched, the longest first. */
