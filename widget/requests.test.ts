@@ -97,13 +97,14 @@ describe('what is sent', () => {
       [
         ['q', 'a&b=c #%'],
         ['match', 'smart'],
+        ['fresh', 'false'],
       ],
     ])
   })
 
   it('the attributes', async () => {
     const palette = await mount({
-      attributes: 'endpoint="/find/?team=1" limit="3" categories="state,skills" match="literal" credentials="include"',
+      attributes: 'endpoint="/find/?team=1" limit="3" categories="state,skills" match="literal" credentials="include" fresh',
     })
     await palette.show('a')
     const [{ url, credentials }] = palette.requests

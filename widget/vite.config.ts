@@ -5,11 +5,12 @@ import { asciiOnly } from './build/ascii-only.ts'
 
 /**
  * Lit registers itself on `globalThis`, where a page's own Lit would warn of two versions. Inside the script that name
- * is an object that keeps Lit's lists of versions to itself, and stands for the window in all else.
+ * is an object that keeps Lit's own entries to itself, and stands for the window in all else.
  */
-const OWN_GLOBALS = `const globalThis = new Proxy({}, {
-  get: (own, name) => (/Versions$/.test(name) ? own : window)[name],
-  set: (own, name, value) => Reflect.set(/Versions$/.test(name) ? own : window, name, value),
+const OWN_GLOBALS = `const litPropertyMetadata = new WeakMap();
+const globalThis = new Proxy({ litPropertyMetadata }, {
+  get: (own, name) => (/(Versions|Metadata)$/.test(name) ? own : window)[name],
+  set: (own, name, value) => Reflect.set(/(Versions|Metadata)$/.test(name) ? own : window, name, value),
 });`
 
 // Builds the classic script. The package's imports are built by unbuild.

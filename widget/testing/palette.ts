@@ -141,8 +141,8 @@ export async function mount({
     requests,
     sourcesRequests,
     previewRequests,
-    /** The last search's parameters, but for `match`. */
-    asked: () => Object.fromEntries([...requests.at(-1).url.searchParams].filter(([name]) => name !== 'match')),
+    /** The last search's parameters, but for `match` and `fresh`. */
+    asked: () => Object.fromEntries([...requests.at(-1).url.searchParams].filter(([name]) => !['match', 'fresh'].includes(name))),
     focused: () => element.shadowRoot.activeElement?.textContent.trim(),
     $,
     all,
