@@ -39,7 +39,6 @@ test.each([
   await api.shows('zymurgy', ['zymurgy'])
   await db.sql(sql)
   await api.shows('needle', ['first'])
-  await api.search.close()
   expect(indexBytes(api)).toContain('first')
   expect(indexBytes(api)).not.toContain('ymurgy')
 })

@@ -50,7 +50,18 @@ export class Sqlite {
     }
   }
 
+  /** Moves the write-ahead log into the file, and empties it of the earlier versions of pages. */
+  emptyLog(): void {
+    this.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+  }
+
   close(): void {
+    try {
+      // The driver ends the connection only when its statements are collected, and then may leave the log behind.
+      this.emptyLog()
+    } catch {
+      // A damaged file is closed all the same.
+    }
     this.#database.close()
   }
 

@@ -32,7 +32,7 @@ export async function update(
     a && b ? compareEntries(b, a) : Number(Boolean(a)) - Number(Boolean(b)),
   )
 
-  return file.transaction('IMMEDIATE', () => {
+  const forgotten = file.transaction('IMMEDIATE', () => {
     if (generationOf(file) !== generation) return undefined
     for (const [id, own] of oldestFirst) {
       const old = docsWhere(file, 'id = ?', id)
@@ -42,6 +42,9 @@ export async function update(
     record(file, part, entries)
     return writer.flush()
   })
+  // A deleted row's text must not stay in the log either.
+  if (oldestFirst[0]?.[1].length === 0) file.emptyLog()
+  return forgotten
 }
 
 export function saveMark(file: Sqlite, generation: number, mark: string, asOf: number): void {
