@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite'
 
 type Value = string | number | null
@@ -10,7 +11,7 @@ export class Sqlite {
   readonly #database: DatabaseSyncInstance
   readonly #prepared = new Map<string, StatementSyncInstance>()
 
-  constructor(path: string) {
+  constructor(private readonly path: string) {
     this.#database = new DatabaseSync(path, { returnArrays: true, timeout: BUSY_TIMEOUT_MS, defensive: false })
   }
 
@@ -58,7 +59,7 @@ export class Sqlite {
   close(): void {
     try {
       // The driver ends the connection only when its statements are collected, and then may leave the log behind.
-      this.emptyLog()
+      if (existsSync(`${this.path}-wal`)) this.emptyLog()
     } catch {
       // A damaged file is closed all the same.
     }
