@@ -104,7 +104,8 @@ describe('what is sent', () => {
 
   it('the attributes', async () => {
     const palette = await mount({
-      attributes: 'endpoint="/find/?team=1" limit="3" categories="state,skills" match="literal" credentials="include" fresh',
+      attributes:
+        'endpoint="/find/?team=1" limit="3" categories="state,skills" match="literal" credentials="include" fresh',
     })
     await palette.show('a')
     const [{ url, credentials }] = palette.requests

@@ -142,7 +142,8 @@ export async function mount({
     sourcesRequests,
     previewRequests,
     /** The last search's parameters, but for `match` and `fresh`. */
-    asked: () => Object.fromEntries([...requests.at(-1).url.searchParams].filter(([name]) => !['match', 'fresh'].includes(name))),
+    asked: () =>
+      Object.fromEntries([...requests.at(-1).url.searchParams].filter(([name]) => !['match', 'fresh'].includes(name))),
     focused: () => element.shadowRoot.activeElement?.textContent.trim(),
     $,
     all,

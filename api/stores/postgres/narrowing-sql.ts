@@ -116,7 +116,8 @@ export class NarrowingSql {
     const title = this.#joined(this.#title)
     const isOfTitle = (zones: Zone[]): boolean => zones.every(zone => zone === 'title')
     const mayBeOn = ({ match, zones, name }: Rung): string => {
-      const short = name && ['text', 'jsonb'].includes(this.#storage) ? shortNamePattern(name.text, encoding) : undefined
+      const short =
+        name && ['text', 'jsonb'].includes(this.#storage) ? shortNamePattern(name.text, encoding) : undefined
       const has = (text: string): string =>
         allOf([
           ...(short ? [`${text} ~ ${parameters.add(short, 'text')}`] : []),
