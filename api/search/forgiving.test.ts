@@ -56,7 +56,16 @@ const ORDER_BODIES = {
   'Teapot': 'goes with the copper kettle',
 }
 
-const FURNITURE = ['Oak wardrobe', 'Pine wardrobe', 'Oak bench', 'Green settee', 'Velvet divan', 'How to rm -rf safely']
+const FURNITURE = [
+  'Snap-fit cot',
+  'Tall bunk',
+  'Oak wardrobe',
+  'Pine wardrobe',
+  'Oak bench',
+  'Green settee',
+  'Velvet divan',
+  'How to rm -rf safely',
+]
 const UUID = '7b0c5a1e-93d4-4f6b-8a27-c15e0d9f4b32'
 
 const source = (category, more = '') =>
@@ -174,6 +183,10 @@ describe.each(['plain', 'indexed'])('%s', how => {
     expect(await titles('furniture', 'settee', match)).toEqual(['Green settee', 'Velvet divan'])
     expect(await titles('furniture', 'divan', match)).toEqual(['Velvet divan', 'Green settee'])
     expect(await titles('furniture', 'stool sf', match)).toEqual(['Stool'])
+  })
+
+  test('a word with a hyphen counts for no more in ranked than its parts', async () => {
+    expect(await titles('furniture', 'snap-fit tall bunk', 'ranked')).toEqual(['Tall bunk', 'Snap-fit cot'])
   })
 
   test("a source's language decides which forms are one word", async () => {

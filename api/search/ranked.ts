@@ -15,6 +15,11 @@ import type { Step, StepOptions } from './steps.ts'
 /** A row's score by its number in the postings. */
 type Scores = Map<number, number>
 
+interface QueryPostings extends Postings {
+  /** For each stem, the places of those that it joins: `wifi` joins `wi` and `fi`. */
+  parts: number[][]
+}
+
 /** A query's stems, in each table's language. */
 export class QueryStems {
   readonly #byLanguage = new Map<string, { stemmer: Stemmer; stems: string[] }>()
@@ -22,11 +27,14 @@ export class QueryStems {
   constructor(private readonly text: string) {}
 
   /** Undefined if the query has only stop words. */
-  async postings(table: Table, call: Call): Promise<Postings | undefined> {
+  async postings(table: Table, call: Call): Promise<QueryPostings | undefined> {
     const stemmer = await loadStemmer(table.language)
     const stems = stemmer.stemsIn(this.text)
     this.#byLanguage.set(table.language, { stemmer, stems })
-    return stems.length > 0 ? table.postings(stems, call) : undefined
+    if (stems.length === 0) return undefined
+    const joined = stemmer.joinedStemsIn(this.text)
+    const parts = stems.map(stem => joined.get(stem)?.map(part => stems.indexOf(part)) ?? [])
+    return { ...(await table.postings(stems, call)), parts }
   }
 
   /** The share of the stems that a text in lower case has. The table's postings have been asked for. */
@@ -94,7 +102,7 @@ export function rankedStep(
         .join(' '),
       table,
     )
-  const score = (postings: Postings): Scores =>
+  const score = (postings: QueryPostings): Scores =>
     scoring === 'share'
       ? shares(postings, coverage)
       : bm25(postings, SHOWN_ZONES, 1, row => postings.lengthOf(row, 'title') + postings.lengthOf(row, 'rest'))
@@ -134,17 +142,20 @@ export function rankedStep(
 
 /** Each row counts as `textsPerRow` texts, of which the one in these zones is scored. */
 export function bm25(
-  postings: Postings,
+  postings: QueryPostings,
   zones: ShownZone[],
   textsPerRow: number,
   lengthOf: (row: number) => number,
 ): Scores {
-  const { rowCount, totalLengths, occurrences } = postings
+  const { rowCount, totalLengths, occurrences, parts } = postings
   const textCount = rowCount * textsPerRow
   const usualLength = (totalLengths.title + totalLengths.rest) / textCount
   const scores: Scores = new Map()
-  for (const ofStem of occurrences) {
-    const repeats = repeatsIn(ofStem, zones)
+  const repeatsByStem = occurrences.map(ofStem => repeatsIn(ofStem, zones))
+  const hasParts = (stem: number, row: number): boolean =>
+    Boolean(parts[stem]?.length && parts[stem].every(part => repeatsByStem[part]?.has(row)))
+  for (const [stem, ofStem] of occurrences.entries()) {
+    const repeats = repeatsByStem[stem] ?? new Map<number, number>()
     const otherTexts =
       textsPerRow > 1
         ? repeatsIn(
@@ -154,6 +165,8 @@ export function bm25(
         : 0
     const weight = stemWeight(repeats.size + otherTexts, textCount)
     for (const [row, times] of repeats) {
+      // Or a word with a hyphen would count twice.
+      if (hasParts(stem, row)) continue
       scores.set(row, (scores.get(row) ?? 0) + weight * stemScore(times, lengthOf(row) / usualLength))
     }
   }

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { stem as stemEnglish } from 'porter2'
 import { fold } from './fold.ts'
 import { foldCase } from './literal.ts'
-import { furtherWordsOf } from './respellings.ts'
+import { furtherWordsOf, respellingsOf } from './respellings.ts'
 import { isUnspaced, LONGEST_WORD, tokensOf } from './tokens.ts'
 
 /** By the names that PostgreSQL's text search gives them. */
@@ -39,6 +39,18 @@ export class Stemmer {
     // The dictionary may know a word only in the other kind of kana.
     const kana = lowered.match(/[\p{sc=Hiragana}ー]{2,}|[\p{sc=Katakana}ー]{2,}/gu) ?? []
     return [...new Set([...tokens, ...further, ...kana].flatMap(token => this.stemsOf(token)))]
+  }
+
+  /** The stems of a text's words that have joiners, each with those of its parts. */
+  joinedStemsIn(text: string): Map<string, string[]> {
+    const joined = new Map<string, string[]>()
+    for (const { kind, text: solid, original } of respellingsOf(foldCase(text))) {
+      if (kind !== 'compound' && kind !== 'number') continue
+      const parts = tokensOf(original).flatMap(token => this.stemsOf(token).slice(-1))
+      // `user's` has one stem either way.
+      for (const stem of this.stemsOf(solid)) if (!parts.includes(stem)) joined.set(stem, parts)
+    }
+    return joined
   }
 
   isStopWord(word: string): boolean {
