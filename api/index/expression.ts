@@ -1,5 +1,6 @@
 // From a query to FTS5 expressions that find at least its rows. A piece of a word is found through the words that have it.
 import type { Zone } from '../text/document.ts'
+import { fold } from '../text/fold.ts'
 import { foldCase } from '../text/literal.ts'
 import { type Match, RANK, titleRank } from '../text/match.ts'
 import {
@@ -10,7 +11,7 @@ import {
   isUnspacedWord,
   LONGEST_WORD,
 } from '../text/tokens.ts'
-import { asFragment, type Spelling, spellingsOf, type Word } from '../text/words.ts'
+import { asFragment, contains, type Spelling, spellingsOf, type Word } from '../text/words.ts'
 import { LONG_TOKEN, symbolTerms, termOf } from './file/format.ts'
 import { jointsOf } from './joints.ts'
 import type { Words } from './words.ts'
@@ -24,6 +25,8 @@ interface Piece extends Fragment {
   /** Only where it starts a word by `literal`'s rule. */
   startsTitleWord?: boolean
 }
+
+type Tokens = [token: string, count: number][]
 
 /** What a doc must have, and about how often that occurs. */
 interface Choice {
@@ -44,10 +47,10 @@ const MOST_PIECES = 12
 
 /** For one lookup, since it remembers what it has found in the words. */
 export class Expressions {
-  readonly #inZones = new Map<string, { terms: string[]; occurrences: number } | undefined>()
+  readonly #inZones = new Map<string, Tokens | undefined>()
 
   constructor(
-    private readonly words: Words,
+    private readonly known: Words,
     private readonly rowCount: number,
   ) {}
 
@@ -58,16 +61,21 @@ export class Expressions {
   /** For docs that match in these zones: `literal` in any one of them, and words in all of them together. */
   within(match: Match, zones: Zone[]): Expression {
     if (match.by === 'literal') return anyOf(zones.map(zone => this.literal(foldCase(match.text), zone)))
-    const [plain, varied] = [
-      match.words.filter(word => !word.forms?.length),
-      match.words.filter(word => word.forms?.length),
-    ]
+    return this.words(match.words, zones).expression
+  }
+
+  /** With how often the rarest of the words occurs, as far as that is known. */
+  words(words: Word[], zones: Zone[]): { expression: Expression; occurrences: number } {
+    const [plain, varied] = [words.filter(word => !word.forms?.length), words.filter(word => word.forms?.length)]
     const choices = this.#choices(plain.flatMap(piecesOf), piece => this.#choice(piece, zones))
     if (!choices.some(({ occurrences }) => occurrences <= FEW_OCCURRENCES)) {
       choices.push(...this.#choices(varied, word => this.#choiceOfForms(word, zones)))
     }
     const joints = (): string[] => plain.flatMap(word => jointsOf(asFragment(word), zones))
-    return allOf(choices, joints, plain.map(({ text }) => text).join(' '), zones)
+    return {
+      expression: allOf(choices, joints, plain.map(({ text }) => text).join(' '), zones),
+      occurrences: Math.min(...choices.map(({ occurrences }) => occurrences)),
+    }
   }
 
   literal(needle: string, zone: Zone, where?: 'at a word start'): Expression {
@@ -85,7 +93,7 @@ export class Expressions {
   }
 
   #isEmpty(zone: Zone): boolean {
-    const { lexicons, longTokens } = this.words.zones[zone]
+    const { lexicons, longTokens } = this.known.zones[zone]
     return lexicons.length + longTokens === 0
   }
 
@@ -114,44 +122,59 @@ export class Expressions {
   }
 
   #choice(piece: Piece, zones: Zone[]): Choice | undefined {
-    const found = { terms: [] as string[], occurrences: 0 }
+    const terms: string[] = []
+    let occurrences = 0
     for (const zone of zones.filter(own => !this.#isEmpty(own))) {
-      const key = [zone, piece.form, piece.isStart, piece.isEnd, piece.startsTitleWord, piece.text].join()
-      const own = this.#inZones.has(key) ? this.#inZones.get(key) : this.#termsIn(zone, piece)
-      this.#inZones.set(key, own)
-      if (!own) return undefined
-      found.terms.push(...own.terms)
-      found.occurrences += own.occurrences
+      const tokens = this.#tokensIn(zone, piece)
+      if (!tokens) return undefined
+      for (const [token, count] of tokens) {
+        terms.push(`"${termOf(zone, token)}"`)
+        occurrences += count
+      }
     }
-    const { terms, occurrences } = found
-    if (!this.#isWorthIt(found)) return undefined
-    return { expression: terms.map(term => `"${term}"`).join(' OR '), termCount: terms.length, occurrences }
+    if (!this.#isWorthIt(terms.length, occurrences)) return undefined
+    return { expression: terms.join(' OR '), termCount: terms.length, occurrences }
   }
 
   /** Undefined if they are too many to be worth it. */
-  #termsIn(zone: Zone, piece: Piece): { terms: string[]; occurrences: number } | undefined {
-    const found = { terms: [] as string[], occurrences: 0 }
+  #tokensIn(zone: Zone, piece: Piece): Tokens | undefined {
+    const keyOf = ({ form, isStart, isEnd, startsTitleWord, text }: Piece): string =>
+      `${zone} ${form} ${isStart} ${isEnd} ${startsTitleWord} ${text}`
+    const key = keyOf(piece)
+    if (this.#inZones.has(key)) return this.#inZones.get(key)
+    // Those that have it at their start are among those that have it anywhere.
+    const anywhere = piece.form === 'folded' && this.#inZones.get(keyOf({ ...piece, isStart: false, isEnd: false }))
+    const tokens = anywhere
+      ? anywhere.filter(([token]) => token === LONG_TOKEN || contains(fold(token), piece))
+      : this.#lookUp(zone, piece)
+    this.#inZones.set(key, tokens)
+    return tokens
+  }
+
+  #lookUp(zone: Zone, piece: Piece): Tokens | undefined {
+    const tokens: Tokens = []
+    let occurrences = 0
     const add = (token: string, count: number): boolean => {
-      found.terms.push(termOf(zone, token))
-      found.occurrences += count
-      return this.#isWorthIt(found)
+      tokens.push([token, count])
+      occurrences += count
+      return this.#isWorthIt(tokens.length, occurrences)
     }
     // The characters of an unspaced word are terms by themselves too.
     const isOfCharacter = isUnspaced(piece.text)
     const isNeedless = (token: string): boolean =>
       (isOfCharacter && isUnspacedWord(token)) ||
       (Boolean(piece.startsTitleWord) && titleRank(token, piece.text) === RANK.inTitle)
-    const { lexicons, longTokens } = this.words.zones[zone]
-    const isWholeWord = piece.form === 'token' && piece.isStart && piece.isEnd && piece.text.length <= LONGEST_WORD
-    if (longTokens > 0 && !isWholeWord) add(LONG_TOKEN, longTokens)
+    const { lexicons, longTokens } = this.known.zones[zone]
+    const isWholeWord = piece.isStart && piece.isEnd && piece.text.length <= LONGEST_WORD
+    if (longTokens > 0 && !(isWholeWord && piece.form === 'token')) add(LONG_TOKEN, longTokens)
     for (const lexicon of lexicons) {
       lexicon.tokensWith(piece, piece.form, (token, count) => isNeedless(token) || add(token, count))
-      if (!this.#isWorthIt(found)) return undefined
+      if (!this.#isWorthIt(tokens.length, occurrences)) return undefined
     }
-    return found
+    return tokens
   }
 
-  #isWorthIt({ terms: { length }, occurrences }: { terms: string[]; occurrences: number }): boolean {
+  #isWorthIt(length: number, occurrences: number): boolean {
     return (
       length <= FEW_TERMS || (length <= MOST_TERMS && length * occurrences < SEEKS_PER_PAGE_OF_DOCS * this.rowCount)
     )

@@ -52,7 +52,11 @@ export class OpenFile {
 
   read<Name extends Operation>(name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
     if (this.#isClosed) return Promise.reject(new Error('the index file has been closed'))
-    return this.#watch(this.workers.reader.run(this.path, name, ...args))
+    const { reader, writer } = this.workers
+    // A search's lookups are shared with the writer while that has nothing else to do.
+    const isShared =
+      name === 'candidates' && writer.pending === writer.pendingLookups && writer.pending < reader.pending
+    return this.#watch((isShared ? writer : reader).run(this.path, name, ...args))
   }
 
   inTurn<Value>(read: () => Promise<Value>): Promise<Value> {

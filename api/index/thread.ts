@@ -29,9 +29,15 @@ export class Thread {
   #running: { worker: Worker; remote: BirpcReturn<WorkerFunctions> } | undefined
   /** How many operations it has not answered yet. */
   pending = 0
+  /** How many of those are lookups of candidates, which are short. */
+  pendingLookups = 0
 
   async run<Name extends Operation>(path: string, name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
-    const reply = await this.#ask(remote => remote.run(path, name, args))
+    const lookups = Number(name === 'candidates')
+    this.pendingLookups += lookups
+    const reply = await this.#ask(remote => remote.run(path, name, args)).finally(
+      () => (this.pendingLookups -= lookups),
+    )
     if ('failure' in reply) throw new FileError(reply.failure, reply.code)
     return reply.value as Awaited<ResultOf<Name>>
   }

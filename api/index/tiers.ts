@@ -1,6 +1,6 @@
 // The lookups that answer a query: one for each rank that a doc can have, best first.
 import type { Query } from '../core/query.ts'
-import type { Zone } from '../text/document.ts'
+import { SHOWN_ZONES, type Zone } from '../text/document.ts'
 import { FIT, type Ladder, type Rung } from '../text/fit.ts'
 import { foldCase } from '../text/literal.ts'
 import { type Match, otherZones, RANK } from '../text/match.ts'
@@ -8,6 +8,9 @@ import { nameKey } from '../text/names.ts'
 import { anyOf, type Expression, type Expressions, NO_DOC } from './expression.ts'
 import type { Tier } from './file/candidates.ts'
 import { idTerm, nameTerm, wholeTitleTerm } from './file/format.ts'
+
+/** So few docs are all judged sooner than they are looked up rank by rank. */
+const FEW_DOCS = 16
 
 export function tiersOf(query: Query, isProse: boolean, expressions: Expressions): Tier[] {
   const { match } = query
@@ -47,7 +50,20 @@ function matchTiers(
   return tiers
 }
 
-function ladderTiers({ id, rungs }: Ladder, expressions: Expressions): Tier[] {
+function ladderTiers({ id, rungs, widest }: Ladder, expressions: Expressions): Tier[] {
+  const byId = id ? [`"${idTerm(id)}"`] : []
+  const byWords = widest.flatMap(match => (match.by === 'words' ? expressions.words(match.words, SHOWN_ZONES) : []))
+  if (byWords.reduce((sum, { occurrences }) => sum + occurrences, 0) <= FEW_DOCS) {
+    const asTyped = (zone: Zone): Expression[] =>
+      rungs.flatMap(({ match, zones }) =>
+        match.by === 'literal' && zones.includes(zone) ? [expressions.within(match, [zone])] : [],
+      )
+    const expression = anyOf([...byId, ...byWords.map(own => own.expression), ...SHOWN_ZONES.flatMap(asTyped)])
+    // JSON's escapes can have the query in many docs whose words do not.
+    const isAll = anyOf(asTyped('printed')) === NO_DOC
+    if (isAll && expression !== undefined) return [{ rank: FIT.id, expression, isOfAllRanks: true }]
+  }
+
   const expressionOf = ({ match, zones, name }: Rung): Expression => {
     const within = expressions.within(match, zones)
     return name && within !== NO_DOC ? zones.map(zone => nameTerm(zone, nameKey(name.text))).join(' OR ') : within
@@ -57,5 +73,5 @@ function ladderTiers({ id, rungs }: Ladder, expressions: Expressions): Tier[] {
     expression: expressionOf(rung),
     isOfTitle: rung.zones.every(zone => zone === 'title'),
   }))
-  return id ? [{ rank: FIT.id, expression: `"${idTerm(id)}"` }, ...tiers] : tiers
+  return [...byId.map(expression => ({ rank: FIT.id, expression })), ...tiers]
 }

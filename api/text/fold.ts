@@ -47,8 +47,17 @@ export const MOST_JOINING = 30
 /** Normalising a run of marks takes quadratic time, so what is not ASCII is folded a piece at a time. */
 const PIECE = new RegExp(String.raw`\P{ASCII}{1,200}${JOINING}{0,${MOST_JOINING}}`, 'gu')
 
+const foldedCharacters = new Map<string, string>()
+
 export function fold(text: string): string {
-  return (isAscii(text) ? text : text.replace(PIECE, foldPiece)).toLowerCase()
+  return (isAscii(text) ? text : text.replace(PIECE, foldOften)).toLowerCase()
+}
+
+/** Most pieces are a single accented letter or curly quote. */
+function foldOften(piece: string): string {
+  const folded = foldedCharacters.get(piece) ?? foldPiece(piece)
+  if (piece.length === 1) foldedCharacters.set(piece, folded)
+  return folded
 }
 
 function foldPiece(text: string): string {

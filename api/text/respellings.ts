@@ -1,5 +1,6 @@
 // Stretches of a text that people also type in another way: `Wi-Fi` as `wifi`, `(202) 555-0143` as `2025550143`,
 // `Müller` as `mueller`, `C#` as `csharp`. They count as further words of the text, in the index too.
+import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract/answers.ts'
 import { fold, isAscii } from './fold.ts'
 import { occurrences } from './literal.ts'
@@ -24,6 +25,13 @@ const LONGEST = 48
 const DIGRAPHS: Record<string, string> = { ä: 'ae', ö: 'oe', ü: 'ue', ø: 'oe', å: 'aa' }
 const HAS_DIGRAPH = /[äöüøå]|\u0308|\u030A/
 const SYMBOLS = /(?<![a-z\d])[a-z](?:\+\+|#)(?![a-z\d#+])/g
+const DIGRAPH_LETTER = new RegExp(HAS_DIGRAPH, 'g')
+const JOINED = new RegExp(`[${JOINERS}]\\S`, 'g')
+const GROUPED = new RegExp(`\\p{Nd}[${NUMBER_JOINERS}]{1,3}\\p{Nd}`, 'u')
+const SYMBOL_NAME = /^[a-z](?:plusplus|sharp)$/
+const ENDS_DIGRAPH = /[aou]e|aa/
+const SOLID = new RegExp(`^[\\p{L}\\p{N}\\p{M}]{2,${LONGEST}}$`, 'u')
+const apartPatterns = new LRUCache<string, RegExp>({ max: 500, memoMethod: apartPattern })
 const WORD = new RegExp(`${IN_WORD}+`, 'gv')
 const PATTERNS = { ascii: patternsFor('[a-z\\d]', '\\d', 'g'), any: patternsFor(IN_WORD, '\\p{Nd}', 'gv') }
 
@@ -44,21 +52,58 @@ function patternsFor(letter: string, digit: string, flags: string): { compound: 
 /** Of a text in lower case. */
 export function respellingsOf(text: string): Respelling[] {
   const found: Respelling[] = []
-  const add = (kind: Respelling['kind'], pattern: RegExp, respell: (original: string) => string | undefined): void => {
-    for (const { 0: original, index: at } of text.matchAll(pattern)) {
+  const add = (
+    kind: Respelling['kind'],
+    pattern: RegExp,
+    respell: (original: string) => string | undefined,
+    [start, end]: Highlight = [0, text.length],
+  ): void => {
+    for (const { 0: original, index } of text.slice(start, end).matchAll(pattern)) {
       const respelt = respell(original)
-      if (respelt && respelt.length <= LONGEST) found.push({ kind, text: respelt, original, at })
+      if (respelt && respelt.length <= LONGEST) found.push({ kind, text: respelt, original, at: start + index })
     }
   }
   const unlessShortNumber = (solid: string, leastDigits: number): string | undefined =>
     solid.length >= leastDigits || /\D/.test(solid) ? solid : undefined
 
   const { compound, number } = isAscii(text) ? PATTERNS.ascii : PATTERNS.any
-  add('compound', compound, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.compound))
-  add('number', number, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.number))
+  for (const stretch of stretchesWith(JOINED, text)) {
+    add('compound', compound, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.compound), stretch)
+  }
+  if (GROUPED.test(text)) add('number', number, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.number))
   if (text.includes('++') || text.includes('#')) add('symbol', SYMBOLS, withSymbolNames)
-  if (HAS_DIGRAPH.test(text)) add('digraph', WORD, withDigraphs)
+  for (const stretch of stretchesWith(DIGRAPH_LETTER, text)) add('digraph', WORD, withDigraphs, stretch)
   return found
+}
+
+/** From space to space around each place of the mark, so that the slow patterns see little of a text. */
+function* stretchesWith(mark: RegExp, text: string): Generator<Highlight> {
+  for (let end = 0; ;) {
+    mark.lastIndex = end
+    const at = mark.exec(text)?.index
+    if (at === undefined) return
+    const space = text.indexOf(' ', at)
+    end = space < 0 ? text.length : space
+    yield [text.lastIndexOf(' ', at) + 1, end]
+  }
+}
+
+/** A quick test, since few texts have a word only in a respelling. `folded` is `lowered`, folded. */
+export function mayHaveRespelt(lowered: string, folded: string, sought: string): boolean {
+  if (!SOLID.test(sought)) return false
+  if (SYMBOL_NAME.test(sought) && /[+#]/.test(lowered)) return true
+  if (ENDS_DIGRAPH.test(sought) && HAS_DIGRAPH.test(lowered)) return true
+  const apart = apartPatterns.memo(sought)
+  apart.lastIndex = 0
+  for (let found = apart.exec(folded); found; found = apart.exec(folded)) if (found[0] !== sought) return true
+  return false
+}
+
+/** Finds a word in a folded text also where joiners part its letters. */
+function apartPattern(sought: string): RegExp {
+  const gapAfter = (letter: string): string => (/\d/.test(letter) ? "[-'._/@() ]{0,3}" : "[-'._/@]?")
+  const letters = [...sought]
+  return new RegExp(letters.map((letter, at) => (at > 0 ? gapAfter(letters[at - 1] ?? '') : '') + letter).join(''), 'g')
 }
 
 /** The words that a text in lower case has beside its tokens. */

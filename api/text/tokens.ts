@@ -9,6 +9,7 @@ export const IN_WORD = String.raw`[[\p{L}\p{N}\p{M}${FOLDS_INTO_WORD}]--${UNSPAC
 
 const TOKEN = new RegExp(`${UNSPACED}${JOINING}*|${IN_WORD}+`, 'gv')
 const ASCII_TOKEN = /[a-z0-9]+/gi
+const PLAIN_TOKEN = /^[a-z0-9]+$/
 const INSIDE_WORD = new RegExp(`(?<=${IN_WORD})${IN_WORD}`, 'vy')
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v')
 /** A longer run is cut, since segmenting takes more than linear time. */
@@ -59,10 +60,11 @@ export interface Fragment {
 
 /** The fragments of a text that is looked for, in order. Its own two ends may be inside words unless it is said otherwise. */
 export function fragmentsOf(sought: string, isStart = false, isEnd = false): Fragment[] {
+  if (PLAIN_TOKEN.test(sought)) return [{ text: sought, isStart, isEnd }]
   // A mark at the very start belongs to whichever character stands before it in the text.
   const text = sought.replace(LEADING_MARKS, '')
   if (text === '' && sought !== '') return [{ text: [...sought][0] ?? '', isStart: false, isEnd: false }]
-  return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
+  return [...text.matchAll(isAscii(text) ? ASCII_TOKEN : TOKEN)].map(({ 0: token, index }) => ({
     text: token,
     isStart: index > 0 || (isStart && text === sought),
     isEnd: index + token.length < text.length || isEnd,

@@ -4,7 +4,7 @@ import type { Highlight } from '../contract/answers.ts'
 import { firstIndexWhere } from './binary-search.ts'
 import { fold, JOINING, MOST_JOINING } from './fold.ts'
 import { foldCase, occurrences } from './literal.ts'
-import { placeIn, type Respelling, respellingsOf } from './respellings.ts'
+import { mayHaveRespelt, placeIn, type Respelling, respellingsOf } from './respellings.ts'
 import { type Fragment, isBoundary } from './tokens.ts'
 
 /** One way to write a word. */
@@ -60,27 +60,39 @@ function* placesOfSpelling(text: string, spelling: Spelling): Generator<Highligh
   }
 }
 
-function respelledPlaces(respellings: Respelling[], spelling: Spelling): Highlight[] {
-  if (spelling.place === 'phrase' || spelling.place === 'stem') return []
-  const sought = asFragment(spelling)
-  return respellings.map(respelling => placeIn(respelling, sought)).filter(place => place !== undefined)
-}
-
 /** A text in lower case that is asked for one word after another. */
 export class SearchedText {
   #folded: string | undefined
   #respellings: Respelling[] | undefined
 
-  constructor(readonly lowered: string) {}
+  constructor(
+    readonly lowered: string,
+    folded?: string,
+  ) {
+    this.#folded = folded
+  }
 
   has(word: Word): boolean {
     if (this.lowered === '') return false
     const spellings = spellingsOf(word)
-    const folded = (this.#folded ??= fold(this.lowered))
-    return (
-      spellings.some(own => !placesOfSpelling(own.place === 'phrase' ? this.lowered : folded, own).next().done) ||
-      spellings.some(own => respelledPlaces((this.#respellings ??= respellingsOf(this.lowered)), own).length > 0)
-    )
+    const isRespelt = (own: Spelling): boolean =>
+      this.respellingsWith(own).some(respelling => placeIn(respelling, asFragment(own)))
+    return spellings.some(own => this.#hasAsWritten(own)) || spellings.some(isRespelt)
+  }
+
+  /** Those of its respellings that have the spelling's letters. */
+  respellingsWith({ text, place }: Spelling): Respelling[] {
+    if (place === 'phrase' || place === 'stem' || !mayHaveRespelt(this.lowered, this.#fold(), text)) return []
+    return (this.#respellings ??= respellingsOf(this.lowered)).filter(respelling => respelling.text.includes(text))
+  }
+
+  #hasAsWritten(spelling: Spelling): boolean {
+    const text = spelling.place === 'phrase' ? this.lowered : this.#fold()
+    return text.includes(spelling.text) && !placesOfSpelling(text, spelling).next().done
+  }
+
+  #fold(): string {
+    return (this.#folded ??= fold(this.lowered))
   }
 }
 
@@ -88,14 +100,13 @@ export class SearchedText {
 export class FoldedText {
   readonly #lowered: string
   readonly #folded: string
-  readonly #respellings: Respelling[]
+  readonly #searched: SearchedText
   /** The letters whose length folding changes, in order: where each is in the folded text and in the original. */
   readonly #changed: { at: number; length: number; original: Highlight }[] = []
 
   constructor(text: string) {
     let shift = 0
     this.#lowered = foldCase(text)
-    this.#respellings = respellingsOf(this.#lowered)
     this.#folded = this.#lowered.replace(CLUSTER, (cluster: string, at: number) => {
       const folded = foldedClusters.memo(cluster)
       if (folded.length !== 1 || cluster.length !== 1) {
@@ -104,6 +115,7 @@ export class FoldedText {
       shift += folded.length - cluster.length
       return folded
     })
+    this.#searched = new SearchedText(this.#lowered, this.#folded)
   }
 
   /** Where it stands in the original. */
@@ -113,10 +125,11 @@ export class FoldedText {
       yield [this.#original(start)[0], this.#original(end - 1)[1]]
     }
     // Only where the text as it is written does not have it, since those places are coarser.
-    const respelt = this.#respellings.filter(
-      ({ text, original }) => text.includes(spelling.text) && !contains(fold(original), asFragment(spelling)),
-    )
-    yield* respelledPlaces(respelt, spelling)
+    const sought = asFragment(spelling)
+    for (const respelling of this.#searched.respellingsWith(spelling)) {
+      const place = contains(fold(respelling.original), sought) ? undefined : placeIn(respelling, sought)
+      if (place) yield place
+    }
   }
 
   /** All the words' places in order, joined where they touch. */

@@ -15,6 +15,8 @@ export interface Tier {
   expression: string | undefined
   /** A doc whose title does not match by itself is not of this rank. */
   isOfTitle?: boolean
+  /** It finds few docs, and those of every rank. */
+  isOfAllRanks?: boolean
 }
 
 /** Where a lookup goes on. */
@@ -41,16 +43,27 @@ export function candidates(
   const found: Candidate[] = []
   // Otherwise the rest of a row can rule it out, or give it another rank.
   const isTitleEnough = query.match.by === 'literal' && !query.except?.length
+  // A doc comes up again in each later tier.
+  const ranks = { title: new Map<number, number | undefined>(), all: new Map<number, number | undefined>() }
+  const judge = (doc: Doc, only?: 'title'): number | undefined => {
+    const known = ranks[only ?? 'all']
+    if (!known.has(doc.doc)) known.set(doc.doc, rankOf(documentOf(file, doc, only)))
+    return known.get(doc.doc)
+  }
   const consider = (doc: Doc, wanted?: Tier): void => {
     if (!passes(doc)) return
-    const ofTitle = wanted?.isOfTitle ? rankOf(documentOf(file, doc, 'title')) : undefined
+    const ofTitle = wanted?.isOfTitle ? judge(doc, 'title') : undefined
     if (wanted?.isOfTitle && ofTitle !== wanted.rank) return
-    const rank = wanted?.isOfTitle && isTitleEnough ? ofTitle : rankOf(documentOf(file, doc))
+    const rank = wanted?.isOfTitle && isTitleEnough ? ofTitle : judge(doc)
     if (rank !== undefined && rank === (wanted?.rank ?? rank))
       found.push({ id: doc.id, ...positionOf(doc, rank), isCertain: true })
   }
 
   if (since !== start.since) for (const doc of changedDocs(file, start.since)) consider(doc)
+  if (tiers[0]?.isOfAllRanks) {
+    for (const doc of docsMatching(file, tiers[0].expression, 0, LAST_DOC)) consider(doc)
+    return { candidates: found.sort(comparePositions) }
+  }
   const enough = found.length + count
   const hasStrays = docsWhere(file, `doc < ${FIRST_IN_ORDER} LIMIT 1`).length > 0
 
