@@ -215,9 +215,13 @@ export class NarrowingSql {
 
   #patterns(match: Match): string {
     const patterns = loosePatterns(match, this.#storage, this.table.catalog.contents.encoding)
-    const place = this.#bound.get(patterns.join('\0')) ?? this.parameters.add(patterns, 'text[]')
-    this.#bound.set(patterns.join('\0'), place)
-    return place
+    // Each by itself: in an array, their many backslashes would all have to be escaped.
+    const places = patterns.map(pattern => {
+      const place = this.#bound.get(pattern) ?? this.parameters.add(pattern, 'text')
+      this.#bound.set(pattern, place)
+      return place
+    })
+    return `ARRAY[${places.join(', ')}]::text[]`
   }
 
   #joined(values: ValueSql[], more: string[] = []): string {

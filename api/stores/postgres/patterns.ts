@@ -31,7 +31,8 @@ const NO_LETTER = '[^a-zA-Z0-9]'
 const COMPOSING = String.raw`[\u1100-\u11FF\u3099-\u309C\u3131-\u318E\uFF9E-\uFFDC\u0900-\u0DFF\u102E\u1B35]`
 
 /** A search asks for the same few patterns for each of its rungs and tables. */
-const foldPatterns = new LRUCache<string, string>({ max: 200 })
+const wordPatterns = new LRUCache<string, string>({ max: 200 })
+const matchPatterns = new WeakMap<Match, Map<string, string[]>>()
 
 export type Storage = keyof typeof BREAKS
 
@@ -45,6 +46,14 @@ export function exactPattern(text: string, encoding: string): string | undefined
 
 /** Patterns that are all found in the texts of any row that matches. */
 export function loosePatterns(match: Match, storage: Storage, encoding: string): string[] {
+  const known = matchPatterns.get(match) ?? new Map<string, string[]>()
+  const key = `${storage} ${encoding}`
+  const patterns = known.get(key) ?? patternsOf(match, storage, encoding)
+  matchPatterns.set(match, known.set(key, patterns))
+  return patterns
+}
+
+function patternsOf(match: Match, storage: Storage, encoding: string): string[] {
   const words = match.by === 'literal' ? [{ text: foldCase(match.text), place: 'phrase' as const }] : match.words
   // Of a word with several forms, one piece of each; of any other, all its pieces.
   const choices = words.flatMap(word => {
@@ -55,10 +64,7 @@ export function loosePatterns(match: Match, storage: Storage, encoding: string):
   })
   const patternOf = (piece: Spelling): string => {
     if (piece.place === 'phrase') return casePattern(piece.text, encoding)
-    const key = [storage, encoding, piece.place, piece.text].join(' ')
-    const pattern = foldPatterns.get(key) ?? foldPattern(piece, storage, encoding)
-    foldPatterns.set(key, pattern)
-    return pattern
+    return remembered([storage, encoding, piece.place, piece.text], () => foldPattern(piece, storage, encoding))
   }
   return choices
     .sort(([a], [b]) => (b?.text.length ?? 0) - (a?.text.length ?? 0))
@@ -68,10 +74,19 @@ export function loosePatterns(match: Match, storage: Storage, encoding: string):
 
 /** A pattern for the ids that may have this key. */
 export function idPattern(key: string, encoding: string): string {
-  const { single } = spellingsBy(foldWhole)
-  const letters = [...key].slice(0, MOST_CHARACTERS).map(letter => oneOf([letter, ...(single.get(letter) ?? [])]))
-  const plain = `^${NO_LETTER}*${letters.join(`${NO_LETTER}*`)}${key.length < MOST_CHARACTERS ? `${NO_LETTER}*$` : ''}`
-  return [plain, ...unjudgedPatterns(key, encoding)].join('|')
+  return remembered(['id', encoding, key], () => {
+    const { single } = spellingsBy(foldWhole)
+    const letters = [...key].slice(0, MOST_CHARACTERS).map(letter => oneOf([letter, ...(single.get(letter) ?? [])]))
+    const plain = `^${NO_LETTER}*${letters.join(`${NO_LETTER}*`)}${key.length < MOST_CHARACTERS ? `${NO_LETTER}*$` : ''}`
+    return [plain, ...unjudgedPatterns(key, encoding)].join('|')
+  })
+}
+
+function remembered(keyParts: string[], make: () => string): string {
+  const key = keyParts.join(' ')
+  const pattern = wordPatterns.get(key) ?? make()
+  wordPatterns.set(key, pattern)
+  return pattern
 }
 
 /** A pattern for the texts that have few enough letters to be this name, if that rules out any. */
