@@ -33,6 +33,9 @@ const REFRESH_SHARE = 0.7
 const WAIT_SHARE = 0.5
 /** A table of up to so many rows is scanned when its check is late, since that is exact and still in time. */
 const SCANNED_ROWS = 20_000
+/** The wait for a file's first check is longer by what reading its words took, up to this. */
+const MOST_LOAD_MS = 500
+/** However long that took, the check then gets this. */
 const FIRST_CHECK_MS = 200
 
 /** Puts index files between search and its sources. It sends a store nothing but for a search or a build. */
@@ -116,10 +119,12 @@ export class Indexes {
     const { file, tracking } = indexed
     try {
       const caughtUp = file.catchUp(tracking, moment).then(() => true)
-      if (await within(waitEnds - performance.now(), caughtUp)) return this.#table(source, indexed, call)
+      // In a process that has just started, the file's words may still be on their way, and the check waits for them.
+      const loadMs = file.contents ? 0 : await durationOf(Promise.race([file.loaded, caughtUp]))
+      const waitMs = waitEnds + Math.min(loadMs, MOST_LOAD_MS) - performance.now()
+      if (await within(Math.max(waitMs, Math.min(loadMs, FIRST_CHECK_MS)), caughtUp))
+        return this.#table(source, indexed, call)
       if (file.rowCount <= SCANNED_ROWS) return table
-      // In a process that has just started, the file's words may still be on their way.
-      if (!file.contents) await file.loaded.then(() => within(FIRST_CHECK_MS, caughtUp))
       const lag = file.checked.time < moment.time ? { asOf: file.checked.time, isBehind: true } : undefined
       return this.#table(source, indexed, call, lag)
     } catch (error) {
@@ -169,4 +174,10 @@ export class Indexes {
     if (!this.#warned.has(key)) this.logger.warn(details, message)
     this.#warned.add(key)
   }
+}
+
+async function durationOf(work: Promise<unknown>): Promise<number> {
+  const started = performance.now()
+  await work
+  return performance.now() - started
 }

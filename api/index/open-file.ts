@@ -34,7 +34,6 @@ export class OpenFile {
   /** About what a check takes. */
   checkMs = 0
   readonly loaded: Promise<void>
-  #rowCountAtStart = 0
   #mark = ''
   #running: Checking | undefined
   #next: Checking | undefined
@@ -64,7 +63,7 @@ export class OpenFile {
   }
 
   get rowCount(): number {
-    return this.contents?.state.rowCount ?? this.#rowCountAtStart
+    return this.contents?.state.rowCount ?? 0
   }
 
   get isChecking(): boolean {
@@ -112,7 +111,6 @@ export class OpenFile {
   async #load(): Promise<void> {
     const { reader, writer } = this.workers
     const [state] = await Promise.all([writer.run(this.path, 'readState'), this.read('readState')])
-    this.#rowCountAtStart = state.rowCount
     const thread = reader.pending < writer.pending ? reader : writer
     this.contents = { state, words: await Words.load(thread, this.path, state.generation) }
     this.checked = { version: undefined, time: state.asOf }
