@@ -79,6 +79,8 @@ export interface Candidate extends Position {
 export interface Cursor {
   /** About `count` more candidates, or fewer. No later one comes before `rest`; without that, there are no more. */
   next(count: number, call: Call): Promise<{ candidates: Candidate[]; rest?: Position }>
+  /** Hears that `count` more are needed since few have passed. True if a new cursor would skip what the caller may not see. */
+  narrow?(count: number, call: Call): Promise<boolean>
 }
 
 export interface ReadOptions {

@@ -32,6 +32,16 @@ describe.runIf(realServer)('under row-level security', () => {
     await api.shows('zymurgy', ['row 2999'], { limit: 1 })
   })
 
+  test('a caller who sees few rows has the others skipped, and not asked for by key', async () => {
+    const { db, api } = await startIndexed(MANY)
+    const { role } = await restrict(db, 'things', 'id % 100 = 0')
+    api.relay.sent = ''
+    const ask = offset => api.search.search({ q: 'tea', match: 'smart', limit: 2, offset }, { access: { role } })
+    expect((await ask(0)).results.things.map(({ title }) => title)).toEqual(['row 3000', 'row 2900'])
+    expect(['"2999"', '"2950"'].map(key => api.relay.sent.includes(key))).toEqual([true, false])
+    expect(await ask(28)).toMatchObject({ results: { things: [{ title: 'row 200' }, { title: 'row 100' }] }, more: [] })
+  })
+
   test('totals of conversations count only what the caller sees', async () => {
     const db = await createButlersDatabase()
     await db.sql(`INSERT INTO health.sessions (prompt) SELECT 'tea ' || n FROM generate_series(1, 50) AS n`)

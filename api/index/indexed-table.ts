@@ -13,7 +13,10 @@ import type { ArgumentsOf, Operation, ResultOf } from './thread.ts'
 import { tiersOf } from './tiers.ts'
 import { allWords, visibleWords } from './visible-words.ts'
 
-/** A table whose candidates come from its file. Its rows are still read from the store, as the caller. */
+/** Listing the rows that a caller may see takes about as long, for so many rows, as checking one candidate. */
+const ROWS_PER_CANDIDATE = 150
+
+/** For one search, a table whose candidates come from its file. Its rows are still read from the store, as the caller. */
 export class IndexedTable implements Table {
   readonly name: string
   readonly language: string
@@ -22,6 +25,7 @@ export class IndexedTable implements Table {
   readonly conversations: Conversations | undefined
   readonly read: Table['read']
   lag: Table['lag']
+  readonly #visible: { listing?: Promise<string[]>; ids?: string[] } = {}
 
   /** `seesAll` is whether the caller may see every row that the file has. `onLookup` is told of each. */
   constructor(
@@ -49,7 +53,12 @@ export class IndexedTable implements Table {
   candidates(query: Query): Cursor {
     const isProse = this.proseTitle !== undefined
     const { expressions, since } = this.#expressions()
-    const lookup = { query, isProse, tiers: tiersOf(query, isProse, expressions) }
+    const { rowCount } = this.file
+    // Where the caller sees many of the rows, checking candidates is quicker than skipping the others.
+    const ifFew = (ids?: string[]): string[] | undefined => (ids && ids.length < rowCount / 4 ? ids : undefined)
+    const visibleIds = ifFew(this.#visible.ids)
+    const lookup = { query, isProse, tiers: tiersOf(query, isProse, expressions), visibleIds }
+    const areVisible = this.seesAll || visibleIds !== undefined
     const offered = new Set<string>()
     let bookmark: Bookmark | undefined = lookup.tiers.length > 0 ? { since, tier: 0 } : undefined
     this.onLookup()
@@ -58,19 +67,21 @@ export class IndexedTable implements Table {
         const found = bookmark && (await this.#ask(call, 'candidates', lookup, bookmark, count))
         bookmark = found?.bookmark
         // A caller who may not read the table is refused whether or not it has a match, or that would tell.
-        if (!this.seesAll && offered.size === 0 && !found?.candidates.length) await this.read([], {}, call)
+        if (!areVisible && offered.size === 0 && !found?.candidates.length) await this.read([], {}, call)
         const candidates = (found?.candidates ?? []).filter(({ id }) => !offered.has(id) && offered.add(id))
         return {
-          candidates: this.seesAll ? candidates : candidates.map(own => ({ ...own, isCertain: false })),
+          candidates: areVisible ? candidates : candidates.map(own => ({ ...own, isCertain: false })),
           rest: found?.rest,
         }
       },
+      narrow: async (count, call) =>
+        !areVisible && count * ROWS_PER_CANDIDATE > rowCount && ifFew(await this.#visibleIds(call)) !== undefined,
     }
   }
 
   async postings(stems: string[], call: Call): Promise<Postings> {
     this.onLookup()
-    const visibleIds = this.seesAll ? undefined : await this.tracking.visibleIds(call)
+    const visibleIds = this.seesAll ? undefined : await this.#visibleIds(call)
     const { lengths, ...stored } = await this.file.inTurn(() => this.#ask(call, 'postings', stems, visibleIds))
     const places = new Map<number, number>()
     for (let at = 0; at < lengths.length; at += 3) places.set(lengths[at] as number, at)
@@ -83,7 +94,7 @@ export class IndexedTable implements Table {
   }
 
   async lexicons(call: Call): Promise<Lexicon[]> {
-    return this.seesAll ? allWords(this.file) : visibleWords(this.file, await this.tracking.visibleIds(call), call)
+    return this.seesAll ? allWords(this.file) : visibleWords(this.file, await this.#visibleIds(call), call)
   }
 
   async *#messages(
@@ -96,7 +107,7 @@ export class IndexedTable implements Table {
     const { expressions, since } = this.#expressions()
     const zones: Zone[] = row === 'exchange' ? ['title', 'body'] : ['title']
     const expression = anyOf(matches.flatMap(match => zones.map(zone => expressions.within(match, [zone]))))
-    const visible = this.seesAll ? undefined : new Set(await this.tracking.visibleIds(call))
+    const visible = this.seesAll ? undefined : new Set(await this.#visibleIds(call))
     const given = new Set<string>()
     for (let bookmark: Omit<Bookmark, 'tier'> | undefined = { since }; bookmark && expression !== NO_DOC;) {
       const found: Awaited<ResultOf<'messages'>> = await this.#ask(
@@ -108,6 +119,13 @@ export class IndexedTable implements Table {
       bookmark = found.bookmark
       yield found.rows.filter(({ entry: { id } }) => (visible?.has(id) ?? true) && !given.has(id) && given.add(id))
     }
+  }
+
+  async #visibleIds(call: Call): Promise<string[]> {
+    const visible = this.#visible
+    if (visible.ids) return visible.ids
+    visible.listing ??= this.tracking.visibleIds(call).finally(() => (visible.listing = undefined))
+    return (visible.ids = await visible.listing)
   }
 
   #expressions(): { expressions: Expressions; since: number } {

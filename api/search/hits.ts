@@ -41,6 +41,8 @@ interface Stream {
 
 /** The most candidates that are checked in one round. */
 const MOST_CHECKED = 5000
+/** Beyond this, the caller may well be allowed to see few rows. */
+const MOST_CHECKED_PER_HIT = 8
 
 /** By rank, then newest first, then by butler and id. */
 export function compareInCategory(a: Place, b: Place): number {
@@ -112,9 +114,22 @@ export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hi
     failed.forEach(leaveOut)
     checked += unchecked.length
     passed += unchecked.length - lost.size
+    if (lost.size === 0) continue
     // Half as many again as the share that has passed so far would call for.
-    if (lost.size > 0) window = Math.min(Math.ceil((1.5 * count * (checked + 1)) / (passed + 1)), count + MOST_CHECKED)
+    window = Math.min(Math.ceil((1.5 * count * (checked + 1)) / (passed + 1)), count + MOST_CHECKED)
+    if (window > MOST_CHECKED_PER_HIT * count && (await narrowToVisible(run, streams, window, need)))
+      return bestHits(run, step, wanted)
   }
+}
+
+/** Whether a table has found out which rows the caller may see, so that it is quicker to start again. */
+async function narrowToVisible(run: Run, streams: Stream[], count: number, need: Need): Promise<boolean> {
+  const narrowed = await Promise.all(
+    streams.map(({ source, cursor, rest }) =>
+      rest && cursor.narrow ? run.attempt(source, need, async call => cursor.narrow?.(count, call)) : false,
+    ),
+  )
+  return narrowed.some(Boolean)
 }
 
 /** Reads the rows of a page that have not been read yet, and gives the hits that are still results. */

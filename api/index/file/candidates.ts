@@ -8,6 +8,7 @@ import { changedDocs, type Doc, docsMatching, docsWhere, documentOf } from './do
 import { FIRST_IN_ORDER } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 import { generationOf } from './state.ts'
+import { docNumbers } from './word-lists.ts'
 
 /** An FTS5 expression that finds at least the docs of one rank. Without one, every doc is looked at. */
 export interface Tier {
@@ -17,6 +18,14 @@ export interface Tier {
   isOfTitle?: boolean
   /** It finds few docs, and those of every rank. */
   isOfAllRanks?: boolean
+}
+
+interface Lookup {
+  query: Query
+  isProse: boolean
+  tiers: Tier[]
+  /** Other docs are passed over. */
+  visibleIds?: string[]
 }
 
 /** Where a lookup goes on. */
@@ -33,7 +42,7 @@ const SLICE_MS = 15
 
 export function candidates(
   file: Sqlite,
-  { query, isProse, tiers }: { query: Query; isProse: boolean; tiers: Tier[] },
+  { query, isProse, tiers, visibleIds }: Lookup,
   start: Bookmark,
   count: number,
 ): { candidates: Candidate[]; rest?: Position; bookmark?: Bookmark } {
@@ -41,6 +50,8 @@ export function candidates(
   const sliceEnds = performance.now() + SLICE_MS
   const since = generationOf(file)
   const found: Candidate[] = []
+  const visible = visibleIds && docNumbers(file, 'IN', visibleIds, visibleIds.length)
+  const among = visible && JSON.stringify(visible)
   // Otherwise the rest of a row can rule it out, or give it another rank.
   const isTitleEnough = query.match.by === 'literal' && !query.except?.length
   // A doc comes up again in each later tier.
@@ -59,9 +70,10 @@ export function candidates(
       found.push({ id: doc.id, ...positionOf(doc, rank), isCertain: true })
   }
 
-  if (since !== start.since) for (const doc of changedDocs(file, start.since)) consider(doc)
+  if (since !== start.since)
+    for (const doc of changedDocs(file, start.since)) if (visible?.includes(doc.doc) ?? true) consider(doc)
   if (tiers[0]?.isOfAllRanks) {
-    for (const doc of docsMatching(file, tiers[0].expression, 0, LAST_DOC)) consider(doc)
+    for (const doc of docsMatching(file, tiers[0].expression, 0, LAST_DOC, among)) consider(doc)
     return { candidates: found.sort(comparePositions) }
   }
   const enough = found.length + count
@@ -73,13 +85,13 @@ export function candidates(
     const earlier = tier === start.tier ? start.last : undefined
     const [low, high] = rangeOf(file, query, query.from?.rank === rank ? query.from.time : null)
     let last: Doc | undefined
-    for (const doc of docsMatching(file, expression, low, earlier ? earlier.doc - 1 : high)) {
+    for (const doc of docsMatching(file, expression, low, earlier ? earlier.doc - 1 : high, among)) {
       consider(doc, wanted)
       if (found.length < enough && performance.now() < sliceEnds) continue
       last = doc
       break
     }
-    for (const stray of hasStrays ? docsMatching(file, expression, 0, FIRST_IN_ORDER - 1) : []) {
+    for (const stray of hasStrays ? docsMatching(file, expression, 0, FIRST_IN_ORDER - 1, among) : []) {
       if ((!earlier || isAfter(stray, earlier)) && (!last || !isAfter(stray, last))) consider(stray, wanted)
     }
     if (last)

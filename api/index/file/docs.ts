@@ -27,18 +27,33 @@ export function changedDocs(file: Sqlite, since: number): Doc[] {
   return docsWhere(file, 'generation > 0 AND generation > ?', since)
 }
 
-/** The docs from `high` down to `low` that an FTS5 expression finds, or with none all of them. */
-export function* docsMatching(file: Sqlite, expression: string | undefined, low: number, high: number): Generator<Doc> {
+/** The docs from `high` down to `low` that an FTS5 expression finds, or with none all of them. `among` lists numbers as JSON. */
+export function* docsMatching(
+  file: Sqlite,
+  expression: string | undefined,
+  low: number,
+  high: number,
+  among?: string,
+): Generator<Doc> {
   // A number is bound as a float, and FTS5 seeks only by integers.
   const range = 'BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)'
+  const [isAmong, lists] = among === undefined ? ['IS NOT NULL', []] : ['IN (SELECT value FROM json_each(?))', [among]]
+  // The plus keeps SQLite from running the expression once for each number.
   const rows =
     expression === undefined
-      ? file.iterate<DocRow>(`SELECT ${COLUMNS} FROM docs WHERE doc ${range} ORDER BY doc DESC`, low, high)
+      ? file.iterate<DocRow>(
+          `SELECT ${COLUMNS} FROM docs WHERE doc ${range} AND doc ${isAmong} ORDER BY doc DESC`,
+          low,
+          high,
+          ...lists,
+        )
       : file.iterate<DocRow>(
-          `SELECT ${COLUMNS} FROM terms CROSS JOIN docs ON doc = terms.rowid WHERE terms MATCH ? AND terms.rowid ${range} ORDER BY terms.rowid DESC`,
+          `SELECT ${COLUMNS} FROM terms CROSS JOIN docs ON doc = terms.rowid
+           WHERE terms MATCH ? AND terms.rowid ${range} AND +terms.rowid ${isAmong} ORDER BY terms.rowid DESC`,
           expression,
           low,
           high,
+          ...lists,
         )
   for (const row of rows) yield toDoc(row)
 }
