@@ -28,9 +28,19 @@ export async function compareMessages(
 
   const few: { plain: number[]; ours: number[] } = { plain: [], ours: [] }
   const many: number[] = []
+  const cutShort: string[] = []
   for (const q of Object.values(queries).flat()) {
-    let total = 0
-    const time = await timed(async () => (total = (await ours.search({ q }, '/messages')).total))
+    let [total, isWhole] = [0, true]
+    const time = await timed(async () => {
+      const answer = await ours.search({ q }, '/messages')
+      total = answer.total
+      isWhole = answer.degraded.length === 0 && !answer.incomplete
+    })
+    // Its total does not say how many matches it has.
+    if (!isWhole) {
+      cutShort.push(q)
+      continue
+    }
     if (total >= MOST_MATCHES) {
       many.push(time)
       continue
@@ -45,5 +55,6 @@ export async function compareMessages(
     ['the same for ILIKE with a count', both(few.plain)],
     ["ILIKE's p95 to ours", figure(percentile(few.plain, 0.95) / percentile(few.ours, 0.95), '×')],
     [`p50 / p95 in ms, for ${many.length} queries with more`, both(many)],
+    ['queries that reached the deadline, and are in neither', cutShort.join(', ') || 'none'],
   ]
 }
