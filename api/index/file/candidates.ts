@@ -3,9 +3,10 @@ import { comparePositions, type Position } from '../../core/order.ts'
 import { type Filters, filterer, type Query, ranker } from '../../core/query.ts'
 import type { Candidate, MatchingRow } from '../../core/source.ts'
 import { firstIndexWhere } from '../../text/binary-search.ts'
+import { foldCase } from '../../text/literal.ts'
 import { type Match, messageMatcher } from '../../text/match.ts'
-import { changedDocs, type Doc, docsMatching, docsWhere, documentOf } from './docs.ts'
-import { FIRST_IN_ORDER } from './format.ts'
+import { changedDocs, type Doc, docsContaining, docsMatching, docsWhere, documentOf } from './docs.ts'
+import { FIRST_IN_ORDER, toStored } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 import { generationOf } from './state.ts'
 import { docNumbers } from './word-lists.ts'
@@ -117,7 +118,14 @@ export function messages(
   }
 
   for (const doc of changedDocs(file, start.since)) consider(doc)
-  for (const doc of docsMatching(file, expression, 0, start.last ? start.last.doc - 1 : LAST_DOC)) {
+  const high = start.last ? start.last.doc - 1 : LAST_DOC
+  const [only, ...others] = matches
+  // A piece of very many words has no expression.
+  const isPiece = expression === undefined && only?.by === 'literal' && others.length === 0
+  const docs = isPiece
+    ? docsContaining(file, toStored(foldCase(only.text)), high)
+    : docsMatching(file, expression, 0, high)
+  for (const doc of docs) {
     consider(doc)
     if (performance.now() > sliceEnds) return { rows, bookmark: { since: generationOf(file), last: doc } }
   }

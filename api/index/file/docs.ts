@@ -58,6 +58,13 @@ export function* docsMatching(
   for (const row of rows) yield toDoc(row)
 }
 
+/** The docs from `high` down whose title or body has this stored text. SQLite reads texts far sooner than it hands them over. */
+export function* docsContaining(file: Sqlite, text: string, high: number): Generator<Doc> {
+  const having = 'SELECT doc FROM texts WHERE doc <= CAST(?1 AS INTEGER) AND (instr(title, ?2) OR instr(body, ?2))'
+  const sql = `SELECT ${COLUMNS} FROM (${having}) CROSS JOIN docs USING (doc) ORDER BY doc DESC`
+  for (const row of file.iterate<DocRow>(sql, high, text)) yield toDoc(row)
+}
+
 export function documentOf(file: Sqlite, { doc }: Pick<Doc, 'doc'>, only?: 'title'): Document {
   const sql = only
     ? 'SELECT title FROM texts WHERE doc = ?'
