@@ -1,5 +1,5 @@
 // Servers that fail, each a real one on loopback.
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { butlerTables } from '../../../demo/database/schema.ts'
 import { serverPrograms, startLocalServer } from '../../bench/local-server.ts'
 import { createButlersDatabase, startButlers } from '../../testing/api.ts'
@@ -7,6 +7,7 @@ import { cleanUp } from '../../testing/clean-up.ts'
 import { skippableTime } from '../../testing/clock.ts'
 import { connect, lock, waitingStatements } from '../../testing/database.ts'
 import { startRelay } from '../../testing/relay.ts'
+import { PostgresTable } from './table.ts'
 
 const TIMEOUT_MS = 100_000
 /** A search stops waiting for its sources at nine tenths of its time. */
@@ -95,12 +96,15 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
     await db.insert('general.sessions', { prompt: 'needle one' })
     const skip = skippableTime()
     const api = startButlers(db, { settings: `timeout_ms = ${TIMEOUT_MS}` })
+    const reads = vi.spyOn(PostgresTable.prototype, 'read')
+    cleanUp(() => reads.mockRestore())
     const unlock = await lock(db, 'health.research')
     const answers = Promise.all(
       Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })),
     )
-    // Each search asks four butlers' sessions.
+    // Each search asks four butlers' sessions, and then reads the one candidate.
     await expect.poll(() => tablesAnswered(api)).toBe(14 * 4)
+    await expect.poll(() => reads.mock.settledResults.filter(({ type }) => type === 'fulfilled').length).toBe(14)
     await expect.poll(() => waitingStatements(db)).toBe(1)
     skip(PAST_FIRST_STEP_MS)
     for (const answer of await answers)
