@@ -25,7 +25,9 @@ export class IndexedTable implements Table {
   readonly conversations: Conversations | undefined
   readonly read: Table['read']
   lag: Table['lag']
-  readonly #visible: { listing?: Promise<string[]>; ids?: string[] } = {}
+  /** The rows that the caller may see, once a step of the search has asked. */
+  #visible: string[] | undefined
+  #listing: Promise<string[]> | undefined
 
   /** `seesAll` is whether the caller may see every row that the file has. `onLookup` is told of each. */
   constructor(
@@ -56,7 +58,7 @@ export class IndexedTable implements Table {
     const { rowCount } = this.file
     // Where the caller sees many of the rows, checking candidates is quicker than skipping the others.
     const ifFew = (ids?: string[]): string[] | undefined => (ids && ids.length < rowCount / 4 ? ids : undefined)
-    const visibleIds = ifFew(this.#visible.ids)
+    const visibleIds = ifFew(this.#visible)
     const lookup = { query, isProse, tiers: tiersOf(query, isProse, expressions), visibleIds }
     const areVisible = this.seesAll || visibleIds !== undefined
     const offered = new Set<string>()
@@ -122,10 +124,10 @@ export class IndexedTable implements Table {
   }
 
   async #visibleIds(call: Call): Promise<string[]> {
-    const visible = this.#visible
-    if (visible.ids) return visible.ids
-    visible.listing ??= this.tracking.visibleIds(call).finally(() => (visible.listing = undefined))
-    return (visible.ids = await visible.listing)
+    if (this.#visible) return this.#visible
+    this.#listing ??= this.tracking.visibleIds(call).finally(() => (this.#listing = undefined))
+    this.#visible = await this.#listing
+    return this.#visible
   }
 
   #expressions(): { expressions: Expressions; since: number } {
