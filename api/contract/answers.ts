@@ -71,7 +71,23 @@ export const searchAnswer = v.object({
 })
 
 const category = v.object({ name: v.string(), label: v.string(), icon: v.string() })
-export const sourcesAnswer = v.object({ categories: v.array(category), butlers: v.array(v.string()) })
+const filter = v.object({
+  name: v.string(),
+  values: v.optional(described(v.array(v.string()), 'All that it can have, where its type lists them')),
+})
+
+export const sourcesAnswer = v.object({
+  categories: v.array(
+    v.object({
+      ...category.entries,
+      filters: v.optional(described(v.array(filter), 'What the parameter filter can narrow it by, if anything')),
+    }),
+  ),
+  butlers: v.array(v.string()),
+  hasButlers: v.optional(
+    described(v.literal(false), "No butler is set up or named, so a result's butler is only the name of its schema"),
+  ),
+})
 
 export const previewAnswer = v.object({
   title: v.string(),
@@ -179,6 +195,7 @@ export type MatchedBy = SearchResult['matchedBy']
 export type SearchResponse = v.InferOutput<typeof searchAnswer>
 export type Wholeness = Pick<SearchResponse, keyof typeof wholeness>
 export type Category = v.InferOutput<typeof category>
+export type OfferedFilter = v.InferOutput<typeof filter>
 export type SourcesResponse = v.InferOutput<typeof sourcesAnswer>
 export type PreviewResponse = v.InferOutput<typeof previewAnswer>
 export type MessageResult = v.InferOutput<typeof messageResult>
