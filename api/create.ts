@@ -1,5 +1,5 @@
 // The only place that wires the stores to search.
-import { type Config, type ConfigOptions, loadConfig } from './config/load.ts'
+import { type Config, type ConfigInput, loadConfig } from './config/load.ts'
 import { languagesOf } from './config/settings.ts'
 import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from './contract/answers.ts'
 import type { ConversationOptions, SearchParameters } from './contract/requests.ts'
@@ -11,7 +11,7 @@ import { createLogger } from './log.ts'
 import { type CallOptions, Engine } from './search/engine.ts'
 import { QueryParser } from './text/query.ts'
 
-export interface SearchOptions extends ConfigOptions {
+export interface SearchOptions extends ConfigInput {
   /** Default: JSON lines on standard error. */
   logger?: Logger
   /** Builds the index files that are missing, in the background. Those that are there are used in any case. */

@@ -1,3 +1,4 @@
+export type { SettingsInput, SourceInput } from './config/settings-input.ts'
 export type {
   Category,
   Degraded,

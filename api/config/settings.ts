@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
 import { type PresetSettings, sourceSchema, type SourceSettings } from './source-settings.ts'
-import { type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
+import { checkTable, type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
 
 /** What `butler-search.toml` holds, with the defaults filled in. */
 export interface Settings {
@@ -32,12 +32,17 @@ export function languagesOf({ language, sources }: Settings): string[] {
   return [...new Set([language, ...sources.flatMap(source => source.language ?? [])])]
 }
 
-export function readSettings(path: string | undefined, env: Environment): Settings {
-  const schema = settingsSchema(env)
-  return path === undefined ? v.parse(schema, {}) : readTomlFile(path, schema)
+/** What messages call settings that came as an object: the option's name. */
+export const OBJECT_NAME = 'config'
+
+/** From the file at a path, or from an object. */
+export function readSettings(settings: string | object, env: Environment): Settings {
+  return typeof settings === 'string'
+    ? readTomlFile(settings, settingsSchema(env, 'must be written [[sources]], once for each'))
+    : checkTable(OBJECT_NAME, settings, settingsSchema(env, 'must be a list'))
 }
 
-function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
+function settingsSchema(env: Environment, sourcesExpected: string): v.GenericSchema<unknown, Settings> {
   const text = expandedString(env)
   const list = (item: v.GenericSchema<string>): v.GenericSchema<unknown, string[]> =>
     v.array(item, 'must be a list of strings, such as ["a", "b"]')
@@ -82,7 +87,7 @@ function settingsSchema(env: Environment): v.GenericSchema<unknown, Settings> {
       ),
       {},
     ),
-    sources: v.optional(v.array(sourceSchema(text, url, language), 'must be written [[sources]], once for each'), []),
+    sources: v.optional(v.array(sourceSchema(text, url, language), sourcesExpected), []),
   })
 }
 

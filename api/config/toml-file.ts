@@ -16,9 +16,18 @@ const LOOK_ALIKES: [pattern: RegExp, name: string, mend: string][] = [
 
 /** Reads and checks a TOML file. Errors name the file and the key, but quote no line: it may hold a password. */
 export function readTomlFile<Schema extends v.GenericSchema>(path: string, schema: Schema): v.InferOutput<Schema> {
-  const checked = v.safeParse(schema, parseToml(path))
+  return checkTable(path, parseToml(path), schema)
+}
+
+/** Errors start with `origin`, and name the key. */
+export function checkTable<Schema extends v.GenericSchema>(
+  origin: string,
+  table: unknown,
+  schema: Schema,
+): v.InferOutput<Schema> {
+  const checked = v.safeParse(schema, table)
   if (checked.success) return checked.output
-  throw new ConfigError(checked.issues.map(issue => `${path}: ${keyOf(issue)} ${issue.message}`).join('\n'))
+  throw new ConfigError(checked.issues.map(issue => `${origin}: ${keyOf(issue)} ${issue.message}`).join('\n'))
 }
 
 /** A non-empty string with each `${VAR}` filled in. */

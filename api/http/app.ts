@@ -1,4 +1,5 @@
 import { H3, type H3Event } from 'h3'
+import { ConfigError } from '../core/errors.ts'
 import { type Search, Service } from '../create.ts'
 import { stringifyExact } from '../text/exact-number.ts'
 import { accessOf, allowOrigins, type Authorize, checkHost, checkKey } from './access.ts'
@@ -12,6 +13,8 @@ import { searchRoutes } from './routes/search.ts'
 import { verbRoute } from './routes/verb.ts'
 
 export interface AppOptions {
+  /** The path that every route starts with, such as `/search`. For a host that passes on the whole URL. */
+  base?: string
   /** The key that callers must send; `null` for none. Default: `BUTLER_SEARCH_API_KEY`, else `DASHBOARD_API_KEY`. */
   apiKey?: string | null
   /** The origins that get CORS headers. Default: the setting `allow_origins`. */
@@ -33,6 +36,7 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
   if (!(search instanceof Service)) throw new TypeError('createApp takes the object that createSearch returns')
   const { config, logger } = search
   const { apiKey = config.apiKey, allowHosts, authorize } = options
+  const base = prefixOf(options.base ?? '')
 
   const answer = async (route: Route, event: H3Event): Promise<unknown> => {
     const { headers } = event.res
@@ -63,14 +67,23 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
     ...operationRoutes(search),
     scriptRoute(),
   ]
-  for (const route of [...routes, openApiRoute(routes)]) {
-    app.options(route.path, () => null, { middleware })
+  for (const route of [...routes, openApiRoute(routes, base)]) {
+    app.options(base + route.path, () => null, { middleware })
     app.on(
       route.body ? 'POST' : 'GET',
-      route.path,
+      base + route.path,
       event => answer(route, event).catch((error: unknown) => answerError(event, error, logger, route)),
       { middleware },
     )
   }
   return app
+}
+
+/** With a slash before each segment and none at the end. Other signs would be read as a route's pattern. */
+function prefixOf(base: string): string {
+  const segments = base.split('/').filter(Boolean)
+  if (!segments.every(segment => /^(?!\.+$)[\p{L}\p{M}\p{N}_.~@-]+$/u.test(segment))) {
+    throw new ConfigError('base must be a path such as "/search", of letters, digits and _ . ~ @ -')
+  }
+  return segments.map(segment => `/${encodeURI(segment)}`).join('')
 }

@@ -18,23 +18,23 @@ const STATUS_NAMES: Record<string, string> = {
 }
 
 /** Describes `routes` and itself. */
-export function openApiRoute(routes: Route[]): Route {
+export function openApiRoute(routes: Route[], base: string): Route {
   let document: object | undefined
   const route: Route = {
     path: '/openapi.json',
     summary: 'This document',
     responses: { 200: v.looseObject({ openapi: v.string() }) },
-    answer: () => (document ??= describe([...routes, route])),
+    answer: () => (document ??= describe([...routes, route], base)),
   }
   return route
 }
 
-function describe(routes: Route[]): object {
+function describe(routes: Route[], base: string): object {
   return {
     openapi: '3.1.0',
     info: { title: name, version },
-    // Beside this document, wherever the app is mounted.
-    servers: [{ url: '.' }],
+    // With no base: beside this document, wherever the host has mounted the app.
+    servers: [{ url: base || '.' }],
     security: [{ bearer: [] }, { key: [] }, {}],
     components: {
       securitySchemes: {

@@ -1,0 +1,22 @@
+// The settings as they are written. The types are derived from the checked ones, so a new setting shows up here by itself.
+import type { Settings } from './settings.ts'
+import type { ChildSettings, PresetSettings, SourceSettings } from './source-settings.ts'
+
+/** A list of columns may be written as one name. */
+type Written<Value> = Value extends string[]
+  ? string | readonly string[]
+  : Value extends ChildSettings[]
+    ? readonly Entry<ChildSettings, 'table' | 'parent' | 'fields'>[]
+    : Value
+
+type Entry<Checked, Needed extends keyof Checked> = { [Key in keyof Checked]?: Written<Checked[Key]> } & {
+  [Key in Needed]: Written<Checked[Key]>
+}
+
+/** One entry of `sources`. */
+export type SourceInput = Entry<SourceSettings, 'category' | 'table' | 'id' | 'title'> | Entry<PresetSettings, 'preset'>
+
+/** What a `butler-search.toml` holds, as an object with the same keys. */
+export interface SettingsInput extends Partial<Omit<Settings, 'sources'>> {
+  sources?: readonly SourceInput[]
+}
