@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { leavesOf } from '../core/description.ts'
 import { identifier, qualified } from '../stores/postgres/sql.ts'
 import { seededRandom } from './random.ts'
-import type { Workload } from './workload.ts'
+import { keyColumn, type Workload } from './workload.ts'
 
 export const COMMITS_PER_SECOND = 20
 const ROWS_PER_TABLE = 500
@@ -33,12 +33,12 @@ async function updatesOf({ pool, tables }: Workload): Promise<{ text: string; id
     )
     const name = [...fields, title].flatMap(leavesOf).find(leaf => plain.some(own => own.name === leaf.column))?.column
     const { rows } = await pool.query<{ id: string }>(
-      `SELECT ${identifier(id)}::text AS id FROM ${qualified(table)} LIMIT ${ROWS_PER_TABLE}`,
+      `SELECT ${keyColumn(id)}::text AS id FROM ${qualified(table)} LIMIT ${ROWS_PER_TABLE}`,
     )
     if (!name || name === id || rows.length === 0) continue
     const changes = [`${identifier(name)} = concat(${identifier(name)}, $2::text)`]
     if (time) changes.push(`${identifier(time)} = now()`)
-    const text = `UPDATE ${qualified(table)} SET ${changes.join(', ')} WHERE ${identifier(id)} = $1`
+    const text = `UPDATE ${qualified(table)} SET ${changes.join(', ')} WHERE ${keyColumn(id)} = $1`
     updates.push({ text, ids: rows.map(row => row.id) })
   }
   return updates

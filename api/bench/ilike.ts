@@ -1,9 +1,9 @@
 // What an application would write by itself. It is timed as SQL alone, with no HTTP and no excerpts.
 import type { ChildDescription, TableDescription } from '../core/description.ts'
 import { conditionSql } from '../stores/postgres/condition-sql.ts'
-import { identifier, qualified } from '../stores/postgres/sql.ts'
+import { qualified } from '../stores/postgres/sql.ts'
 import type { Contestant } from './measure.ts'
-import { textColumns, type Workload } from './workload.ts'
+import { keyColumn, textColumns, type Workload } from './workload.ts'
 
 export function containing(query: string): string {
   return `%${query.replace(/[\\%_]/g, '\\$&')}%`
@@ -17,10 +17,10 @@ export function plainIlike({ pool, tables }: Workload): Contestant {
       .filter(child => !child.through)
       .map(
         child =>
-          `${identifier(table.id)} IN (SELECT ${identifier(child.parent)} FROM ${qualified(child.table)} WHERE ${where(child)})`,
+          `${keyColumn(table.id)} IN (SELECT ${keyColumn(child.parent)} FROM ${qualified(child.table)} WHERE ${where(child)})`,
       )
-    return `SELECT ${identifier(table.id)}, ${textColumns(table).join(', ')} FROM ${qualified(table.table)}
-      WHERE ${where(table, children)} ORDER BY ${identifier(table.time ?? table.id)} DESC LIMIT 5`
+    return `SELECT ${keyColumn(table.id)}, ${textColumns(table).join(', ')} FROM ${qualified(table.table)}
+      WHERE ${where(table, children)} ORDER BY ${keyColumn(table.time ?? table.id)} DESC LIMIT 5`
   })
   return { name: 'ILIKE', ask: query => Promise.all(statements.map(text => pool.query(text, [containing(query)]))) }
 }

@@ -4,10 +4,10 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { identifier, qualified } from '../stores/postgres/sql.ts'
+import { qualified } from '../stores/postgres/sql.ts'
 import { freePort } from './local-server.ts'
 import { type Contestant, requestJson, timed } from './measure.ts'
-import { type Defer, textColumns, type Workload } from './workload.ts'
+import { keyColumn, type Defer, textColumns, type Workload } from './workload.ts'
 
 const BATCH = 10_000
 
@@ -66,7 +66,7 @@ export async function meilisearch({ pool, tables }: Workload, defer: Defer): Pro
         .map(
           child => `(
         SELECT string_agg(concat_ws(' ', ${textColumns(child).join(', ')}), ' ') FROM ${qualified(child.table)}
-        WHERE ${identifier(child.parent)} = parent.${identifier(table.id)})`,
+        WHERE ${keyColumn(child.parent)} = parent.${keyColumn(table.id)})`,
         )
       const { rows } = await pool.query<object>(`SELECT ${title} AS title,
         concat_ws(' ', ${[`''`, ...body, ...children].join(', ')}) AS body FROM ${qualified(table.table)} AS parent`)

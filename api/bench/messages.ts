@@ -1,10 +1,10 @@
-import { identifier, qualified } from '../stores/postgres/sql.ts'
+import { qualified } from '../stores/postgres/sql.ts'
 import { percentile, timed } from './measure.ts'
 import type { Product } from './product.ts'
 import type { Queries } from './queries.ts'
 import { figure } from './report.ts'
 import { containing } from './ilike.ts'
-import { textColumns, type Workload } from './workload.ts'
+import { keyColumn, textColumns, type Workload } from './workload.ts'
 
 const MOST_MATCHES = 1000
 /** ILIKE is slow and steady, so it is given one query in so many. */
@@ -22,7 +22,7 @@ export async function compareMessages(
       ({ description }) => `
     SELECT content, count(*) OVER () FROM ${qualified(description.table)},
       LATERAL (VALUES ${textColumns(description).join(', ')}) AS message(content)
-    WHERE content ILIKE $1 ORDER BY ${identifier(description.time ?? description.id)} DESC LIMIT 20`,
+    WHERE content ILIKE $1 ORDER BY ${keyColumn(description.time ?? description.id)} DESC LIMIT 20`,
     )
   if (statements.length === 0) return []
 

@@ -1,8 +1,8 @@
-import { identifier, qualified } from '../stores/postgres/sql.ts'
+import { qualified } from '../stores/postgres/sql.ts'
 import { type Contestant, latencies } from './measure.ts'
 import type { Queries } from './queries.ts'
 import { figure, overall } from './report.ts'
-import type { Defer, Workload } from './workload.ts'
+import { keyColumn, type Defer, type Workload } from './workload.ts'
 
 /** A caller whom a policy shows one row in a hundred, beside one whom it shows all. Through the library, with no HTTP. */
 export async function rowSecurity(
@@ -14,7 +14,7 @@ export async function rowSecurity(
   const role = `bench_caller_${process.pid}`
   await pool.query(`CREATE ROLE ${role} IN ROLE pg_read_all_data`)
   defer(() => pool.query(`DROP OWNED BY ${role}; DROP ROLE ${role}`))
-  const ids = new Map(tables.map(({ description }) => [qualified(description.table), identifier(description.id)]))
+  const ids = new Map(tables.map(({ description }) => [qualified(description.table), keyColumn(description.id)]))
   for (const [table, id] of ids) {
     await pool.query(`ALTER TABLE ${table} ENABLE ROW LEVEL SECURITY;
       CREATE POLICY few ON ${table} TO ${role} USING (hashtext(${id}::text) % 100 = 0)`)

@@ -91,3 +91,10 @@ export function textColumns(part: TableDescription | ChildDescription): string[]
     .map(leaf => leaf.column)
   return [...new Set(names)].map(name => `(${identifier(name)}::text)`)
 }
+
+/** The rivals' queries take a key of one column. */
+export function keyColumn(key: string | string[]): string {
+  if (typeof key !== 'string')
+    throw new ConfigError(`The benchmark takes no key of several columns, such as ${key.join(', ')}`)
+  return identifier(key)
+}

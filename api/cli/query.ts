@@ -54,9 +54,10 @@ function format(
   return [...notices, ...groups, missing.join('\n')].join('\n\n').trimEnd()
 }
 
-function formatResult({ title, excerpt, highlights, butler, url }: SearchResult): string {
+function formatResult({ title, subtitle, excerpt, highlights, butler, category, url }: SearchResult): string {
+  const aside = subtitle === `${butler} / ${category}` ? `[${butler}]` : subtitle
   return [
-    `  ${marked(title, highlights.title)} ${styled('dim', inert(`[${butler}]`))}`,
+    `  ${marked(title, highlights.title)} ${styled('dim', inert(aside))}`,
     ...(excerpt === title ? [] : [`    ${marked(excerpt, highlights.excerpt)}`]),
     ...(url ? [`    ${styled('dim', inert(url))}`] : []),
   ].join('\n')

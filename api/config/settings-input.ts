@@ -13,8 +13,13 @@ type Entry<Checked, Needed extends keyof Checked> = { [Key in keyof Checked]?: W
   [Key in Needed]: Written<Checked[Key]>
 }
 
+type DescribedInput = Entry<Omit<SourceSettings, 'filters'>, 'category' | 'table' | 'id' | 'title'> & {
+  /** Columns, or each filter's column by its name. */
+  filters?: Written<string[]> | SourceSettings['filters']
+}
+
 /** One entry of `sources`. */
-export type SourceInput = Entry<SourceSettings, 'category' | 'table' | 'id' | 'title'> | Entry<PresetSettings, 'preset'>
+export type SourceInput = DescribedInput | Entry<PresetSettings, 'preset'>
 
 /** What a `butler-search.toml` holds, as an object with the same keys. */
 export interface SettingsInput extends Partial<Omit<Settings, 'sources'>> {

@@ -14,7 +14,7 @@ interface TableSettings {
 }
 
 export interface ChildSettings extends TableSettings {
-  parent: string
+  parent: string[]
 }
 
 /** One `[[sources]]` entry. */
@@ -25,8 +25,12 @@ export interface SourceSettings extends TableSettings {
   butler?: string
   url?: string
   index_url?: string
-  id: string
+  id: string[]
   title: string[]
+  subtitle: string[]
+  /** Each filter's column, by its name. */
+  filters: Record<string, string>
+  unfiltered: boolean
   meta: string[]
   children: ChildSettings[]
   kind: 'entity' | 'fact'
@@ -38,7 +42,10 @@ const PRESET_NAMES = ['saiki', 'memogarden'] as const
 export type PresetName = (typeof PRESET_NAMES)[number]
 
 /** A `[[sources]]` entry for a store whose tables are known. */
-export interface PresetSettings extends Pick<SourceSettings, 'butler' | 'url' | 'index_url' | 'link' | 'language'> {
+export interface PresetSettings extends Pick<
+  SourceSettings,
+  'butler' | 'url' | 'index_url' | 'link' | 'language' | 'unfiltered'
+> {
   preset: PresetName
   schema: string
 }
@@ -62,6 +69,17 @@ export function sourceSchema(
     v.picklist(FORMATS, 'must be "html", "markdown", "richtext" or "translations"'),
     'must be a table, such as { body = "html" }',
   )
+  const filters = v.pipe(
+    v.union(
+      [columns, v.record(v.string(), text)],
+      'must be a list of columns, or a table such as { tenant = "org_id" }',
+    ),
+    v.transform(given => (Array.isArray(given) ? Object.fromEntries(given.map(name => [name, name])) : given)),
+    v.check(
+      named => Object.keys(named).every(name => /^[^:]+$/.test(name)),
+      'must have names with no colon; a table such as { kind = "dc:type" } gives a column another',
+    ),
+  )
   const table = {
     table: text,
     schema: v.optional(text),
@@ -75,6 +93,7 @@ export function sourceSchema(
     index_url: v.optional(url),
     link: v.optional(text),
     language: v.optional(language),
+    unfiltered: v.optional(v.boolean('must be true or false'), false),
   }
 
   const preset = strictTable({
@@ -88,28 +107,37 @@ export function sourceSchema(
     icon: v.optional(text),
     ...common,
     ...table,
-    id: text,
+    id: someColumns,
     title: someColumns,
+    subtitle: v.optional(columns, []),
+    filters: v.optional(filters, []),
     fields: v.optional(columns, []),
     meta: v.optional(columns, []),
     children: v.optional(
       v.array(
-        withKnownFormats(strictTable({ ...table, parent: text, fields: someColumns })),
+        withKnownFormats(strictTable({ ...table, parent: someColumns, fields: someColumns })),
         'must be written [[sources.children]], once for each',
       ),
       [],
     ),
     kind: v.optional(v.picklist(['entity', 'fact'], 'must be "entity" or "fact"'), 'entity'),
   })
-  return v.lazy(entry => (Object.hasOwn(entry ?? {}, 'preset') ? preset : withKnownFormats(described)))
+  const withWholeKeys = v.pipe(
+    described,
+    v.check(
+      ({ id, children }) => children.every(({ parent }) => parent.length === id.length),
+      'has a child whose parent does not name one column for each of those in id',
+    ),
+  )
+  return v.lazy(entry => (Object.hasOwn(entry ?? {}, 'preset') ? preset : withKnownFormats(withWholeKeys)))
 }
 
 /** A misspelt column would leave the markup in without a word. */
-function withKnownFormats<Table extends TableSettings & { title?: string[]; meta?: string[] }>(
+function withKnownFormats<Table extends TableSettings & Partial<Record<'title' | 'subtitle' | 'meta', string[]>>>(
   schema: v.GenericSchema<unknown, Table>,
 ): v.GenericSchema<unknown, Table> {
-  const strays = ({ formats, title = [], fields, meta = [] }: Table): string[] =>
-    Object.keys(formats).filter(column => ![...title, ...fields, ...meta].includes(column))
+  const strays = ({ formats, title = [], subtitle = [], fields, meta = [] }: Table): string[] =>
+    Object.keys(formats).filter(column => ![...title, ...subtitle, ...fields, ...meta].includes(column))
   return v.pipe(
     schema,
     v.check(

@@ -46,7 +46,7 @@ const truncated = v.optional(
 export const searchResult = v.object({
   id: described(v.string(), 'Unique together with category, butler and source'),
   title: v.string(),
-  subtitle: v.string(),
+  subtitle: described(v.string(), "Its source's subtitle, or with none its butler and category"),
   butler: v.string(),
   category: v.string(),
   source: described(v.string(), 'Tells apart the sources that share a category and a butler'),
@@ -97,7 +97,7 @@ export const previewAnswer = v.object({
   date,
   fields: described(
     v.array(v.object({ name: v.string(), value: v.string() })),
-    'The searched fields that text does not show',
+    "The subtitle's columns, and the searched fields that text does not show",
   ),
 })
 

@@ -6,6 +6,7 @@ import { parseInstant } from './instant.ts'
 
 export const MAX_QUERY_CHARACTERS = 512
 export const MAX_LIMIT = 100
+const MAX_FILTERS = 50
 
 export const QUERY_REQUIRED = `, the search query, is required: 1 to ${MAX_QUERY_CHARACTERS} characters`
 
@@ -83,6 +84,25 @@ export function names(name: string): v.GenericSchema<string | string[], string[]
     ),
     v.array(v.string()),
     v.description(`Search only these ${name}; none means all`),
+  )
+}
+
+/** Values of one name are alternatives, so they make one test. */
+export function filterTests(): v.GenericSchema<string | string[], { name: string; values: string[] }[]> {
+  const expected = 'filter must be a name, a colon and a value, such as status:paid'
+  return v.pipe(
+    v.union([v.string(), v.array(v.string())], expected),
+    // An empty one is a form's field left blank.
+    v.transform(value => [value].flat().filter(Boolean)),
+    v.array(v.pipe(text('filter', MAX_QUERY_CHARACTERS, 'name:value'), v.regex(/^[^:]+:/, expected))),
+    v.maxLength(MAX_FILTERS, `filter must be given at most ${MAX_FILTERS} times`),
+    v.description('Each is name:value. Values of one name are alternatives; different names must all hold'),
+    v.transform(given => {
+      const byName = new Map<string, string[]>()
+      for (const [name = '', ...value] of given.map(pair => pair.split(':')))
+        byName.set(name, [...(byName.get(name) ?? []), value.join(':')])
+      return [...byName].map(([name, values]) => ({ name, values }))
+    }),
   )
 }
 

@@ -2,6 +2,7 @@
 import * as v from 'valibot'
 import { COVERAGES, EFFORTS, MESSAGE_ROLES, STRATEGIES, TARGET_TYPES } from './answers.ts'
 import {
+  filterTests,
   flag,
   instant,
   matchMode,
@@ -29,6 +30,7 @@ export const searchRequest = parameterObject({
   offset: v.optional(wholeNumber('offset', 0, 1000), 0),
   categories: v.optional(names('categories')),
   ...filters,
+  filter: v.optional(filterTests()),
   fresh: v.optional(flag('fresh', 'With false, an index that was checked a moment ago is not checked again'), true),
 })
 

@@ -1,9 +1,13 @@
 import { setImmediate } from 'node:timers/promises'
+import type { FilterTest } from './filters.ts'
 
-/** Who a caller's statements run as, so that the database decides what they find. */
+/** What decides which rows there are for a caller. */
 export interface Identity {
+  /** Its statements run as this role and with these settings, so that the database decides. */
   role?: string
   settings?: Record<string, string>
+  /** A table that has one of these filters has no rows but those that pass. */
+  tests?: FilterTest[]
 }
 
 /** What a search passes down to every store. Work that is shared within one search is remembered by this object. */

@@ -30,14 +30,24 @@ export type Leaf =
   /** The text of a chat message in a JSON column: its `content`, or the parts of that which are text. */
   | { kind: 'message'; column: string }
 
-/** The column `text` of the row that this row's `column` refers to. */
+/** A foreign key: these columns hold the `key` of a row of `table`. */
+export interface Reference {
+  columns: string[]
+  table: TableName
+  key: string[]
+}
+
+/** A column of the row that this one leads to, by one foreign key after another. */
 export interface Lookup {
   kind: 'lookup'
+  name: string
+  via: Reference[]
   column: string
-  table: TableName
-  key: string
-  text: string
+  markup?: Markup
 }
+
+/** A column that is taken whole, of the row itself or of one that it refers to. */
+export type Value = Extract<Leaf, { kind: 'column' | 'lookup' }>
 
 /** A test of a row. One that comes out as null has failed, and so its `not` passes. */
 export type Condition =
@@ -57,8 +67,8 @@ export interface ChildDescription {
   table: TableName
   /** What a preview calls these rows. Default: the table's name. */
   label?: string
-  /** The column that holds the parent's id. With `through`, it holds `prefix` and the `key` of a row there that does. */
-  parent: string
+  /** The columns that hold the parent's id. With `through`, one holds `prefix` and the `key` of a row there that does. */
+  parent: string | string[]
   through?: { table: TableName; prefix: string; key: string; parent: string }
   fields: Leaf[]
   time?: string
@@ -90,7 +100,8 @@ export type Conversation =
 
 export interface TableDescription {
   table: TableName
-  id: string
+  /** With several columns, a row's id is a JSON array of their texts. */
+  id: string | string[]
   /** People know its rows by their ids, so `smart` finds them by those. */
   isFoundById?: boolean
   title: Text
@@ -98,6 +109,11 @@ export interface TableDescription {
   titleIsProse?: boolean
   fields: Text[]
   meta?: Text[]
+  /** Shown with a result, and not searched. */
+  subtitle?: Value[]
+  /** The placeholders of its link that are in other tables. */
+  linked?: Lookup[]
+  filters?: { name: string; value: Value }[]
   children?: ChildDescription[]
   time?: string
   where?: Condition[]
@@ -116,16 +132,24 @@ export interface Catalog {
   /** Those of `columns` that the table has. */
   existing(table: TableName, columns: string[]): string[]
   isReadable(table: TableName): boolean
+  references(table: TableName): Reference[]
 }
 
 /** Where a source's rows may be, and how to read those tables that turn out to exist. */
 export interface Layout {
   tables: TableName[]
+  /** The tables that foreign keys lead to from those, as far as this catalog shows. */
+  referredTables?(catalog: Catalog): TableName[]
   describe(catalog: Catalog): TableDescription[]
 }
 
 export function column(name: string): Leaf {
   return { kind: 'column', column: name }
+}
+
+/** The column `name` of the row of `table` whose `id` is in this row's `referrer`. */
+export function lookup(referrer: string, table: TableName, name: string): Lookup {
+  return { kind: 'lookup', name: referrer, via: [{ columns: [referrer], table, key: ['id'] }], column: name }
 }
 
 /** The layout of a source whose one table has to be there. */
@@ -142,25 +166,38 @@ export function textsOf({ title, fields, meta = [] }: TableDescription): Text[] 
   return [title, ...fields, ...meta]
 }
 
-export function lookupsOf(description: TableDescription): Lookup[] {
-  const leaves = textsOf(description).flatMap(leavesOf)
-  return [...leaves.filter(leaf => leaf.kind === 'lookup'), ...(description.owner ? [description.owner] : [])]
+/** The column by which people know a row: its key, or the part of its key that is called `id`. */
+export function knownIdOf({ id }: TableDescription): string | undefined {
+  const columns = [id].flat()
+  return columns.length === 1 ? columns[0] : columns.find(name => name === 'id')
 }
 
-/** The tables that a row's text comes from, its own first. */
+/** Those that decide whether a row is found, and that an index therefore has to follow. */
+export function lookupsOf(description: TableDescription): Lookup[] {
+  const { owner, filters = [] } = description
+  const leaves = [...textsOf(description).flatMap(leavesOf), ...filters.map(({ value }) => value)]
+  return [...leaves.filter(leaf => leaf.kind === 'lookup'), ...(owner ? [owner] : [])]
+}
+
+/** The tables that a row's text and filters come from, its own first. */
 export function textTablesOf(description: TableDescription): TableName[] {
   return [
     description.table,
     ...(description.children ?? []).flatMap(({ table, through }) => (through ? [table, through.table] : table)),
-    ...lookupsOf(description).map(lookup => lookup.table),
+    ...lookupsOf(description).flatMap(tablesOnTheWay),
   ]
 }
 
 /** Every table that a role must be able to read, but for those that only the operator's own SQL names. */
 export function tablesOf(description: TableDescription): TableName[] {
-  const { conversation, where = [] } = description
+  const { conversation, where = [], subtitle = [], linked = [] } = description
   const summaries = conversation?.row === 'message' ? [conversation.summary.table] : []
-  return [...textTablesOf(description), ...where.flatMap(tablesIn), ...summaries]
+  const shown = [...subtitle, ...linked].flatMap(tablesOnTheWay)
+  return [...textTablesOf(description), ...shown, ...where.flatMap(tablesIn), ...summaries]
+}
+
+function tablesOnTheWay(value: Value): TableName[] {
+  return value.kind === 'lookup' ? value.via.map(({ table }) => table) : []
 }
 
 function tablesIn(condition: Condition): TableName[] {

@@ -1,4 +1,6 @@
-const PLACEHOLDER = /\{([^{}]+)\}/g
+const PLACEHOLDER = /\{([^{}]+?)(\|django)?\}/g
+/** What Django's admin escapes in a key, as `_` and its code. */
+const QUOTED_BY_DJANGO = /[":/_#?;@&=+$,[\]<>%\n\\]/g
 
 /** The placeholders of a link that stand for columns. */
 export function linkColumns(link = ''): string[] {
@@ -9,5 +11,12 @@ export function linkColumns(link = ''): string[] {
 /** The link with its values encoded, or null when one is missing: such a link would lead nowhere. */
 export function fillLink(link: string | undefined, values: Record<string, string | null | undefined>): string | null {
   if (link === undefined || linkColumns(link).some(name => typeof values[name] !== 'string')) return null
-  return link.replace(PLACEHOLDER, (_, name: string) => encodeURIComponent(values[name] ?? ''))
+  return link.replace(PLACEHOLDER, (_, name: string, forDjango?: string) => {
+    const value = values[name] ?? ''
+    return encodeURIComponent(forDjango ? value.replace(QUOTED_BY_DJANGO, quoteForDjango) : value)
+  })
+}
+
+function quoteForDjango(character: string): string {
+  return `_${Buffer.from(character).toString('hex').toUpperCase()}`
 }

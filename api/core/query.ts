@@ -1,6 +1,7 @@
 import type { Coverage, Document } from '../text/document.ts'
 import { climber, type Ladder } from '../text/fit.ts'
 import { type Match, matcher, RANK } from '../text/match.ts'
+import { type FilterTest, filterTester } from './filters.ts'
 import type { Position } from './order.ts'
 import type { Entry } from './row.ts'
 
@@ -13,6 +14,8 @@ export interface Filters {
   owners?: string[]
   /** For a table of conversations. */
   session?: string
+  /** Of the table's own filters. */
+  tests?: FilterTest[]
 }
 
 /** One step of a search, as every table gets it. */
@@ -47,10 +50,13 @@ export function filterer({
   before,
   owners,
   session,
-}: Filters): (entry: Pick<Entry, 'time' | 'owner' | 'message'>) => boolean {
+  tests,
+}: Filters): (entry: Omit<Entry, 'id' | 'sortId'>) => boolean {
+  const passesTests = filterTester(tests)
   const [from, to] = [after ? microseconds(after) : undefined, before ? microseconds(before) : undefined]
   const names = owners && new Set(owners.map(name => name.toLowerCase()))
-  return ({ time, owner, message }) => {
+  return ({ time, owner, filterKeys, message }) => {
+    if (!passesTests(filterKeys)) return false
     if (session !== undefined && message?.session !== session) return false
     if (names && !names.has(owner?.toLowerCase() ?? '')) return false
     if (from === undefined && to === undefined) return true

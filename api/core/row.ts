@@ -6,6 +6,7 @@ import { foldCase } from '../text/literal.ts'
 import { idKey } from '../text/names.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type Leaf, leavesOf, type TableDescription, type Text } from './description.ts'
+import type { FilterKeys } from './filters.ts'
 
 /** What is known of a row beside its text. */
 export interface Entry {
@@ -15,6 +16,7 @@ export interface Entry {
   time: number | null
   /** Whose it is, if its table is shared. */
   owner?: string
+  filterKeys?: FilterKeys
   /** For a row of a conversation. A row that is a whole one has no role, and `replied` says whether it has an answer. */
   message?: { session: string; role?: string; ended?: number; replied?: boolean }
 }
@@ -42,6 +44,8 @@ export interface Row extends Searchable {
   title: string
   /** The body, the tags, and then each child's texts, newest first. */
   fields: Field[]
+  /** The columns of its subtitle, if its table has one. */
+  subtitle?: { name: string; text: string }[]
   /** The columns that its link names. */
   linkValues: Record<string, string | null>
   /** JSON that is the record itself, with its secrets. Only if it was asked for. */
@@ -104,6 +108,11 @@ export function readTexts(
   return { title: title.text, fields, document: documentOf(title, fields, description.isFoundById ? id : '') }
 }
 
+/** What is known of a row, without its text. */
+export function entryOf({ id, sortId, time, owner, filterKeys, message }: Entry): Entry {
+  return { id, sortId, time, owner, filterKeys, message }
+}
+
 export function documentOf(title: Content, fields: Field[], id = ''): Document {
   const zone = (texts: (string | undefined)[]): string => foldCase(texts.filter(Boolean).join(BETWEEN_FIELDS))
   const body = fields.filter(({ role }) => role === 'body')
@@ -122,13 +131,13 @@ export function documentOf(title: Content, fields: Field[], id = ''): Document {
 
 export function nameOf(text: Text): string {
   return leavesOf(text)
-    .map(leaf => ('path' in leaf && leaf.path?.at(-1)) || leaf.column)
+    .map(leaf => (leaf.kind === 'lookup' ? leaf.name : ('path' in leaf && leaf.path?.at(-1)) || leaf.column))
     .join(' ')
 }
 
-function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): Content {
+export function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): Content {
   const stored = readAsStored(leaf, value, secrets)
-  const markup = leaf.kind === 'column' && stored.text !== '' ? leaf.markup : undefined
+  const markup = 'markup' in leaf && stored.text !== '' ? leaf.markup : undefined
   if (!markup) return stored
   // JSON is parsed from the value itself. Anything else takes the text whose secrets are hidden already.
   const source = JSON_FORMATS.includes(markup.format) ? (value.text ?? '') : stored.text

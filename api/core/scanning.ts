@@ -8,7 +8,7 @@ import { countWords } from '../text/vocabulary.ts'
 import { type Call, yieldIfDue } from './call.ts'
 import { comparePositions } from './order.ts'
 import { type Filters, type Query, ranker } from './query.ts'
-import type { Entry, Searchable } from './row.ts'
+import { type Entry, entryOf, type Searchable } from './row.ts'
 import type { Candidate, Cursor, MatchingRow, Postings, Table } from './source.ts'
 
 /** Without an index, corrections are drawn from so many of a table's newest rows. */
@@ -28,12 +28,9 @@ export async function* messagesByScan(
   call: Call,
 ): AsyncGenerator<MatchingRow[]> {
   const matchOf = messageMatcher(matches)
-  for await (const { document, id, sortId, time, owner, message } of eachRow(
-    table.scan(matches, filters, call),
-    call,
-  )) {
-    const parts = [document.title, document.body].map(matchOf)
-    if (parts.some(Boolean)) yield [{ entry: { id, sortId, time, owner, message }, parts }]
+  for await (const row of eachRow(table.scan(matches, filters, call), call)) {
+    const parts = [row.document.title, row.document.body].map(matchOf)
+    if (parts.some(Boolean)) yield [{ entry: entryOf(row), parts }]
   }
 }
 
@@ -60,8 +57,8 @@ export async function postingsByScan(table: Scannable, stems: string[], call: Ca
   const known = new Map<string, number[]>()
   let rowCount = 0
 
-  for await (const { document, id, sortId, time, owner, message } of eachRow(table.scan(undefined, {}, call), call)) {
-    const row = { entry: { id, sortId, time, owner, message }, title: 0, rest: 0 }
+  for await (const { document, ...entry } of eachRow(table.scan(undefined, {}, call), call)) {
+    const row = { entry: entryOf(entry), title: 0, rest: 0 }
     for (const zone of SHOWN_ZONES) {
       for (const token of allWordsOf(document[zone])) {
         row[zone === 'title' ? 'title' : 'rest']++

@@ -5,6 +5,7 @@ import type { Lexicon } from '../text/lexicon.ts'
 import type { Match, MessageMatch } from '../text/match.ts'
 import type { Call } from './call.ts'
 import type { Tracking } from './changes.ts'
+import type { TableFilter } from './filters.ts'
 import type { Position } from './order.ts'
 import type { Filters, Query } from './query.ts'
 import type { Entry, Row } from './row.ts'
@@ -13,6 +14,8 @@ import type { Entry, Row } from './row.ts'
 export interface Inventory {
   categories: Category[]
   butlers: string[]
+  /** Whether any is set up or named. Otherwise `butlers` are only the names of schemas. */
+  hasButlers: boolean
   sources: Source[]
 }
 
@@ -32,6 +35,10 @@ export interface Source {
   /** It holds rows of every butler, and `butler` only names the source itself. */
   shared?: boolean
   hasMessages?: boolean
+  /** What its rows can be narrowed by. */
+  filters?: { name: string }[]
+  /** It is shown to callers who are held to a filter that it does not have. */
+  isUnfiltered?: boolean
   /** What goes before a row's id in the verb's `uuid`, for rows that are records of their own. */
   uuidPrefix?: string
   /** Where in the settings it was written, for messages. */
@@ -53,6 +60,7 @@ export interface Table {
   /** Its times are days, with no time of day. */
   hasDates?: boolean
   language: string
+  filters?: TableFilter[]
   /** Set if it may lack changes made after this time, in milliseconds since 1970; `isBehind` if by more than was allowed. */
   lag?: { asOf: number; isBehind: boolean }
 

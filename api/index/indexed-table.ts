@@ -1,6 +1,7 @@
 import { type Call, yieldIfDue } from '../core/call.ts'
 import type { Tracking } from '../core/changes.ts'
 import { messageOf, StaleTable } from '../core/errors.ts'
+import { type FilterTest, type TableFilter, testsFor } from '../core/filters.ts'
 import type { Filters, Query } from '../core/query.ts'
 import type { Conversations, Cursor, MatchingRow, Postings, Table } from '../core/source.ts'
 import type { Zone } from '../text/document.ts'
@@ -10,7 +11,7 @@ import { anyOf, Expressions, NO_DOC } from './expression.ts'
 import type { Bookmark } from './file/candidates.ts'
 import type { OpenFile } from './open-file.ts'
 import type { ArgumentsOf, Operation, ResultOf } from './thread.ts'
-import { tiersOf } from './tiers.ts'
+import { filterExpression, tiersOf } from './tiers.ts'
 import { allWords, visibleWords } from './visible-words.ts'
 
 /** Listing the rows that a caller may see takes about as long, for so many rows, as checking one candidate. */
@@ -22,19 +23,23 @@ export class IndexedTable implements Table {
   readonly language: string
   readonly proseTitle: string | undefined
   readonly hasDates: boolean | undefined
+  readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
   readonly read: Table['read']
   lag: Table['lag']
   /** The rows that the caller may see, once a step of the search has asked. */
   #visible: string[] | undefined
   #listing: Promise<string[]> | undefined
+  /** The store lets the caller see every row that the file has, but for its tests. */
+  readonly #hasAccess: boolean
+  readonly #tests: FilterTest[]
 
-  /** `seesAll` is whether the caller may see every row that the file has. `onLookup` is told of each. */
+  /** `onLookup` is told of each. */
   constructor(
     table: Table,
     readonly tracking: Tracking,
     private readonly file: OpenFile,
-    private readonly seesAll: boolean,
+    caller: Call,
     private readonly onLookup: () => void,
   ) {
     const { conversations } = table
@@ -42,6 +47,9 @@ export class IndexedTable implements Table {
     this.language = table.language
     this.proseTitle = table.proseTitle
     this.hasDates = table.hasDates
+    this.filters = table.filters ?? []
+    this.#hasAccess = tracking.view(caller) === 'all'
+    this.#tests = testsFor(this.filters, caller.identity?.tests)
     this.read = (ids, options, call) => table.read(ids, options, call)
     this.conversations = conversations && {
       row: conversations.row,
@@ -52,15 +60,17 @@ export class IndexedTable implements Table {
     }
   }
 
-  candidates(query: Query): Cursor {
+  candidates(asked: Query): Cursor {
+    const query = { ...asked, tests: [...(asked.tests ?? []), ...this.#tests] }
     const isProse = this.proseTitle !== undefined
     const { expressions, since } = this.#expressions()
     const { rowCount } = this.file
     // Where the caller sees many of the rows, checking candidates is quicker than skipping the others.
     const ifFew = (ids?: string[]): string[] | undefined => (ids && ids.length < rowCount / 4 ? ids : undefined)
-    const visibleIds = ifFew(this.#visible)
-    const lookup = { query, isProse, tiers: tiersOf(query, isProse, expressions), visibleIds }
-    const areVisible = this.seesAll || visibleIds !== undefined
+    const visibleIds = this.#hasAccess ? undefined : ifFew(this.#visible)
+    const tiers = tiersOf(query, isProse, expressions, filterExpression(this.filters, query.tests))
+    const lookup = { query, isProse, tiers, visibleIds }
+    const areVisible = this.#hasAccess || visibleIds !== undefined
     const offered = new Set<string>()
     let bookmark: Bookmark | undefined = lookup.tiers.length > 0 ? { since, tier: 0 } : undefined
     this.onLookup()
@@ -83,7 +93,7 @@ export class IndexedTable implements Table {
 
   async postings(stems: string[], call: Call): Promise<Postings> {
     this.onLookup()
-    const visibleIds = this.seesAll ? undefined : await this.#visibleIds(call)
+    const visibleIds = this.#seesAll ? undefined : await this.#visibleIds(call)
     const { lengths, ...stored } = await this.file.inTurn(() => this.#ask(call, 'postings', stems, visibleIds))
     const places = new Map<number, number>()
     for (let at = 0; at < lengths.length; at += 3) places.set(lengths[at] as number, at)
@@ -96,7 +106,7 @@ export class IndexedTable implements Table {
   }
 
   async lexicons(call: Call): Promise<Lexicon[]> {
-    return this.seesAll ? allWords(this.file) : visibleWords(this.file, await this.#visibleIds(call), call)
+    return this.#seesAll ? allWords(this.file) : visibleWords(this.file, await this.#visibleIds(call), call)
   }
 
   async *#messages(
@@ -109,7 +119,7 @@ export class IndexedTable implements Table {
     const { expressions, since } = this.#expressions()
     const zones: Zone[] = row === 'exchange' ? ['title', 'body'] : ['title']
     const expression = anyOf(matches.flatMap(match => zones.map(zone => expressions.within(match, [zone]))))
-    const visible = this.seesAll ? undefined : new Set(await this.#visibleIds(call))
+    const visible = this.#seesAll ? undefined : new Set(await this.#visibleIds(call))
     const given = new Set<string>()
     for (let bookmark: Omit<Bookmark, 'tier'> | undefined = { since }; bookmark && expression !== NO_DOC;) {
       const found: Awaited<ResultOf<'messages'>> = await this.#ask(
@@ -123,11 +133,21 @@ export class IndexedTable implements Table {
     }
   }
 
+  get #seesAll(): boolean {
+    return this.#hasAccess && this.#tests.length === 0
+  }
+
   async #visibleIds(call: Call): Promise<string[]> {
     if (this.#visible) return this.#visible
-    this.#listing ??= this.tracking.visibleIds(call).finally(() => (this.#listing = undefined))
+    this.#listing ??= this.#listVisible(call).finally(() => (this.#listing = undefined))
     this.#visible = await this.#listing
     return this.#visible
+  }
+
+  async #listVisible(call: Call): Promise<string[]> {
+    if (!this.#hasAccess) return this.tracking.visibleIds(call)
+    const expression = filterExpression(this.filters, this.#tests)
+    return expression === NO_DOC ? [] : this.#ask(call, 'idsPassing', this.#tests, expression)
   }
 
   #expressions(): { expressions: Expressions; since: number } {

@@ -166,7 +166,7 @@ export class Indexes {
 
   #table({ butler, category }: Source, { table, tracking, file }: Indexed, call: Call, lag?: Table['lag']): Table {
     const onLookup = (): void => call.onTable?.({ butler, category }, false)
-    return Object.assign(new IndexedTable(table, tracking, file, tracking.view(call) === 'all', onLookup), { lag })
+    return Object.assign(new IndexedTable(table, tracking, file, call, onLookup), { lag })
   }
 
   #warnOnce(details: object, message: string): void {

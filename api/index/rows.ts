@@ -1,6 +1,6 @@
 import type { Call } from '../core/call.ts'
 import type { Tracking } from '../core/changes.ts'
-import type { Searchable } from '../core/row.ts'
+import { entryOf, type Searchable } from '../core/row.ts'
 
 const FIRST_BATCH = 50
 const LARGEST_BATCH = 500
@@ -25,13 +25,6 @@ export class RowReader {
       LARGEST_BATCH,
     )
     // No more than this goes to the thread.
-    return rows.map(({ id, sortId, time, owner, message, document }) => ({
-      id,
-      sortId,
-      time,
-      owner,
-      message,
-      document,
-    }))
+    return rows.map(row => ({ ...entryOf(row), document: row.document }))
   }
 }

@@ -1,4 +1,5 @@
 // The lookups that answer a query: one for each rank that a doc can have, best first.
+import { filterKeysOf, type FilterTest, type TableFilter } from '../core/filters.ts'
 import type { Query } from '../core/query.ts'
 import { SHOWN_ZONES, type Zone } from '../text/document.ts'
 import { FIT, type Ladder, type Rung } from '../text/fit.ts'
@@ -7,15 +8,33 @@ import { type Match, otherZones, RANK } from '../text/match.ts'
 import { nameKey } from '../text/names.ts'
 import { anyOf, type Expression, type Expressions, NO_DOC } from './expression.ts'
 import type { Tier } from './file/candidates.ts'
-import { idTerm, nameTerm, wholeTitleTerm } from './file/format.ts'
+import { filterTerm, idTerm, nameTerm, wholeTitleTerm } from './file/format.ts'
 
 /** So few docs are all judged sooner than they are looked up rank by rank. */
 const FEW_DOCS = 16
 
-export function tiersOf(query: Query, isProse: boolean, expressions: Expressions): Tier[] {
+/** `passing` is the expression for the query's filters. */
+export function tiersOf(query: Query, isProse: boolean, expressions: Expressions, passing: Expression): Tier[] {
   const { match } = query
   const tiers = match.by === 'fit' ? ladderTiers(match, expressions) : matchTiers(match, query, isProse, expressions)
-  return tiers.filter(({ expression }) => expression !== NO_DOC)
+  return tiers
+    .map(tier => ({ ...tier, expression: both(tier.expression, passing) }))
+    .filter(({ expression }) => expression !== NO_DOC)
+}
+
+/** Finds at least the docs that pass the tests. */
+export function filterExpression(filters: TableFilter[], tests: FilterTest[]): Expression {
+  return tests
+    .map(({ name, values }) => {
+      const keys = filters.flatMap(filter => (filter.name === name ? filterKeysOf(filter.type, values) : []))
+      return keys.map(key => filterTerm(name, key)).join(' OR ')
+    })
+    .reduce(both, undefined)
+}
+
+function both(a: Expression, b: Expression): Expression {
+  if (a === undefined || b === undefined) return a ?? b
+  return a === NO_DOC || b === NO_DOC ? NO_DOC : `(${a}) AND (${b})`
 }
 
 function matchTiers(

@@ -6,20 +6,23 @@ import type { Config } from '../config/load.ts'
 import type { Settings } from '../config/settings.ts'
 import type { PresetName, PresetSettings, SourceSettings } from '../config/source-settings.ts'
 import type { Category } from '../contract/answers.ts'
-import {
-  column,
-  type Condition,
-  fixedLayout,
-  type Leaf,
-  type TableDescription,
-  type TableName,
-} from '../core/description.ts'
+import { fixedLayout, type Layout, type TableName } from '../core/description.ts'
 import type { Source } from '../core/source.ts'
 import { memogarden } from '../presets/memogarden.ts'
-import type { Preset, PresetTable } from '../presets/preset.ts'
+import type { Preset } from '../presets/preset.ts'
 import { saiki } from '../presets/saiki.ts'
 import type { Servers } from '../stores/postgres/servers.ts'
 import { type InstalledSource, postgresSource } from './installed-source.ts'
+import { layoutOf, tableName } from './source-layout.ts'
+
+/** One source that an entry of the settings stands for. */
+interface Part extends Pick<Source, 'kind' | 'hasMessages' | 'uuidPrefix' | 'filters'> {
+  category: Category
+  table: TableName
+  layout: Layout
+  /** What tells it from another that reads the same table. */
+  content: unknown
+}
 
 const PRESETS: Record<PresetName, Preset> = { saiki, memogarden }
 
@@ -43,16 +46,11 @@ export function configuredSources(config: Config, servers: Servers, builtIn: Sou
   const { settings, settingsPath, serverUrl, env } = config
   const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
   const parts = settings.sources.flatMap((source, index) =>
-    partsOf(source, settings).map(part => ({
-      source,
-      index,
-      part,
-      butler: source.butler ?? part.description.table.schema,
-    })),
+    partsOf(source, settings).map(part => ({ source, index, part, butler: source.butler ?? part.table.schema })),
   )
   return parts.map(own => {
     const { source, index, butler } = own
-    const { category, description, ...rest } = own.part
+    const { category, table, layout, content, ...rest } = own.part
     const connection = connectionTo(source.url ?? serverUrl, database, env)
     const indexUrl = source.index_url ?? (source.url === undefined ? settings.index_url : undefined)
     const indexConnection = indexUrl === undefined ? undefined : connectionTo(indexUrl, connection.database, env)
@@ -63,7 +61,7 @@ export function configuredSources(config: Config, servers: Servers, builtIn: Sou
           other !== own &&
           other.butler === butler &&
           other.part.category.name === category.name &&
-          isDeepStrictEqual(other.part.description.table, description.table),
+          isDeepStrictEqual(other.part.table, table),
       )
     const installed = postgresSource(
       servers,
@@ -71,14 +69,14 @@ export function configuredSources(config: Config, servers: Servers, builtIn: Sou
       {
         category: category.name,
         butler,
-        layout: fixedLayout(description),
+        layout,
         link: settings.categories[category.name]?.link ?? source.link,
         language: source.language ?? settings.language,
         // It goes by what the source is, so that it survives a change in the order of the settings.
-        nameSuffix: hasNamesake ? `~${shortDigest([servers.get(connection).key, description])}` : undefined,
+        nameSuffix: hasNamesake ? `~${shortDigest([servers.get(connection).key, content])}` : undefined,
       },
     )
-    return { ...installed, ...rest, origin: `${settingsPath}: sources[${index}]` }
+    return { ...installed, ...rest, isUnfiltered: source.unfiltered, origin: `${settingsPath}: sources[${index}]` }
   })
 }
 
@@ -90,10 +88,25 @@ export function configuredCategories({ settings }: Config): Category[] {
   return settings.sources.flatMap(source => partsOf(source, settings)).map(({ category }) => category)
 }
 
-function partsOf(source: SourceSettings | PresetSettings, { language }: Settings): PresetTable[] {
-  if ('preset' in source) return PRESETS[source.preset](source.schema)
+function partsOf(source: SourceSettings | PresetSettings, { language, categories }: Settings): Part[] {
+  if ('preset' in source) {
+    return PRESETS[source.preset](source.schema).map(({ description, ...rest }) => ({
+      ...rest,
+      table: description.table,
+      layout: fixedLayout(description),
+      content: description,
+    }))
+  }
+  const { kind, id, title, fields, meta, children, time, where, filters } = source
   return [
-    { category: categoryOf(source), kind: source.kind, description: describe(source, source.language ?? language) },
+    {
+      category: categoryOf(source),
+      kind,
+      filters: Object.keys(filters).map(name => ({ name })),
+      table: tableName(source),
+      layout: layoutOf(source, source.language ?? language, categories[source.category]?.link ?? source.link),
+      content: { id, title, fields, meta, children, time, where, filters },
+    },
   ]
 }
 
@@ -103,39 +116,4 @@ function categoryOf({ category: name, label, icon }: SourceSettings): Category {
     label: label ?? name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, ' '),
     icon: icon ?? ICONS.find(([, words]) => words.test(name.toLowerCase()))?.[0] ?? 'table',
   }
-}
-
-function describe(source: SourceSettings, language: string): TableDescription {
-  const leaves = (names: string[], { formats }: Pick<SourceSettings, 'formats'> = source): Leaf[] =>
-    names.map(name => {
-      const format = Object.hasOwn(formats, name) ? formats[name] : undefined
-      return format ? { kind: 'column', column: name, markup: { format, language } } : column(name)
-    })
-  return {
-    table: tableName(source),
-    id: source.id,
-    isFoundById: true,
-    title: { kind: 'joined', parts: leaves(source.title) },
-    fields: leaves(source.fields),
-    meta: leaves(source.meta),
-    children: source.children.map(child => ({
-      table: tableName(child),
-      parent: child.parent,
-      fields: leaves(child.fields, child),
-      time: child.time,
-      where: conditionsOf(child),
-    })),
-    time: source.time,
-    where: conditionsOf(source),
-  }
-}
-
-function conditionsOf({ where }: { where?: string }): Condition[] {
-  return where === undefined ? [] : [{ sql: where }]
-}
-
-function tableName({ schema, table }: { schema?: string; table: string }): TableName {
-  const dot = table.indexOf('.')
-  if (schema !== undefined || dot < 0) return { schema: schema ?? 'public', name: table }
-  return { schema: table.slice(0, dot), name: table.slice(dot + 1) }
 }

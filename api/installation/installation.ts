@@ -131,6 +131,8 @@ export class Installation implements Inventories {
       return {
         categories,
         butlers,
+        hasButlers:
+          config.configDir !== undefined || config.settings.sources.some(({ butler }) => butler !== undefined),
         sources: [...ofButlers, ...chatSources, ...configured].map(source => this.indexes.serving(source)),
       }
     }

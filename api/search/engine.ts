@@ -8,16 +8,17 @@ import type {
 } from '../contract/answers.ts'
 import { Refusal } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
-import type { Inventories } from '../core/source.ts'
+import type { Inventories, Inventory } from '../core/source.ts'
 import type { QueryParser } from '../text/query.ts'
 import type { SecretNames } from '../text/secrets.ts'
-import { type Access, checkAccess, narrow } from './access.ts'
+import { type Access, checkAccess } from './access.ts'
 import { searchMessages, searchSessions } from './conversations/conversations.ts'
 import { Metrics } from './metrics.ts'
 import { preview } from './preview.ts'
 import type { Context } from './run.ts'
 import { Scope } from './scope.ts'
 import { search } from './search.ts'
+import { listSources } from './sources.ts'
 import { searchVerb } from './verb/verb.ts'
 
 export interface CallOptions {
@@ -69,11 +70,18 @@ export class Engine {
     return this.#answer('verb', searchVerb, body, options, ({ count }) => count)
   }
 
-  async sources({ access = {} }: CallOptions = {}): Promise<SourcesResponse> {
+  async sources({ access = {}, signal }: CallOptions = {}): Promise<SourcesResponse> {
+    const { inventories } = this
     const allowed = checkAccess(access)
-    await this.inventories.offered(this.settings.timeoutMs)
-    const { categories, butlers } = narrow(this.inventories.confirmed(), allowed)
-    return structuredClone({ categories, butlers })
+    await inventories.offered(this.settings.timeoutMs)
+    const confirmed = (): Inventory => inventories.confirmed()
+    return listSources(new Scope(confirmed(), confirmed, allowed, this.#context({ signal })))
+  }
+
+  #context({ signal, tally }: EngineOptions): Context {
+    const { logger, metrics } = this
+    const { timeoutMs, secrets, parser } = this.settings
+    return { startedAt: performance.now(), timeoutMs, signal, tally, logger, metrics, secrets, parser }
   }
 
   async #answer<Answer>(
@@ -85,14 +93,14 @@ export class Engine {
   ): Promise<Answer> {
     if (this.isClosed) throw new Error('This search has been closed')
     const { logger, metrics, inventories } = this
-    const { timeoutMs, maxInFlight, logsQueries, secrets, parser } = this.settings
+    const { timeoutMs, maxInFlight, logsQueries } = this.settings
     if (this.#inFlight >= maxInFlight) {
       metrics.busy.inc()
       throw new Refusal('BUSY', `${maxInFlight} searches are in flight, which is the limit; try again in a second`)
     }
     metrics.inFlight.set(++this.#inFlight)
     try {
-      const context = { startedAt: performance.now(), timeoutMs, signal, tally, logger, metrics, secrets, parser }
+      const context = this.#context({ signal, tally })
       const allowed = checkAccess(access)
       const scope = new Scope(await inventories.offered(timeoutMs / 8), () => inventories.confirmed(), allowed, context)
       const answer = await answerOf(scope, parameters)

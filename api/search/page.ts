@@ -9,7 +9,7 @@ import type { Vocabulary } from '../text/vocabulary.ts'
 import { alternativesOf, type Collector } from './cascade.ts'
 import { bestHits, compareInCategory, type Hit, readPage } from './hits.ts'
 import type { Need, Run } from './run.ts'
-import { ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
+import { KIND_HANDICAP, kindStep, ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
 
 /** A correction with a sixteenth of the best one's odds gets half as many places. */
 const EVENING = 0.25
@@ -37,6 +37,8 @@ export class Page implements Collector {
     private readonly run: Run,
     private readonly offset: number,
     private readonly limit: number,
+    /** For each category whose name starts the query, the rest of the query. */
+    private readonly afterKinds: Map<string, ParsedQuery>,
   ) {
     this.#count = offset + limit + 1
     for (const source of run.sources) {
@@ -46,14 +48,15 @@ export class Page implements Collector {
     }
   }
 
-  addMatches(query: ParsedQuery): Promise<void> {
+  async addMatches(query: ParsedQuery): Promise<void> {
     const alternatives = alternativesOf(query)
     const hasWords = alternatives.some(({ match }) => match.by === 'words')
-    return this.addSteps(
+    await this.addSteps(
       hasWords
         ? [ladderStep(ladderOf(query), 'words')]
         : alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy)),
     )
+    if (hasWords) await Promise.all([...this.afterKinds].map(([name, rest]) => this.#addAfterKind(name, rest)))
   }
 
   async addPartialMatches(query: ParsedQuery, vocabulary: () => Promise<Vocabulary>): Promise<void> {
@@ -130,6 +133,16 @@ export class Page implements Collector {
 
   get #isEmpty(): boolean {
     return [...this.#categories.values()].every(({ hits }) => hits.length === 0)
+  }
+
+  async #addAfterKind(name: string, rest: ParsedQuery): Promise<void> {
+    const category = this.#categories.get(name)
+    if (!category || rest.words.length === 0) return
+    const step = kindStep(rest)
+    const found = await this.#more({ ...category, hits: [] }, step, 'optional')
+    const atStarts = found.filter(({ rank, table }) => rank < FIT.insideTitleWords && table.proseTitle === undefined)
+    const fitOf = (hit: Hit): number => hit.rank + (hit.step === step ? KIND_HANDICAP : 0)
+    category.hits = distinct([...category.hits, ...atStarts].sort((a, b) => fitOf(a) - fitOf(b))).slice(0, this.#count)
   }
 
   /** What a step adds to a category. */

@@ -61,12 +61,18 @@ function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse 
     table.proseTitle !== undefined && row.title.trim() !== title.text.trim()
       ? [{ name: table.proseTitle, text: row.title }]
       : []
+  const ofSubtitle = (row.subtitle ?? [])
+    .map(({ name, text }) => ({ name, text: stretchOf(text, []) }))
+    .filter(({ text }) => text)
+  const isInSubtitle = ({ name }: Part): boolean => ofSubtitle.some(part => part.name === name)
   const parts = [...prose, ...partsOf(row)]
     .map(part => ({ ...part, text: stretchOf(part.text, matches) }))
     .filter(({ text }) => text)
 
   // The longest part that shows why the row matched, else the longest of its body.
-  const longestFirst = parts.toSorted((a, b) => b.text.length - a.text.length)
+  const longestFirst = parts
+    .filter(part => !isInSubtitle(part) || part.text.length > FIELD_LENGTH)
+    .sort((a, b) => b.text.length - a.text.length)
   const matching = longestFirst.filter(({ text }) => matchesIn(text).length > 0)
   const main = [...matching, ...longestFirst].find((part: Part) => !part.isMinor) ?? matching[0]
   const shown = cutTitle(main?.text ?? '', matchesIn(main?.text ?? ''), TEXT_LENGTH)
@@ -75,9 +81,10 @@ function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse 
     text: shown.text,
     highlights: { title: title.highlights, text: shown.highlights },
     ...timeAndDate(row, table),
-    fields: parts
-      .filter(part => part !== main)
-      .map(({ name, text }) => ({ name, value: cutTitle(text, [], FIELD_LENGTH).text })),
+    fields: [...ofSubtitle, ...parts.filter(part => part !== main && !isInSubtitle(part))].map(({ name, text }) => ({
+      name,
+      value: cutTitle(text, [], FIELD_LENGTH).text,
+    })),
   }
 }
 

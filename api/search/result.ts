@@ -15,6 +15,7 @@ import type { Run } from './run.ts'
 /** In UTF-16 units. */
 const TITLE_LENGTH = 500
 const PROSE_TITLE_LENGTH = 100
+const SUBTITLE_PART_LENGTH = 100
 /** Of a title, so much more is searched than can be shown that no highlight is cut short. */
 const TITLE_MARGIN = 2000
 
@@ -38,17 +39,26 @@ function toResult({ row, step, source, table }: Hit & { row: Row }, link: string
   return {
     id,
     title: title.text,
-    subtitle: `${butler} / ${category}`,
+    subtitle: subtitleOf(row) ?? `${butler} / ${category}`,
     butler,
     category,
     source: table.name,
-    url: fillLink(link, { ...row.linkValues, id, butler }),
+    url: fillLink(link, { id, ...row.linkValues, butler }),
     snippet: toSnippet(excerpt),
     excerpt: excerpt.text,
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
     ...timeAndDate(row, table),
     matchedBy: step.matchedBy === 'words' ? match.by : step.matchedBy,
   }
+}
+
+function subtitleOf({ subtitle }: Row): string | undefined {
+  const shown = (text: string): string =>
+    cutTitle(forDisplay(text.slice(0, TITLE_MARGIN)).trim(), [], SUBTITLE_PART_LENGTH).text
+  return subtitle
+    ?.map(({ text }) => shown(text))
+    .filter(Boolean)
+    .join(' · ')
 }
 
 /** The texts that an excerpt may come from, in order of preference. A name is on show anyway, and so comes last. */

@@ -1,8 +1,9 @@
 import type { Call } from '../core/call.ts'
 import { ValidationError } from '../core/errors.ts'
+import type { FilterTest } from '../core/filters.ts'
 import type { Filters } from '../core/query.ts'
 import type { Inventory, Source } from '../core/source.ts'
-import { type Access, allows, narrow } from './access.ts'
+import { type Access, allows, hasFilters, narrow, testsOf } from './access.ts'
 import { type Context, Run } from './run.ts'
 
 interface Selection extends Omit<Filters, 'owners'> {
@@ -18,6 +19,8 @@ interface Selection extends Omit<Filters, 'owners'> {
 /** What one caller's request can reach. Every door starts its search here, so none can reach further. */
 export class Scope {
   readonly inventory: Inventory
+  /** What the caller's rows are held to. */
+  readonly tests: FilterTest[]
 
   constructor(
     inventory: Inventory,
@@ -27,6 +30,7 @@ export class Scope {
     readonly context: Context,
   ) {
     this.inventory = narrow(inventory, access)
+    this.tests = testsOf(access)
   }
 
   allowsButler(name: string): boolean {
@@ -34,7 +38,8 @@ export class Scope {
   }
 
   start({ categories = [], butlers = [], where, lag, timeoutFactor = 1, ...filters }: Selection): Run {
-    const { inventory, context } = this
+    const { inventory, context, tests } = this
+    checkFilterNames(filters.tests ?? [], inventory.sources)
     const { role, settings, butlers: allowed } = this.access
     const chosenCategories = choose(
       'categories',
@@ -46,10 +51,11 @@ export class Scope {
       source =>
         chosenCategories.includes(source.category) &&
         (source.shared || chosenButlers.includes(source.butler)) &&
+        hasFilters(source, filters.tests ?? []) &&
         (where?.(source) ?? true),
     )
     const owners = butlers.length > 0 ? chosenButlers : allowed
-    const identity = role || settings ? { role, settings } : undefined
+    const identity = role || settings || tests.length > 0 ? { role, settings, tests } : undefined
     return new Run(
       sources,
       { ...filters, owners },
@@ -65,4 +71,12 @@ function choose(parameter: string, asked: string[], known: string[]): string[] {
     if (found.length > 0) return found
     throw new ValidationError(`${parameter} has no ${JSON.stringify(name.slice(0, 64))}; it takes ${known.join(', ')}`)
   })
+}
+
+function checkFilterNames(tests: FilterTest[], sources: Source[]): void {
+  const unknown = tests.find(test => !sources.some(source => hasFilters(source, [test])))
+  if (!unknown) return
+  const known = [...new Set(sources.flatMap(({ filters = [] }) => filters.map(({ name }) => name)))]
+  const expected = known.length > 0 ? `it takes ${known.join(', ')}` : 'no source has filters'
+  throw new ValidationError(`filter has no ${JSON.stringify(unknown.name.slice(0, 64))}; ${expected}`)
 }

@@ -2,6 +2,8 @@
 import type { SearchResponse } from '../contract/answers.ts'
 import { searchRequest } from '../contract/requests.ts'
 import { spell } from '../text/corrections.ts'
+import { afterKind } from '../text/kinds.ts'
+import type { ParsedQuery } from '../text/query.ts'
 import { bestOf } from './best.ts'
 import { cascade } from './cascade.ts'
 import { Page } from './page.ts'
@@ -12,12 +14,23 @@ import type { Scope } from './scope.ts'
 import { matchStep } from './steps.ts'
 
 export async function search(scope: Scope, parameters: unknown): Promise<SearchResponse> {
-  const { q, limit, offset, categories, butlers, after, before, match, fresh } = parse(searchRequest, parameters)
-  const run = scope.start({ categories, butlers, after, before, lag: fresh ? undefined : 'as configured' })
+  const { q, limit, offset, categories, butlers, after, before, filter, match, fresh } = parse(
+    searchRequest,
+    parameters,
+  )
+  const run = scope.start({
+    categories,
+    butlers,
+    after,
+    before,
+    tests: filter,
+    lag: fresh ? undefined : 'as configured',
+  })
   const query = match === 'literal' ? undefined : await scope.context.parser.parse(q)
+  const afterKinds = query ? await restsOf(query, scope) : new Map()
 
   const { page, hits, results } = await run.complete(async () => {
-    const page = new Page(run, offset, limit)
+    const page = new Page(run, offset, limit, afterKinds)
     if (!query) await page.addSteps([matchStep({ by: 'literal', text: q, asStored: true }, 'literal')])
     else if (match === 'ranked') await page.addSteps(rankedSteps(query))
     else await cascade(run, query, page)
@@ -43,4 +56,14 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
     ...(query && correction && { corrected: spell(query, correction, correctedText.join(' ')) }),
     ...wholeness,
   }
+}
+
+/** For each category whose name or label starts the query, the rest of the query. */
+async function restsOf(query: ParsedQuery, { inventory, context }: Scope): Promise<Map<string, ParsedQuery>> {
+  const rests = new Map<string, ParsedQuery>()
+  for (const { name, label } of query.words.length > 1 ? inventory.categories : []) {
+    const rest = afterKind(name, query) ?? afterKind(label, query)
+    if (rest) rests.set(name, await context.parser.parse(rest))
+  }
+  return rests
 }

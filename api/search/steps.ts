@@ -2,8 +2,12 @@ import type { MatchedBy } from '../contract/answers.ts'
 import { type Filters, type Query, ranker } from '../core/query.ts'
 import type { Cursor, Table } from '../core/source.ts'
 import type { Coverage, Document } from '../text/document.ts'
-import { climber, FIT, type Ladder, ladderFor } from '../text/fit.ts'
+import { climber, FIT, type Ladder, ladderFor, ladderOf } from '../text/fit.ts'
 import { inLanguage, type Match, matcher } from '../text/match.ts'
+import { allWords, type ParsedQuery } from '../text/query.ts'
+
+/** Less than lies between any two rungs. */
+export const KIND_HANDICAP = 0.25
 
 /** One way to read the query, and so to find rows and to rank them. */
 export interface Step {
@@ -64,6 +68,14 @@ export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = 0): 
       const isMention = table.proseTitle !== undefined && matchedBy !== 'ranked' && rank < FIT.inRow
       return handicap + (isMention ? FIT.inRow - 1 + rank / FIT.inRow : rank)
     },
+  }
+}
+
+/** For the rest of a query that starts with its category's name. A row that has all of the query fits a little better. */
+export function kindStep(rest: ParsedQuery): Step {
+  return {
+    ...ladderStep(ladderOf(rest), 'words', KIND_HANDICAP),
+    matchIn: (_, { language }) => inLanguage(allWords(rest), language),
   }
 }
 

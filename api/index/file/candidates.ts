@@ -6,7 +6,7 @@ import { firstIndexWhere } from '../../text/binary-search.ts'
 import { foldCase } from '../../text/literal.ts'
 import { type Match, messageMatcher } from '../../text/match.ts'
 import { changedDocs, type Doc, docsContaining, docsMatching, docsWhere, documentOf } from './docs.ts'
-import { FIRST_IN_ORDER, toStored } from './format.ts'
+import { FIRST_IN_ORDER, LAST_DOC, toStored } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 import { generationOf } from './state.ts'
 import { docNumbers } from './word-lists.ts'
@@ -37,7 +37,6 @@ export interface Bookmark {
   last?: Doc
 }
 
-const LAST_DOC = 2 ** 40
 /** Then other lookups have their turn, and one that is no longer wanted is not asked to go on. */
 const SLICE_MS = 15
 

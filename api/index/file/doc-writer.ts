@@ -12,6 +12,7 @@ import {
   FIRST_IN_ORDER,
   LONG_TOKEN,
   MIDDLE_DOC,
+  filterTerm,
   idTerm,
   jointTerm,
   nameTerm,
@@ -42,10 +43,11 @@ export class DocWriter {
 
   /** Rows are best added oldest first. */
   add(row: Searchable, doc = this.#numberFor(row)): void {
-    const { id, sortId, time, owner = null, message, document } = row
-    const { terms, title, rest } = this.#analyse(document, 1)
-    const stored = [doc, id, sortId === id ? null : sortId, time, owner, message ? JSON.stringify(message) : null]
-    this.file.run('INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...stored, title, rest, this.generation)
+    const { id, sortId, time, owner = null, filterKeys, message, document } = row
+    const { terms, title, rest } = this.#analyse(document, row, 1)
+    const asJson = [filterKeys, message].map(value => (value ? JSON.stringify(value) : null))
+    const stored = [doc, id, sortId === id ? null : sortId, time, owner, ...asJson]
+    this.file.run('INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...stored, title, rest, this.generation)
     const texts = ZONES.map(zone => toStored(document[zone]))
     this.file.run('INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)', doc, ...texts, document.id)
     this.file.run('INSERT INTO terms (rowid, text) VALUES (CAST(? AS INTEGER), ?)', doc, terms)
@@ -89,7 +91,7 @@ export class DocWriter {
 
   #remove(doc: Doc): void {
     // FTS5 keeps no text of its own here, so it has to be told what it is to forget.
-    const { terms } = this.#analyse(documentOf(this.file, doc), -1)
+    const { terms } = this.#analyse(documentOf(this.file, doc), doc, -1)
     this.file.run(`INSERT INTO terms (terms, rowid, text) VALUES ('delete', CAST(? AS INTEGER), ?)`, doc.doc, terms)
     this.file.run('DELETE FROM docs WHERE doc = ?', doc.doc)
     this.file.run('DELETE FROM texts WHERE doc = ?', doc.doc)
@@ -98,8 +100,13 @@ export class DocWriter {
   }
 
   /** A document's terms and lengths. It counts the document in, or with a `step` of -1 out. */
-  #analyse(document: Document, step: number): { terms: string; title: number; rest: number } {
+  #analyse(
+    document: Document,
+    { filterKeys = {} }: Entry,
+    step: number,
+  ): { terms: string; title: number; rest: number } {
     const terms = [wholeTitleTerm(asStored(document).title), ...(document.id ? [idTerm(document.id)] : [])]
+    for (const [name, key] of Object.entries(filterKeys)) if (key !== null) terms.push(filterTerm(name, key))
     const lengths = new Map<Zone, number>()
     for (const [zone, words] of this.#words) {
       const text = document[zone]
@@ -162,7 +169,7 @@ export function compareEntries(a: Entry, b: Entry): number {
 function isSame(doc: Doc, document: Document, row: Searchable): boolean {
   return (
     doc.owner === row.owner &&
-    JSON.stringify(doc.message) === JSON.stringify(row.message) &&
+    JSON.stringify([doc.filterKeys, doc.message]) === JSON.stringify([row.filterKeys, row.message]) &&
     isDeepStrictEqual(document, row.document)
   )
 }

@@ -14,10 +14,11 @@ type DocRow = [
   sortId: string | null,
   time: number | null,
   owner: string | null,
+  filterKeys: string | null,
   message: string | null,
 ]
 
-const COLUMNS = 'doc, id, sort_id, time, owner, message'
+const COLUMNS = 'doc, id, sort_id, time, owner, filter_keys, message'
 
 export function docsWhere(file: Sqlite, condition: string, ...values: (string | number)[]): Doc[] {
   return file.all<DocRow>(`SELECT ${COLUMNS} FROM docs WHERE ${condition}`, ...values).map(toDoc)
@@ -74,13 +75,14 @@ export function documentOf(file: Sqlite, { doc }: Pick<Doc, 'doc'>, only?: 'titl
   return { title, body, meta, printed, storedTitle, storedRest, id }
 }
 
-function toDoc([doc, id, sortId, time, owner, message]: DocRow): Doc {
+function toDoc([doc, id, sortId, time, owner, filterKeys, message]: DocRow): Doc {
   return {
     doc,
     id,
     sortId: sortId ?? id,
     time,
     owner: owner ?? undefined,
+    filterKeys: filterKeys === null ? undefined : JSON.parse(filterKeys),
     message: message === null ? undefined : JSON.parse(message),
   }
 }

@@ -1,7 +1,7 @@
 // What an index file holds. Any change here, or in how text/ folds, splits or stems, takes a new version.
 import { BETWEEN_FIELDS, type Zone } from '../../text/document.ts'
 
-export const FORMAT_VERSION = 1
+export const FORMAT_VERSION = 2
 
 /**
  * Docs are numbered in the order of results, oldest lowest, so that a lookup can stop at a page. New ones go at either
@@ -9,11 +9,12 @@ export const FORMAT_VERSION = 1
  */
 export const FIRST_IN_ORDER = 2 ** 24
 export const MIDDLE_DOC = 2 ** 30
+export const LAST_DOC = 2 ** 40
 
 /** A `generation` counts the writes since the build. It tells a reader what has changed under it. */
 export const SCHEMA = `
   CREATE TABLE state (generation, mark, as_of, language, row_count, title_length, rest_length, word_count, new_strays);
-  CREATE TABLE docs (doc INTEGER PRIMARY KEY, id TEXT, sort_id TEXT, time REAL, owner, message, title_length, rest_length, generation);
+  CREATE TABLE docs (doc INTEGER PRIMARY KEY, id TEXT, sort_id TEXT, time REAL, owner, filter_keys, message, title_length, rest_length, generation);
   CREATE INDEX docs_by_id ON docs (id);
   CREATE INDEX changed_docs ON docs (generation) WHERE generation > 0;
   CREATE TABLE texts (doc INTEGER PRIMARY KEY, title, body, meta, printed, stored_title, stored_rest, id);
@@ -64,6 +65,11 @@ export function nameTerm(zone: Zone, key: string): string {
 
 export function idTerm(key: string): string {
   return `i${key}`
+}
+
+/** Finds the docs whose filter has this key, and those whose key starts with the same long text. */
+export function filterTerm(name: string, key: string): string {
+  return `f${Buffer.from(`${name} ${key}`).toString('hex', 0, 200)}`
 }
 
 /** Finds the title that equals a query. */

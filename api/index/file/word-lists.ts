@@ -1,9 +1,10 @@
 // A file's words, on their way to the thread that reads queries.
+import { type FilterTest, filterTester } from '../../core/filters.ts'
 import { Lexicon, type PackedLexicon } from '../../text/lexicon.ts'
 import { type Zone, ZONES } from '../../text/document.ts'
 import { countWords } from '../../text/vocabulary.ts'
-import { documentOf } from './docs.ts'
-import { LONG_TOKEN } from './format.ts'
+import { docsMatching, documentOf } from './docs.ts'
+import { LAST_DOC, LONG_TOKEN } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 
 export type WordCount = [zone: Zone, token: string, count: number]
@@ -42,6 +43,14 @@ export function changedWords(file: Sqlite, since: number): WordCount[] {
 export function docNumbers(file: Sqlite, which: 'IN' | 'NOT IN', ids: string[], limit: number): number[] {
   const docs = `SELECT doc FROM docs WHERE id ${which} (SELECT value FROM json_each(?)) ORDER BY doc DESC LIMIT ?`
   return file.json(`SELECT json_group_array(doc) FROM (${docs})`, JSON.stringify(ids), limit)
+}
+
+/** The ids of the docs that pass the tests, all of which the expression finds. */
+export function idsPassing(file: Sqlite, tests: FilterTest[], expression: string | undefined): string[] {
+  const passes = filterTester(tests)
+  const ids: string[] = []
+  for (const doc of docsMatching(file, expression, 0, LAST_DOC)) if (passes(doc.filterKeys)) ids.push(doc.id)
+  return ids
 }
 
 export function wordsOfDocs(file: Sqlite, docs: number[]): Map<string, number> {

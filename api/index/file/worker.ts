@@ -10,7 +10,7 @@ import { entries, postings } from './postings.ts'
 import { Sqlite } from './sqlite.ts'
 import { isSound, readState } from './state.ts'
 import { saveMark, update } from './updating.ts'
-import { changedWords, docNumbers, longTokenCounts, wordPage, wordsOfDocs } from './word-lists.ts'
+import { changedWords, docNumbers, idsPassing, longTokenCounts, wordPage, wordsOfDocs } from './word-lists.ts'
 
 /** Each of these sees the file as it is at one instant. */
 const READS = {
@@ -23,6 +23,7 @@ const READS = {
   longTokenCounts,
   changedWords,
   docNumbers,
+  idsPassing,
   wordsOfDocs,
   differing,
   differingBuckets,

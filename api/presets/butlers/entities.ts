@@ -5,6 +5,7 @@ import {
   type TableDescription,
   type TableName,
   type Text,
+  lookup,
 } from '../../core/description.ts'
 import { type ButlerCategory, timeOf } from './category.ts'
 
@@ -36,7 +37,7 @@ function items(catalog: Catalog, table: TableName, collections: TableName): Tabl
     { kind: 'member', column: 'data', path: ['title'] },
     { kind: 'member', column: 'data', path: ['name'] },
   ]
-  if (collected) titles.push({ kind: 'lookup', column: 'collection_id', table: collections, key: 'id', text: 'name' })
+  if (collected) titles.push(lookup('collection_id', collections, 'name'))
   return {
     table,
     id: 'id',

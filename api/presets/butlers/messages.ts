@@ -1,5 +1,5 @@
 import type { Category } from '../../contract/answers.ts'
-import { column, type Layout } from '../../core/description.ts'
+import { column, type Layout, lookup } from '../../core/description.ts'
 
 export const messages: Category = { name: 'messages', label: 'Messages', icon: 'message' }
 
@@ -19,7 +19,7 @@ export const dashboardMessages: Layout = {
             titleIsProse: true,
             fields: [],
             time: 'created_at',
-            owner: { kind: 'lookup', column: 'conversation_id', table: CONVERSATIONS, key: 'id', text: 'butler_name' },
+            owner: lookup('conversation_id', CONVERSATIONS, 'butler_name'),
             conversation: {
               row: 'message',
               session: 'conversation_id',

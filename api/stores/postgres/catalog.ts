@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Catalog, TableName } from '../../core/description.ts'
+import type { Catalog, Reference, TableName } from '../../core/description.ts'
 import { StaleTable } from '../../core/errors.ts'
 import type { Database } from './database.ts'
 import { HAS_OLD_INDEX } from './old-index.ts'
@@ -12,6 +12,11 @@ export const TIME_TYPES: ColumnType[] = ['timestamptz', 'timestamp', 'date']
 export interface Column {
   name: string
   type: ColumnType
+  /** Its type as a cast names it, and the function that prints it, which a domain shares with its base type. */
+  typeName: string
+  printer: string
+  /** An enum's, in their order. */
+  labels: string[] | null
   notNull: boolean
   /** It is `json` or an array of that, which is kept as it was written, with any spacing and escapes. */
   isRawJson: boolean
@@ -22,6 +27,7 @@ export interface Column {
 export interface CatalogTable extends TableName {
   oid: string
   columns: Column[]
+  references: Reference[]
   /** Its rows are all kept by this server's own tables: no view, foreign table or old-style inheritance. */
   isLocal: boolean
   /** Changes when it is rewritten or truncated, and when a partition comes or goes. */
@@ -46,9 +52,16 @@ interface Contents {
 /** How long a migration can go unnoticed by a search that is not indexed. */
 const MAX_AGE_MS = 10_000
 
+const INNER_TYPES = `
+  WITH RECURSIVE inner_type(oid) AS (SELECT t.oid UNION SELECT coalesce(nullif(typbasetype, 0), typelem)
+    FROM pg_catalog.pg_type JOIN inner_type USING (oid))`
+
 // A domain shares its base type's output function and category, so those tell the type at any depth.
 const COLUMNS = `
   SELECT coalesce(json_agg(json_build_object('name', a.attname, 'notNull', a.attnotnull,
+    'typeName', format_type(t.oid, -1), 'printer', t.typoutput::text,
+    'labels', CASE WHEN t.typcategory = 'E' THEN (${INNER_TYPES}
+      SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid IN (TABLE inner_type)) END,
     'isRawJson', coalesce(e.typoutput, t.typoutput)::text = 'json_out',
     'type', CASE
       WHEN t.typcategory = 'S' THEN 'text'
@@ -58,9 +71,7 @@ const COLUMNS = `
         THEN split_part(t.typoutput::text, '_', 1)
       ELSE 'other' END,
     'signature', concat_ws(' ', a.attnum, a.atttypid,
-      CASE WHEN 'E' IN (t.typcategory, e.typcategory) THEN (
-        WITH RECURSIVE inner_type(oid) AS (SELECT t.oid UNION SELECT coalesce(nullif(typbasetype, 0), typelem)
-          FROM pg_catalog.pg_type JOIN inner_type USING (oid))
+      CASE WHEN 'E' IN (t.typcategory, e.typcategory) THEN (${INNER_TYPES}
         SELECT hashtext(string_agg(enumlabel, ' ' ORDER BY pg_enum.oid)) FROM pg_catalog.pg_enum WHERE enumtypid IN (TABLE inner_type)) END,
       CASE WHEN a.attgenerated = 'v' THEN (
         SELECT hashtext(adbin::text) FROM pg_catalog.pg_attrdef WHERE adrelid = c.oid AND adnum = a.attnum) END)
@@ -69,6 +80,18 @@ const COLUMNS = `
   LEFT JOIN pg_catalog.pg_type e ON t.typcategory = 'A'
     AND e.oid = coalesce(nullif(t.typelem, 0), (SELECT typelem FROM pg_catalog.pg_type WHERE oid = t.typbasetype))
   WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped`
+
+const namesOf = (table: string, numbers: string): string => `(
+  SELECT json_agg(attname ORDER BY array_position(${numbers}, attnum)) FROM pg_catalog.pg_attribute
+  WHERE attrelid = ${table} AND attnum = ANY(${numbers}))`
+
+// A key to a partitioned table is there once more for each partition, with the first as its parent.
+const REFERENCES = `
+  SELECT coalesce(json_agg(json_build_object('columns', ${namesOf('k.conrelid', 'k.conkey')},
+    'table', json_build_object('schema', (SELECT nspname FROM pg_catalog.pg_namespace WHERE oid = r.relnamespace), 'name', r.relname),
+    'key', ${namesOf('k.confrelid', 'k.confkey')}) ORDER BY k.conname), '[]')
+  FROM pg_catalog.pg_constraint k JOIN pg_catalog.pg_class r ON r.oid = k.confrelid
+  WHERE k.conrelid = c.oid AND k.contype = 'f' AND NOT (r.relispartition AND k.conparentid <> 0)`
 
 // pg_partition_tree would wait for locks.
 const PARTITIONS = `
@@ -81,7 +104,7 @@ const CONTENTS = `
     date_part('epoch', pg_postmaster_start_time())::text AS "serverStart",
     getdatabaseencoding() AS encoding, ${HAS_OLD_INDEX} AS "hasOldIndex", coalesce(json_agg(found ORDER BY schema, name), '[]') AS tables
   FROM (
-    SELECT n.nspname AS schema, c.relname AS name, c.oid::text, (${COLUMNS}) AS columns,
+    SELECT n.nspname AS schema, c.relname AS name, c.oid::text, (${COLUMNS}) AS columns, (${REFERENCES}) AS "references",
       CASE c.relkind WHEN 'p' THEN NOT parts.has_foreign ELSE c.relkind IN ('r', 'm') AND NOT c.relhassubclass END AS "isLocal",
       concat_ws(' ', c.relfilenode, parts.files) AS storage, c.relkind = 'r' AND c.relpages < 20 AS "isSmall",
       CASE WHEN has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') THEN 'all'
@@ -115,6 +138,10 @@ export class PostgresCatalog implements Catalog {
 
   isReadable(table: TableName): boolean {
     return (this.find(table)?.access ?? 'none') !== 'none'
+  }
+
+  references(table: TableName): Reference[] {
+    return this.table(table).references
   }
 
   table(name: TableName): CatalogTable {

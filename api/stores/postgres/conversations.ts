@@ -75,7 +75,7 @@ export class PostgresConversations implements Conversations {
     const { prefix = '' } = this.#ofMessages
     const text = `
       SELECT id, place::int FROM (
-        SELECT ${table.id}::text AS id, row_number() OVER (PARTITION BY ${this.#session} ORDER BY ${table.epoch}, ${table.sortId}) - 1 AS place
+        SELECT ${table.key.text} AS id, row_number() OVER (PARTITION BY ${this.#session} ORDER BY ${table.epoch}, ${table.key.sortText}) - 1 AS place
         FROM ${table.relation.name} WHERE ${this.#session} = ANY($1) AND ${table.visible()}
       ) AS placed WHERE id = ANY($2::text[])`
     const values = [entries.map(({ message }) => prefix + message?.session), entries.map(({ id }) => id)]

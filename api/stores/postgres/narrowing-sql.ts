@@ -1,5 +1,5 @@
 // The statement by which a scan finds candidates. It only rules rows out; text/match.ts decides about the rest.
-import { type Leaf, leavesOf, type Text } from '../../core/description.ts'
+import { knownIdOf, type Leaf, leavesOf, type Text } from '../../core/description.ts'
 import type { Query } from '../../core/query.ts'
 import type { Coverage, Zone } from '../../text/document.ts'
 import { FIT, type Ladder, type Rung } from '../../text/fit.ts'
@@ -76,7 +76,7 @@ export class NarrowingSql {
     const eligible = table.filtered(query, parameters)
     const count = parameters.add(limit, 'int')
     const select = ({ rank, isCertain, joins, conditions }: Arm): string => `(
-      SELECT ${table.relation.text(table.description.id)}, ${table.sortId}, ${table.epoch}, ${rank}, ${isCertain}
+      SELECT ${table.key.text}, ${table.key.sortText}, ${table.epoch}, ${rank}, ${isCertain}
       FROM ${table.relation.name} ${joins} WHERE ${allOf([eligible, ...conditions, ...this.#from(query, rank, isCertain)])}
       ORDER BY 4, ${table.order} LIMIT ${count})`
     const arms = (match.by === 'fit' ? this.#ladderArms(match) : this.#matchArms({ ...query, match })).map(select)
@@ -127,10 +127,9 @@ export class NarrowingSql {
       if (!short) return has(`(texts.title || chr(2) || texts.rest)`)
       return `EXISTS (SELECT FROM unnest(string_to_array(texts.rest, chr(2))) AS fields(field) WHERE ${has('field')})`
     }
+    const knownId = table.description.isFoundById && knownIdOf(table.description)
     const byId =
-      id && table.description.isFoundById
-        ? [`${table.relation.text(table.description.id)} ~ ${parameters.add(idPattern(id, encoding), 'text')}`]
-        : []
+      id && knownId ? [`${table.relation.text(knownId)} ~ ${parameters.add(idPattern(id, encoding), 'text')}`] : []
     const rankAmong = (some: Rung[], rest: string): string => {
       const cases = [
         ...byId.map(test => `WHEN ${test} THEN ${FIT.id}`),
@@ -209,7 +208,7 @@ export class NarrowingSql {
       parameters.add(String(-(from.time ?? -Infinity)), 'float8'),
       parameters.add(from.sortId, 'text'),
     ]
-    const isAfter = `(${rank}, -coalesce(${table.epoch}, '-Infinity'), ${table.sortId}) >= (${bounds.join(', ')})`
+    const isAfter = `(${rank}, -coalesce(${table.epoch}, '-Infinity'), ${table.key.sortText}) >= (${bounds.join(', ')})`
     return [anyOf([isAfter, `${rank} < ${RANK.elsewhere} AND NOT ${isCertain}`])]
   }
 

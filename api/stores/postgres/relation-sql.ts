@@ -1,9 +1,9 @@
-import type { Leaf, TableName } from '../../core/description.ts'
+import type { Leaf, Lookup, Reference, TableName } from '../../core/description.ts'
 import { SourceError } from '../../core/errors.ts'
 import type { StoredValue } from '../../core/row.ts'
 import type { Format } from '../../text/formats/formats.ts'
 import { type Column, type PostgresCatalog, TIME_TYPES } from './catalog.ts'
-import { identifier, literal, qualified } from './sql.ts'
+import { allOf, identifier, literal, qualified } from './sql.ts'
 
 export interface ValueSql {
   text: string
@@ -21,15 +21,20 @@ const UNDEFINED_BYTES: Record<string, string> = {
   WIN1252: String.raw`E'\x81\x8d\x8f\x90\x9d'`,
 }
 
-/** SQL for the columns of one table, which a statement names in full and gives no alias. */
+/** SQL for the columns of one table, which a statement names in full unless it gives it an alias. */
 export class RelationSql {
   readonly name: string
+  /** As FROM has it. */
+  readonly from: string
 
   constructor(
     readonly table: TableName,
     private readonly catalog: PostgresCatalog,
+    alias?: string,
   ) {
-    this.name = qualified(catalog.table(table))
+    const whole = qualified(catalog.table(table))
+    this.name = alias ? identifier(alias) : whole
+    this.from = alias ? `${whole} AS ${this.name}` : whole
   }
 
   describe(name: string): Column {
@@ -40,12 +45,39 @@ export class RelationSql {
     return `${this.name}.${identifier(this.describe(name).name)}`
   }
 
+  columns(names: string[]): string {
+    return names.map(name => this.column(name)).join(', ')
+  }
+
   /** A column's own collation may allow no substring search. */
   text(name: string): string {
     return this.#sendable(`${this.column(name)}::text COLLATE "C"`)
   }
 
+  /** The tables that these foreign keys lead through, each with the test for the row that the one before refers to. */
+  follow(via: Reference[]): { relation: RelationSql; isReferred: string }[] {
+    // With an alias, since a table can refer to itself.
+    const relations = via.map(({ table }, step) => new RelationSql(table, this.catalog, `referred ${step}`))
+    return via.map(({ columns, key }, step) => {
+      const [referrer, relation] = [relations[step - 1] ?? this, relations[step] as RelationSql]
+      return { relation, isReferred: `(${relation.columns(key)}) = (${referrer.columns(columns)})` }
+    })
+  }
+
+  /** A subquery for what `select` takes from the row at the end of these foreign keys. */
+  referred(via: Reference[], select: string): string {
+    const steps = this.follow(via)
+    const from = steps.map(({ relation }) => relation.from).join(', ')
+    return `(SELECT ${select} FROM ${from} WHERE ${allOf(steps.map(({ isReferred }) => isReferred))})`
+  }
+
+  /** The table at the end of these foreign keys, or with none this one. */
+  end(via: Reference[]): RelationSql {
+    return this.follow(via).at(-1)?.relation ?? this
+  }
+
   value(leaf: Leaf): ValueSql {
+    if (leaf.kind === 'lookup') return this.#lookup(leaf)
     const { type, isRawJson } = this.describe(leaf.column)
     const json = (path: string[] = []): string =>
       `(${[type === 'array' ? `to_json${isRawJson ? '' : 'b'}(${this.column(leaf.column)})` : this.column(leaf.column), ...path.map(literal)].join(' -> ')})`
@@ -68,11 +100,6 @@ export class RelationSql {
       }
       case 'unless':
         return asText(`nullif(${this.column(leaf.column)}::text, ${literal(leaf.placeholder)})`)
-      case 'lookup':
-        this.catalog.column(leaf.table, leaf.text)
-        return asText(
-          `SELECT other.${identifier(leaf.text)} FROM ${qualified(leaf.table)} AS other WHERE other.${identifier(leaf.key)} = ${this.column(leaf.column)}`,
-        )
       case 'values':
         return asJson('json', leaf.path)
       case 'tags':
@@ -112,6 +139,11 @@ export class RelationSql {
   /** An id as text that sorts the same here and in Node, whole numbers by their value. */
   sortId(name: string): string {
     return this.describe(name).type === 'integer' ? `lpad(${this.text(name)}, 20, '0')` : this.text(name)
+  }
+
+  #lookup({ via, column, markup }: Lookup): ValueSql {
+    const value = this.end(via).value({ kind: 'column', column, markup })
+    return { ...value, text: `(${this.referred(via, value.text)} COLLATE "C")` }
   }
 
   #time(name: string): string {

@@ -1,6 +1,7 @@
 // The statements that read whole rows, and how their columns become a `Row`.
-import { type Leaf, leavesOf, textsOf } from '../../core/description.ts'
-import { readTexts, type Row, type StoredValue } from '../../core/row.ts'
+import { knownIdOf, type Leaf, leavesOf, textsOf } from '../../core/description.ts'
+import { filterKeysOf } from '../../core/filters.ts'
+import { nameOf, readLeaf, readTexts, type Row, type StoredValue } from '../../core/row.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import type { ValueSql } from './relation-sql.ts'
 import { SecretSql } from './secret-sql.ts'
@@ -16,6 +17,8 @@ export interface RowOptions {
   /** SQL for a pattern. A very long text is cut to its start and the stretch around that. */
   around?: string
   withRecord?: boolean
+  /** With the subtitle and the link's columns, which only a result needs. */
+  isShown?: boolean
 }
 
 const LONG_TEXT = 50_000
@@ -28,14 +31,17 @@ export class RowSql {
   readonly #values: Map<Leaf, ValueSql>
   readonly #children: ValueSql[][]
   readonly #others: [name: string, sql: string][]
+  readonly #subtitle: Map<Leaf, ValueSql>
+  readonly #links: Map<string, string>
 
   constructor(
     private readonly table: TableSql,
     private readonly secrets: SecretNames,
-    private readonly linkColumns: string[],
+    linkColumns: string[],
   ) {
     const { relation, description } = table
-    const { owner, conversation } = description
+    const { owner, conversation, subtitle = [], linked = [] } = description
+    const knownId = knownIdOf(description)
     this.#values = new Map(
       textsOf(description)
         .flatMap(leavesOf)
@@ -43,6 +49,7 @@ export class RowSql {
     )
     this.#children = table.children.map(child => child.description.fields.map(leaf => child.relation.value(leaf)))
     const others = {
+      knownId: knownId && knownId !== description.id && relation.text(knownId),
       owner: owner && relation.value(owner).text,
       session:
         conversation?.row === 'message' &&
@@ -50,17 +57,20 @@ export class RowSql {
       role: conversation?.row === 'message' && relation.value(conversation.role).text,
       ended: conversation?.row === 'exchange' && relation.epoch(conversation.ended),
     }
-    const ofLink = linkColumns.map(name => [
-      `link ${name}`,
-      (name === 'conversation' && others.session) || relation.text(name),
-    ])
-    this.#others = [...Object.entries(others), ...ofLink].filter((entry): entry is [string, string] =>
+    const ofFilters = table.filters.map(({ filter, text }) => [`filter ${filter.name}`, text])
+    this.#others = [...Object.entries(others), ...ofFilters].filter((entry): entry is [string, string] =>
       Boolean(entry[1]),
     )
+    this.#subtitle = new Map(subtitle.map(leaf => [leaf, relation.value(leaf)]))
+    const linkText = (name: string): string => {
+      const lookup = linked.find(own => own.name === name)
+      return lookup ? relation.value(lookup).text : (name === 'conversation' && others.session) || relation.text(name)
+    }
+    this.#links = new Map(linkColumns.map(name => [name, linkText(name)]))
   }
 
   /** Up to and including FROM and its joins. */
-  select({ ids, around, withRecord }: RowOptions, parameters: Parameters): string {
+  select({ ids, around, withRecord, isShown }: RowOptions, parameters: Parameters): string {
     const { table } = this
     const { relation, description } = table
     const secrets = new SecretSql(this.secrets, parameters)
@@ -78,13 +88,15 @@ export class RowSql {
       const texts = child.fields.flatMap(leaf => cells(own.value(leaf), leaf)).join(', ')
       return `json_agg(json_build_array(${texts}) ORDER BY ${[...own.newestFirst(child.time), `ARRAY[${texts}]`].join(', ')})`
     }, ids)
+    const shown = [...[...this.#subtitle.values()].map(({ text }) => text), ...this.#links.values()]
     const columns = [
-      relation.text(description.id),
-      table.sortId,
+      table.key.text,
+      table.key.sortText,
       table.epoch,
       ...[...this.#values].flatMap(([leaf, value]) => cells(value, leaf)),
       ...children.values,
       ...this.#others.map(([, sql]) => sql),
+      ...shown.map(sql => (isShown ? sql : 'NULL')),
       ...(withRecord && description.record ? [relation.text(description.record)] : []),
     ]
     return `SELECT ${columns.join(', ')} FROM ${relation.name} ${children.joins}`
@@ -102,14 +114,26 @@ export class RowSql {
     )
     const others = new Map(this.#others.map(([name]) => [name, cells.next().value ?? undefined]))
     const text = (name: string): string | undefined => others.get(name) as string | undefined
+    const subtitle = [...this.#subtitle].map(([leaf, value]) => ({
+      name: nameOf(leaf),
+      text: readLeaf(leaf, takeValue(value, cells), this.secrets).text,
+    }))
+    const linkValues = Object.fromEntries([...this.#links.keys()].map(name => [name, cells.next().value as Cell]))
+    const knownId = typeof description.id === 'string' ? id : text('knownId')
+    const filterKeys = this.table.filters.map(({ filter: { name, type } }) => {
+      const value = text(`filter ${name}`)
+      return [name, value === undefined ? null : (filterKeysOf(type, [value])[0] ?? null)]
+    })
 
     const row: Row = {
       id,
       sortId,
       time,
-      ...readTexts(description, id, leaf => own.get(leaf) as StoredValue, children, this.secrets),
+      ...readTexts(description, knownId ?? '', leaf => own.get(leaf) as StoredValue, children, this.secrets),
       owner: text('owner'),
-      linkValues: Object.fromEntries(this.linkColumns.map(name => [name, text(`link ${name}`) ?? null])),
+      filterKeys: filterKeys.length > 0 ? Object.fromEntries(filterKeys) : undefined,
+      subtitle: subtitle.length > 0 ? subtitle : undefined,
+      linkValues: { ...linkValues, id: knownId ?? id },
       record: (cells.next().value as Cell | undefined) ?? undefined,
     }
     if (description.conversation?.row === 'message')

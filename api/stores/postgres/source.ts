@@ -1,5 +1,5 @@
 import { within } from '../../core/call.ts'
-import { type Layout, type TableDescription, textTablesOf } from '../../core/description.ts'
+import { type Layout, type TableDescription, type TableName, textTablesOf } from '../../core/description.ts'
 import { messageOf, SourceError } from '../../core/errors.ts'
 import { linkColumns } from '../../core/link.ts'
 import type { PostgresCatalog } from './catalog.ts'
@@ -30,14 +30,14 @@ export class PostgresTables {
   ) {}
 
   async describe(): Promise<{ catalog: PostgresCatalog; descriptions: TableDescription[] }> {
-    const catalog = await this.server.catalogs.get(this.options.layout.tables)
+    const catalog = await this.#catalogOf(this.server)
     return { catalog, descriptions: this.options.layout.describe(catalog) }
   }
 
   async open(): Promise<PostgresTable[]> {
     const { server, builder, options } = this
     const second = builder === server ? undefined : this.#builderCatalog()
-    const [catalog, other] = await Promise.all([server.catalogs.get(options.layout.tables), second])
+    const [catalog, other] = await Promise.all([this.#catalogOf(server), second])
     if (this.#opened?.catalogs[0] === catalog && this.#opened.catalogs[1] === other) return this.#opened.tables
 
     try {
@@ -53,9 +53,22 @@ export class PostgresTables {
     }
   }
 
+  /** Each catalog can show foreign keys that lead on to further tables. */
+  async #catalogOf({ catalogs }: Server): Promise<PostgresCatalog> {
+    const { layout } = this.options
+    let catalog = await catalogs.get(layout.tables)
+    if (this.#opened?.catalogs.includes(catalog)) return catalog
+    for (let referred: TableName[] = []; ;) {
+      const next = layout.referredTables?.(catalog) ?? []
+      if (next.length <= referred.length) return catalog
+      referred = next
+      catalog = await catalogs.get(referred)
+    }
+  }
+
   /** Or why there is none: search goes on without its index if the second connection is down. */
   async #builderCatalog(): Promise<PostgresCatalog | string> {
-    const catalog = this.builder.catalogs.get(this.options.layout.tables).catch(messageOf)
+    const catalog = this.#catalogOf(this.builder).catch(messageOf)
     return (await within(this.builder.database.timeoutMs / 4, catalog)) ?? 'no answer yet'
   }
 

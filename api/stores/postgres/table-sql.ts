@@ -1,7 +1,10 @@
 import type { ChildDescription, Condition, TableDescription } from '../../core/description.ts'
+import type { FilterTest } from '../../core/filters.ts'
 import type { Filters } from '../../core/query.ts'
 import type { PostgresCatalog } from './catalog.ts'
 import { conditionSql } from './condition-sql.ts'
+import { FilterSql } from './filter-sql.ts'
+import { KeySql } from './key-sql.ts'
 import { RelationSql } from './relation-sql.ts'
 import { allOf, literal, type Parameters } from './sql.ts'
 
@@ -12,7 +15,7 @@ export interface ChildSql {
   relations: RelationSql[]
   from: string
   /** The parent's id. */
-  parent: string
+  parent: KeySql
   where: string
 }
 
@@ -20,8 +23,8 @@ export interface ChildSql {
 export class TableSql {
   readonly relation: RelationSql
   readonly children: ChildSql[]
-  readonly id: string
-  readonly sortId: string
+  readonly key: KeySql
+  readonly filters: FilterSql[]
   readonly epoch: string
   /** The order within a rank. */
   readonly order: string
@@ -32,31 +35,30 @@ export class TableSql {
   ) {
     const relation = (this.relation = new RelationSql(description.table, catalog))
     this.children = (description.children ?? []).map(child => childSql(child, catalog))
-    this.id = relation.column(description.id)
-    this.sortId = relation.sortId(description.id)
+    this.key = new KeySql(relation, description.id)
+    this.filters = (description.filters ?? []).map(
+      ({ name, value }) => new FilterSql(name, value, relation, catalog.contents.encoding),
+    )
     this.epoch = relation.epoch(description.time)
-    this.order = [...relation.newestFirst(description.time), this.sortId].join(', ')
+    this.order = [...relation.newestFirst(description.time), this.key.sortText].join(', ')
   }
 
   /** What a row must meet to be shown at all. */
   visible(conditions: Condition[] = this.description.where ?? []): string {
-    return allOf([
-      `${this.id} IS NOT NULL`,
-      ...conditions.map(condition => conditionSql(condition, this.description.table)),
-    ])
+    return allOf([this.key.isPresent, ...conditions.map(condition => conditionSql(condition, this.description.table))])
   }
 
-  filtered({ after, before, owners, session }: Filters, parameters: Parameters): string {
+  filtered({ after, before, owners, session, tests = [] }: Filters, parameters: Parameters): string {
     const { relation, description } = this
     const { conversation } = description
-    const conditions = [this.visible()]
+    const conditions = [this.visible(), ...tests.map(test => this.#passes(test, parameters))]
     if (after) conditions.push(relation.compareTime(description.time, '>=', () => parameters.add(after, 'timestamptz')))
     if (before)
       conditions.push(relation.compareTime(description.time, '<', () => parameters.add(before, 'timestamptz')))
     if (session !== undefined && conversation) {
-      const [column, prefix = ''] =
-        conversation.row === 'message' ? [conversation.session, conversation.prefix] : [description.id]
-      conditions.push(`${relation.text(column)} = ${parameters.add(prefix + session, 'text')}`)
+      const [text, prefix = ''] =
+        conversation.row === 'message' ? [relation.text(conversation.session), conversation.prefix] : [this.key.text]
+      conditions.push(`${text} = ${parameters.add(prefix + session, 'text')}`)
     }
     if (owners && description.owner) {
       const lower = (name: string): string => `lower(${name} COLLATE "default")`
@@ -74,11 +76,15 @@ export class TableSql {
   joinChildren(aggregate: (child: ChildSql) => string, parents?: string): { joins: string; values: string[] } {
     // No column of a user's is likely to have these names, which a `where` could otherwise mistake.
     const joins = this.children.map((child, place) => {
-      const where = allOf([child.where, ...(parents ? [`${child.parent} IN (${parents})`] : [])])
-      return `LEFT JOIN (SELECT ${child.parent}, ${aggregate(child)} FROM ${child.from} WHERE ${where} GROUP BY 1)
-        AS "child ${place}"("child's parent", "child's text") ON "child ${place}"."child's parent" = ${this.id}`
+      const where = allOf([child.where, ...(parents ? [`(${child.parent.columns}) IN (${parents})`] : [])])
+      return `LEFT JOIN (SELECT ${child.parent.value}, ${aggregate(child)} FROM ${child.from} WHERE ${where} GROUP BY 1)
+        AS "child ${place}"("child's parent", "child's text") ON "child ${place}"."child's parent" = ${this.key.value}`
     })
     return { joins: joins.join(' '), values: this.children.map((_, place) => `"child ${place}"."child's text"`) }
+  }
+
+  #passes({ name, values }: FilterTest, parameters: Parameters): string {
+    return this.filters.find(({ filter }) => filter.name === name)?.equalsAny(values, parameters) ?? 'false'
   }
 }
 
@@ -86,9 +92,9 @@ function childSql(description: ChildDescription, catalog: PostgresCatalog): Chil
   const { table, parent, through, where = [] } = description
   const relation = new RelationSql(table, catalog)
   const common = { description, relation, where: conditionSql({ all: where }, table) }
-  if (!through) return { ...common, relations: [relation], from: relation.name, parent: relation.column(parent) }
+  if (!through) return { ...common, relations: [relation], from: relation.name, parent: new KeySql(relation, parent) }
 
   const other = new RelationSql(through.table, catalog)
-  const from = `${relation.name} JOIN ${other.name} ON ${relation.column(parent)} = ${literal(through.prefix)} || ${other.column(through.key)}`
-  return { ...common, relations: [relation, other], from, parent: other.column(through.parent) }
+  const from = `${relation.name} JOIN ${other.name} ON ${new KeySql(relation, parent).value} = ${literal(through.prefix)} || ${other.column(through.key)}`
+  return { ...common, relations: [relation, other], from, parent: new KeySql(other, through.parent) }
 }

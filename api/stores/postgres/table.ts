@@ -3,6 +3,7 @@ import { type Call, yieldIfDue } from '../../core/call.ts'
 import type { Tracking } from '../../core/changes.ts'
 import { type TableDescription, tablesOf } from '../../core/description.ts'
 import { SourceError, StaleTable } from '../../core/errors.ts'
+import { type FilterTest, filterTester, type TableFilter, testsFor } from '../../core/filters.ts'
 import type { Filters, Query } from '../../core/query.ts'
 import { nameOf, type Row } from '../../core/row.ts'
 import { LEXICON_ROWS, lexiconOf, postingsByScan } from '../../core/scanning.ts'
@@ -32,7 +33,7 @@ const CANDIDATES_GROWTH = 20
 /** A table with more words is read for them again only after a hundred times as long as that took. */
 const FEW_WORDS = 20_000
 /** What PostgreSQL says to an id that is no value of its column's type. */
-const NOT_OF_ITS_TYPE = ['22P02', '22P05', '22003', '22007', '22008', '22009']
+const NOT_OF_ITS_TYPE = ['22P02', '22P05', '22003', '22007', '22008', '22009', '23502', '23514']
 /** An unset setting is an error, and on a connection that has had it before, an empty string. */
 const UNSET_SETTING = ['42704', '22P02']
 
@@ -42,6 +43,7 @@ export class PostgresTable implements Table {
   readonly language: string
   readonly proseTitle: string | undefined
   readonly hasDates: boolean
+  readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
   tracking: Tracking | { obstacle: string } | undefined
   readonly sql: TableSql
@@ -61,6 +63,7 @@ export class PostgresTable implements Table {
     this.language = options.language
     this.sql = new TableSql(description, catalog)
     this.rows = new RowSql(this.sql, server.secrets, options.linkColumns)
+    this.filters = this.sql.filters.map(({ filter }) => filter)
     this.proseTitle = description.titleIsProse ? nameOf(description.title) : undefined
     this.hasDates = time !== undefined && catalog.column(table, time).type === 'date'
     this.conversations =
@@ -78,7 +81,7 @@ export class PostgresTable implements Table {
       next: async (count, call) => {
         limit = Math.max(limit * CANDIDATES_GROWTH, offered.size + count + SPARE_CANDIDATES)
         const statement = new NarrowingSql(this.sql, this.server.secrets, new Parameters(), query.coverage).candidates(
-          query,
+          this.#forCaller(query, call),
           limit,
         )
         const found = await this.#cachedRead<[string, string, number | null, number, boolean]>(
@@ -102,13 +105,13 @@ export class PostgresTable implements Table {
 
   scan(matches: Match[] | undefined, filters: Filters, call: Call): AsyncIterable<Row[]> {
     const parameters = new Parameters()
-    const conditions = [this.sql.filtered(filters, parameters)]
+    const conditions = [this.sql.filtered(this.#forCaller(filters, call), parameters)]
     if (matches) {
       const narrowing = new NarrowingSql(this.sql, this.server.secrets, parameters)
       const mayMatch = anyOf(matches.map(match => narrowing.inRow(match)))
       conditions.push(
         narrowing.joins
-          ? `${this.sql.id} IN (SELECT ${this.sql.id} FROM ${this.sql.relation.name} ${narrowing.joins} WHERE ${mayMatch})`
+          ? `(${this.sql.key.columns}) IN (SELECT ${this.sql.key.columns} FROM ${this.sql.relation.name} ${narrowing.joins} WHERE ${mayMatch})`
           : mayMatch,
       )
     }
@@ -123,7 +126,9 @@ export class PostgresTable implements Table {
       around === undefined || /["\\]/.test(around) ? undefined : exactPattern(around, this.catalog.contents.encoding)
     const values = [ids, pattern, ...(statement.values?.slice(2) ?? [])]
     try {
-      return await this.toRows(await this.server.batcher.read({ ...statement, values }, call), call)
+      const rows = await this.toRows(await this.server.batcher.read({ ...statement, values }, call), call)
+      const isCallers = filterTester(this.#testsOf(call))
+      return rows.filter(({ filterKeys }) => isCallers(filterKeys))
     } catch (error) {
       if (mayBeMalformed && error instanceof SourceError && NOT_OF_ITS_TYPE.includes(error.code ?? '')) return []
       throw this.explain(error)
@@ -137,7 +142,8 @@ export class PostgresTable implements Table {
 
   async lexicons(call: Call): Promise<Lexicon[]> {
     const parameters = new Parameters()
-    const text = `${this.rows.select({}, parameters)} WHERE ${this.sql.visible()} ORDER BY ${this.sql.order} LIMIT ${LEXICON_ROWS}`
+    const isCallers = this.sql.filtered(this.#forCaller({}, call), parameters)
+    const text = `${this.rows.select({}, parameters)} WHERE ${isCallers} ORDER BY ${this.sql.order} LIMIT ${LEXICON_ROWS}`
     const { value } = await this.server.cached(['words', text], call, {
       changesByCommit: this.#changesByCommit,
       mayLagMs: (tookMs, lexicon) => (lexicon.total > FEW_WORDS ? 100 * tookMs : 0),
@@ -151,9 +157,11 @@ export class PostgresTable implements Table {
 
   /** The same array while they cannot have changed. */
   async visibleIds(call: Call): Promise<string[]> {
-    const { relation, description } = this.sql
-    const text = `SELECT json_agg(${relation.text(description.id)}) AS ids FROM ${relation.name} WHERE ${this.sql.visible()}`
-    return (await this.#cachedRead<{ ids: string[] | null }>({ text }, call))[0]?.ids ?? []
+    const { relation, key } = this.sql
+    const parameters = new Parameters()
+    const isCallers = this.sql.filtered(this.#forCaller({}, call), parameters)
+    const text = `SELECT json_agg(${key.text}) AS ids FROM ${relation.name} WHERE ${isCallers}`
+    return (await this.#cachedRead<{ ids: string[] | null }>({ text, values: parameters.values }, call))[0]?.ids ?? []
   }
 
   /** Runs its real statements for no rows, which tries its names and conditions, and the role's rights. */
@@ -194,20 +202,28 @@ export class PostgresTable implements Table {
     )
   }
 
+  #testsOf({ identity }: Call): FilterTest[] {
+    return testsFor(this.filters, identity?.tests)
+  }
+
+  #forCaller<Own extends Filters>(filters: Own, call: Call): Own {
+    return { ...filters, tests: [...(filters.tests ?? []), ...this.#testsOf(call)] }
+  }
+
   #readStatement(withRecord: boolean): Statement {
-    const { id, relation } = this.sql
+    const { key, relation } = this.sql
     const parameters = new Parameters()
-    const isWanted = `${id} = ANY(${parameters.add([])})`
+    const isWanted = key.isOneOf(parameters.add([]))
     const around = parameters.add(null, 'text')
     const select = this.rows.select(
-      { ids: `SELECT ${id} FROM ${relation.name} WHERE ${isWanted}`, around, withRecord },
+      { ids: `SELECT ${key.columns} FROM ${relation.name} WHERE ${isWanted}`, around, withRecord, isShown: true },
       parameters,
     )
     // The pattern is named once in any case, so that its type is known.
     const text = `${select} WHERE ${isWanted} AND ${this.sql.visible()} AND (${around} IS NULL OR true)`
     // A prepared statement keeps the type of its ids, which a migration can change.
     const name = createHash('sha256')
-      .update(text + relation.describe(this.description.id).signature)
+      .update(text + key.signature)
       .digest('base64url')
       .slice(0, 22)
     return { name, text, values: parameters.values, table: this.description.table, rowMode: 'array' }

@@ -1,31 +1,16 @@
 // Finds a table's changes by reading. A row's `xmin` is the transaction that wrote it, so a scan of those unpacks no text.
 import type { Call } from '../../core/call.ts'
 import { BUCKETS, type LedgerEntry, type Moment, type TrackedStore, type Tracking } from '../../core/changes.ts'
-import { type Condition, lookupsOf, type TableDescription, textTablesOf } from '../../core/description.ts'
+import { type Condition, type TableDescription, textTablesOf } from '../../core/description.ts'
 import type { Searchable } from '../../core/row.ts'
 import type { CatalogTable, PostgresCatalog } from './catalog.ts'
 import { dependenceOf } from './condition-sql.ts'
-import { RelationSql } from './relation-sql.ts'
+import { bucketOf, counted, entryColumns, type Part, partsOf, stampOf } from './ledger-sql.ts'
 import type { StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'
 import type { Snapshot } from './snapshot.ts'
 import { allOf, anyOf, Parameters, type Statement } from './sql.ts'
 import type { PostgresTable } from './table.ts'
-
-interface Part {
-  from: string
-  key: string
-  /** Which of its rows count. */
-  where: string
-  xmins: string[]
-  /** What makes a row's version, beside its key. */
-  version: string[]
-  /** For the table's own rows, the time of a key and the order of the keys. */
-  time?: string
-  order?: string
-  /** The table's own column that refers to its key, if that is not the table's id. */
-  referrer?: string
-}
 
 interface Mark extends Pick<Snapshot, 'xmin' | 'xmax' | 'serverStart'> {
   lineage?: string
@@ -92,10 +77,11 @@ export class PostgresTracking implements Tracking {
     this.#indexed = sql.visible(ofOwnRow)
     this.#hasOtherConditions = ofOwnRow.length < conditions.length
     this.#tables = textTablesOf(description).map(own => sql.catalog.table(own))
-    this.#parts = partsOf(table, this.#indexed)
+    this.#parts = partsOf(sql, this.#indexed)
     this.partCount = this.#parts.length
 
-    const described = JSON.stringify([description, table.language, searcher.secrets.pattern('_')])
+    const indexed = { ...description, subtitle: undefined, linked: undefined }
+    const described = JSON.stringify([indexed, table.language, searcher.secrets.pattern('_')])
     const isUsed = ({ name }: { name: string }): boolean =>
       described.toLowerCase().includes(JSON.stringify(name).slice(1, -1).toLowerCase())
     const columns = this.#tables.map(({ oid, columns }) => [
@@ -158,18 +144,18 @@ export class PostgresTracking implements Tracking {
   }
 
   async affected(index: number, keys: string[], call: Call): Promise<string[]> {
-    const { referrer } = this.#part(index)
-    if (!referrer) return keys
-    const { relation, id } = this.table.sql
-    const text = `SELECT ${id}::text AS id FROM ${relation.name} WHERE ${referrer} = ANY($1) AND ${this.#indexed}`
+    const { refersToAny } = this.#part(index)
+    if (!refersToAny) return keys
+    const { relation, key } = this.table.sql
+    const text = `SELECT ${key.value}::text AS id FROM ${relation.name} WHERE ${refersToAny} AND ${this.#indexed}`
     return (await this.#read<{ id: string }>([{ text, values: [keys] }], call)).flat().map(row => row.id)
   }
 
   async readAll(ids: string[], call: Call): Promise<Searchable[]> {
     const { sql, rows } = this.table
     const parameters = new Parameters()
-    const isWanted = `${sql.id} = ANY(${parameters.add(ids)})`
-    const text = `${rows.select({ ids: `SELECT ${sql.id} FROM ${sql.relation.name} WHERE ${isWanted}` }, parameters)} WHERE ${isWanted} AND ${this.#indexed}`
+    const isWanted = sql.key.isOneOf(parameters.add(ids))
+    const text = `${rows.select({ ids: `SELECT ${sql.key.columns} FROM ${sql.relation.name} WHERE ${isWanted}` }, parameters)} WHERE ${isWanted} AND ${this.#indexed}`
     const [stored = []] = await this.#read<StoredRow>([{ text, values: parameters.values, rowMode: 'array' }], call)
     return this.table.toRows(stored, call)
   }
@@ -205,57 +191,4 @@ function bothOf(searcher: Server, builder: Server): TrackedStore {
     now: async () => (await Promise.all([builder.now(), searcher.now()]))[0],
     wantsIndex: () => searcher.wantsIndex(),
   }
-}
-
-function partsOf({ sql, description }: PostgresTable, indexed: string): Part[] {
-  const xmin = (relation: RelationSql): string => `${relation.name}.xmin`
-  const order = `ORDER BY max(${sql.epoch}) NULLS FIRST, max(${sql.sortId}) DESC`
-  const own = {
-    from: sql.relation.name,
-    key: sql.id,
-    where: indexed,
-    xmins: [xmin(sql.relation)],
-    version: [xmin(sql.relation)],
-    time: `max(${sql.epoch})`,
-    order,
-  }
-  const children = sql.children.map(({ from, parent, where, relations }) => ({
-    from,
-    key: parent,
-    where,
-    xmins: relations.map(xmin),
-    version: relations.map(xmin),
-  }))
-  // By its text, so that a change to another of its columns does not bring back all the rows that refer to it.
-  const lookups = lookupsOf(description).map(lookup => {
-    const other = new RelationSql(lookup.table, sql.catalog)
-    const referrer = sql.relation.column(lookup.column)
-    return {
-      from: other.name,
-      key: other.column(lookup.key),
-      where: 'true',
-      xmins: [xmin(other)],
-      version: [other.text(lookup.text)],
-      referrer,
-    }
-  })
-  return [own, ...children, ...lookups]
-}
-
-function counted({ key, where }: Part): string {
-  return `${key} IS NOT NULL AND ${where}`
-}
-
-function bucketOf({ key }: Part): string {
-  return `(hashtext(${key}::text COLLATE "C") & ${BUCKETS - 1})`
-}
-
-function stampOf({ key, version }: Part): string {
-  return `hashtext(concat_ws(' ', ${[key, ...version].join(', ')}) COLLATE "C")`
-}
-
-/** For a statement that groups by the key. */
-function entryColumns(part: Part): string {
-  const filter = `FILTER (WHERE ${counted(part)})`
-  return `${part.key}::text, ${bucketOf(part)}, count(*) ${filter}::int, coalesce(sum(${stampOf(part)}) ${filter}, 0)::float8`
 }

@@ -1,0 +1,68 @@
+// From a `[[sources]]` entry to the description of its table.
+import type { SourceSettings } from '../config/source-settings.ts'
+import type { Catalog, Condition, Layout, TableDescription, TableName, Value } from '../core/description.ts'
+import { linkColumns } from '../core/link.ts'
+import { resolvePath, tablesOnPath } from './paths.ts'
+
+/** `language` and `link` are the ones that hold for it, which other settings can give. */
+export function layoutOf(source: SourceSettings, language: string, link: string | undefined): Layout {
+  const { title, subtitle, fields, meta, filters, children } = source
+  const paths = [...title, ...subtitle, ...fields, ...meta, ...Object.values(filters), ...linkColumns(link)]
+  return {
+    tables: [source, ...children].map(tableName),
+    referredTables: catalog => paths.flatMap(path => tablesOnPath(path, tableName(source), catalog)),
+    describe: catalog => [describe(source, language, link, catalog)],
+  }
+}
+
+export function tableName({ schema, table }: { schema?: string; table: string }): TableName {
+  const dot = table.indexOf('.')
+  if (schema !== undefined || dot < 0) return { schema: schema ?? 'public', name: table }
+  return { schema: table.slice(0, dot), name: table.slice(dot + 1) }
+}
+
+function describe(
+  source: SourceSettings,
+  language: string,
+  link: string | undefined,
+  catalog: Catalog,
+): TableDescription {
+  const table = tableName(source)
+  const resolve = (path: string): Value => resolvePath(path, table, catalog)
+  const withMarkup = (value: Value, name: string, { formats }: Pick<SourceSettings, 'formats'>): Value => {
+    const format = Object.hasOwn(formats, name) ? formats[name] : undefined
+    return format ? { ...value, markup: { format, language } } : value
+  }
+  const values = (paths: string[]): Value[] => paths.map(path => withMarkup(resolve(path), path, source))
+  return {
+    table,
+    id: oneOrList(source.id),
+    isFoundById: true,
+    title: { kind: 'joined', parts: values(source.title) },
+    subtitle: values(source.subtitle),
+    fields: values(source.fields),
+    meta: values(source.meta),
+    linked: linkColumns(link)
+      .map(resolve)
+      .filter(value => value.kind === 'lookup'),
+    filters: Object.entries(source.filters).map(([name, path]) => ({ name, value: resolve(path) })),
+    children: source.children.map(child => ({
+      table: tableName(child),
+      parent: oneOrList(child.parent),
+      fields: child.fields.map(column => withMarkup({ kind: 'column', column }, column, child)),
+      time: child.time,
+      where: conditionsOf(child),
+    })),
+    time: source.time,
+    where: conditionsOf(source),
+  }
+}
+
+function oneOrList(columns: string[]): string | string[] {
+  const [only, ...others] = columns
+  return only !== undefined && others.length === 0 ? only : columns
+}
+
+function conditionsOf({ where }: { where?: string }): Condition[] {
+  return where === undefined ? [] : [{ sql: where }]
+}

@@ -1,0 +1,109 @@
+// The parts that a table's rows come from, and SQL for their ledgers.
+import { BUCKETS } from '../../core/changes.ts'
+import { type Lookup, lookupsOf, type Reference } from '../../core/description.ts'
+import { KeySql } from './key-sql.ts'
+import type { RelationSql } from './relation-sql.ts'
+import type { TableSql } from './table-sql.ts'
+
+export interface Part {
+  from: string
+  key: string
+  /** Which of its rows count. */
+  where: string
+  xmins: string[]
+  /** What makes a row's version, beside its key. */
+  version: string[]
+  /** For the table's own rows, the time of a key and the order of the keys. */
+  time?: string
+  order?: string
+  /** Whether a row of the table leads to one of the keys in `$1`, if they are not its own ids. */
+  refersToAny?: string
+}
+
+/** A table that foreign keys lead to, with the columns that are read there. */
+interface Referred {
+  via: Reference[]
+  columns: Set<string>
+}
+
+/** `indexed` is the condition for the table's own rows. */
+export function partsOf(sql: TableSql, indexed: string): Part[] {
+  const own = {
+    from: sql.relation.name,
+    key: sql.key.value,
+    where: indexed,
+    xmins: [xminOf(sql.relation)],
+    version: [xminOf(sql.relation)],
+    time: `max(${sql.epoch})`,
+    order: `ORDER BY max(${sql.epoch}) NULLS FIRST, max(${sql.key.sortText}) DESC`,
+  }
+  const children = sql.children.map(({ from, parent, where, relations }) => ({
+    from,
+    key: parent.value,
+    where,
+    xmins: relations.map(xminOf),
+    version: relations.map(xminOf),
+  }))
+  const referred = referredBy(lookupsOf(sql.description)).map(table => referredPart(sql.relation, table))
+  return [own, ...children, ...referred]
+}
+
+export function counted({ key, where }: Part): string {
+  return `${key} IS NOT NULL AND ${where}`
+}
+
+export function bucketOf({ key }: Part): string {
+  return `(hashtext(${key}::text COLLATE "C") & ${BUCKETS - 1})`
+}
+
+export function stampOf({ key, version }: Part): string {
+  return `hashtext(concat_ws(' ', ${[key, ...version].join(', ')}) COLLATE "C")`
+}
+
+/** For a statement that groups by the key. */
+export function entryColumns(part: Part): string {
+  const filter = `FILTER (WHERE ${counted(part)})`
+  return `${part.key}::text, ${bucketOf(part)}, count(*) ${filter}::int, coalesce(sum(${stampOf(part)}) ${filter}, 0)::float8`
+}
+
+/** Lookups that go the same way share their parts, since each part costs a scan. */
+function referredBy(lookups: Lookup[]): Referred[] {
+  const byWay = new Map<string, Referred>()
+  for (const { via: whole, column } of lookups) {
+    for (let length = 1; length <= whole.length; length++) {
+      const via = whole.slice(0, length)
+      const referred = byWay.get(JSON.stringify(via)) ?? { via, columns: new Set() }
+      for (const name of whole[length]?.columns ?? [column]) referred.columns.add(name)
+      byWay.set(JSON.stringify(via), referred)
+    }
+  }
+  return [...byWay.values()]
+}
+
+function referredPart(own: RelationSql, { via, columns }: Referred): Part {
+  const relation = own.end(via)
+  return {
+    from: relation.from,
+    key: new KeySql(relation, via.at(-1)?.key ?? []).value,
+    where: 'true',
+    xmins: [xminOf(relation)],
+    // By its text, so that a change to another of its columns does not bring back all the rows that refer to it.
+    version: [...columns].map(name => `quote_nullable(${relation.text(name)})`),
+    refersToAny: refersToAny(own, via),
+  }
+}
+
+function refersToAny(own: RelationSql, via: Reference[]): string {
+  const referrers = [own, ...own.follow(via).map(({ relation }) => relation)]
+  const from = (step: number): string => {
+    const [referrer, { columns, key }] = [referrers[step] as RelationSql, via[step] as Reference]
+    if (step === via.length - 1) return new KeySql(referrer, columns).isOneOf('$1')
+    const next = referrers[step + 1] as RelationSql
+    return `(${referrer.columns(columns)}) IN (SELECT ${next.columns(key)} FROM ${next.from} WHERE ${from(step + 1)})`
+  }
+  return from(0)
+}
+
+function xminOf(relation: RelationSql): string {
+  return `${relation.name}.xmin`
+}
