@@ -16,19 +16,20 @@ export const serve = command(
     auth: {
       type: 'boolean',
       default: true,
-      description: 'With no API key, answer on loopback only',
-      negativeDescription: 'With no API key, answer on any address and Host: something else guards the server',
+      description: 'With no API key and no tokens, answer on loopback only',
+      negativeDescription:
+        'With no API key and no tokens, answer on any address and Host: something else guards the server',
     },
     index: { type: 'boolean', description: 'Build the index files that are missing, in the background' },
     ...configArgs,
   },
   async args => {
     const config = loadConfig(configOptions(args))
-    const loopbackOnly = args.auth && !config.apiKey
+    const loopbackOnly = args.auth && !(config.apiKey ?? config.tokenSecret ?? config.settings.tokens)
     if (loopbackOnly && !isLoopback(args.host)) {
       throw new ConfigError(
         `Listening on ${args.host} would show your data to anyone who can reach it. ` +
-          'Set BUTLER_SEARCH_API_KEY, or pass --no-auth if something else guards this server.',
+          'Set BUTLER_SEARCH_API_KEY or BUTLER_SEARCH_TOKEN_SECRET, or pass --no-auth if something else guards this server.',
       )
     }
     const engine = new Service(config, createLogger(), { builds: args.index ? 'all' : 'renewals' })

@@ -7,6 +7,7 @@ import { connectionTo, serverUrl } from './connection.ts'
 import { holdsOnlySamples } from './sample-butlers.ts'
 import type { SettingsInput } from './settings-input.ts'
 import { OBJECT_NAME, readSettings, type Settings } from './settings.ts'
+import { isLongEnough, SECRET_EXPECTED } from './token-settings.ts'
 import type { Environment } from './toml-file.ts'
 
 export interface ConfigOptions {
@@ -32,6 +33,7 @@ export interface Config {
   serverUrl: string
   indexDir: string
   apiKey: string | undefined
+  tokenSecret: string | undefined
   env: Environment
 }
 
@@ -62,6 +64,8 @@ export function loadConfig(options: ConfigInput): Config {
   if (isObject && settings.index_dir && !isAbsolute(settings.index_dir)) {
     throw new ConfigError(`${settingsPath}: index_dir must be an absolute path`)
   }
+  const tokenSecret = env.BUTLER_SEARCH_TOKEN_SECRET || undefined
+  if (tokenSecret && !isLongEnough(tokenSecret)) throw new ConfigError(`BUTLER_SEARCH_TOKEN_SECRET ${SECRET_EXPECTED}`)
   return {
     configDir: configDir && resolve(configDir),
     settingsPath,
@@ -69,6 +73,7 @@ export function loadConfig(options: ConfigInput): Config {
     serverUrl: url,
     indexDir: indexDirOf(settings, settingsPath, env),
     apiKey: env.BUTLER_SEARCH_API_KEY || env.DASHBOARD_API_KEY || undefined,
+    tokenSecret,
     env,
   }
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
 import { type PresetSettings, sourceSchema, type SourceSettings } from './source-settings.ts'
+import { tokenSchema, type TokenSettings } from './token-settings.ts'
 import { checkTable, type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
 
 /** What `butler-search.toml` holds, with the defaults filled in. */
@@ -20,6 +21,7 @@ export interface Settings {
   /** Groups of words or phrases that each find the others. */
   synonyms: string[][]
   include_confidential: boolean
+  tokens?: TokenSettings
   butlers: Record<string, { url: string; index_url?: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string }>
   sources: (SourceSettings | PresetSettings)[]
@@ -78,6 +80,7 @@ function settingsSchema(env: Environment, sourcesExpected: string): v.GenericSch
     language: v.optional(language, 'english'),
     synonyms: v.optional(v.array(synonymGroup, SYNONYMS_EXPECTED), []),
     include_confidential: v.optional(v.boolean('must be true or false'), false),
+    tokens: v.optional(tokenSchema(text)),
     butlers: v.optional(v.record(v.string(), strictTable({ url, index_url: v.optional(url) }), 'must be a table'), {}),
     categories: v.optional(
       v.record(

@@ -1,7 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import { type H3Event, handleCors, type Middleware } from 'h3'
 import { Refusal } from '../core/errors.ts'
-import { type Access, checkAccess } from '../search/access.ts'
+import { type Access, checkAccess, intersection } from '../search/access.ts'
+import type { VerifyToken } from './tokens.ts'
 
 /** `true` lets the caller search everything, an object narrows it, and anything else refuses it. */
 export type Authorize = (
@@ -36,14 +37,35 @@ export function allowOrigins(origins: string[]): Middleware {
   }
 }
 
-export function checkKey({ req: { headers } }: H3Event, key: string): void {
-  const offered = [/^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1], headers.get('x-api-key')]
-  if (offered.some(value => value && timingSafeEqual(digest(value), digest(key)))) return
-  throw new Refusal('UNAUTHORIZED', 'Send the API key as "Authorization: Bearer KEY" or "X-API-Key: KEY"')
+/** What a caller has to pass. With none of them, anyone may search everything. */
+export interface Guards {
+  apiKey?: string | null
+  verifyToken?: VerifyToken
+  authorize?: Authorize
 }
 
-export async function accessOf(event: H3Event, authorize: Authorize): Promise<Access> {
-  return checkAccess((await authorize(event.req)) || false)
+/** Undefined if nothing but the key, if that, was asked of the caller. */
+export async function accessOf(event: H3Event, guards: Guards): Promise<Access | undefined> {
+  const ofToken = await checkCredentials(event, guards)
+  if (!guards.authorize) return ofToken
+  const authorized = checkAccess((await guards.authorize(event.req)) || false)
+  return ofToken ? intersection(ofToken, authorized) : authorized
+}
+
+async function checkCredentials({ req }: H3Event, { apiKey, verifyToken }: Guards): Promise<Access | undefined> {
+  if (!apiKey && !verifyToken) return undefined
+  const bearer = /^Bearer +(.+)$/i.exec(req.headers.get('authorization') ?? '')?.[1]
+  const isKey = (value?: string | null): boolean =>
+    Boolean(apiKey && value && timingSafeEqual(digest(value), digest(apiKey)))
+  if (isKey(bearer)) return undefined
+  // Before the other header, so that a proxy that adds the key does not widen a user's token.
+  if (bearer && verifyToken) return verifyToken(bearer)
+  if (isKey(req.headers.get('x-api-key'))) return undefined
+  const ways = [
+    ...(apiKey ? ['the API key as "Authorization: Bearer KEY" or "X-API-Key: KEY"'] : []),
+    ...(verifyToken ? ['a token as "Authorization: Bearer TOKEN"'] : []),
+  ]
+  throw new Refusal('UNAUTHORIZED', `Send ${ways.join(', or ')}`)
 }
 
 /** Digests are of one length, so comparing them gives away nothing about the key's. */

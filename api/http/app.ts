@@ -2,7 +2,7 @@ import { H3, type H3Event } from 'h3'
 import { ConfigError } from '../core/errors.ts'
 import { type Search, Service } from '../create.ts'
 import { stringifyExact } from '../text/exact-number.ts'
-import { accessOf, allowOrigins, type Authorize, checkHost, checkKey } from './access.ts'
+import { accessOf, allowOrigins, type Authorize, checkHost } from './access.ts'
 import { answerError, answerUnrouted } from './errors.ts'
 import type { Route } from './route.ts'
 import { conversationRoutes } from './routes/conversations.ts'
@@ -11,6 +11,7 @@ import { operationRoutes } from './routes/operations.ts'
 import { scriptRoute } from './routes/script.ts'
 import { searchRoutes } from './routes/search.ts'
 import { verbRoute } from './routes/verb.ts'
+import { tokenVerifier } from './tokens.ts'
 
 export interface AppOptions {
   /** The path that every route starts with, such as `/search`. For a host that passes on the whole URL. */
@@ -21,7 +22,7 @@ export interface AppOptions {
   allowOrigins?: string[]
   /** If given, a `Host` that is neither loopback nor listed gets a 403. */
   allowHosts?: string[]
-  /** Refuses a caller, or narrows what it can find. It is asked after the key, for every route that needs one. */
+  /** Refuses a caller, or narrows what it can find. It is asked after the key or the token, for every route that needs one. */
   authorize?: Authorize
 }
 
@@ -36,6 +37,7 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
   if (!(search instanceof Service)) throw new TypeError('createApp takes the object that createSearch returns')
   const { config, logger } = search
   const { apiKey = config.apiKey, allowHosts, authorize } = options
+  const guards = { apiKey, verifyToken: tokenVerifier(config, logger), authorize }
   const base = prefixOf(options.base ?? '')
 
   const answer = async (route: Route, event: H3Event): Promise<unknown> => {
@@ -44,12 +46,11 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
     headers.set('cache-control', 'no-store')
     headers.set('x-content-type-options', 'nosniff')
     if (allowHosts) checkHost(event, allowHosts)
-    if (apiKey && !route.open) checkKey(event, apiKey)
-    const access = authorize && !route.open ? await accessOf(event, authorize) : undefined
+    const access = route.open ? undefined : await accessOf(event, guards)
     const tally = { tables: 0, cached: 0 }
     const body = await route.answer(event, { signal: event.req.signal, access, tally })
     // Whether the cache had it would tell one user what another has searched for.
-    const cache = authorize || tally.tables === 0 ? '' : `, cache;desc="${tally.cached} of ${tally.tables} tables"`
+    const cache = access || tally.tables === 0 ? '' : `, cache;desc="${tally.cached} of ${tally.tables} tables"`
     if (route.query ?? route.body)
       headers.set('server-timing', `search;dur=${(performance.now() - started).toFixed(1)}${cache}`)
     if (!route.hasRecords) return body

@@ -61,6 +61,23 @@ export function allows(allowed: string[] | undefined, name: string): boolean {
   return allowed?.some(other => other.toLowerCase() === name.toLowerCase()) ?? true
 }
 
+/** What both allow. */
+export function intersection(a: Access, b: Access): Access {
+  const differ = (one?: string, other?: string): boolean => one !== undefined && other !== undefined && one !== other
+  if (differ(a.role, b.role) || Object.entries(a.settings ?? {}).some(([name, own]) => differ(own, b.settings?.[name])))
+    throw new Refusal('FORBIDDEN', 'The token and the application name different roles or settings')
+  const both = { ...a, ...b }
+  if (a.butlers) both.butlers = a.butlers.filter(name => allows(b.butlers, name))
+  if (a.categories) both.categories = a.categories.filter(name => allows(b.categories, name))
+  if (a.settings) both.settings = { ...a.settings, ...b.settings }
+  const ofB = testsOf(b)
+  for (const { name, values } of testsOf(a)) {
+    const allowed = ofB.find(test => test.name === name)?.values ?? values
+    both.filters = { ...both.filters, [name]: values.filter(value => allowed.includes(value)) }
+  }
+  return both
+}
+
 export function testsOf({ filters = {} }: Access): FilterTest[] {
   return Object.entries(filters).map(([name, values]) => ({ name, values: [values].flat().map(String) }))
 }

@@ -66,6 +66,12 @@ describe.each(['scanned', 'indexed'])('%s', how => {
     expect(await titles('walnut', ['tenant_id:1'])).toEqual([])
   })
 
+  test("a caller's own filters hide the sources that lack them, but for an unfiltered one", async () => {
+    const { results } = await api.search.search({ q: 'walnut' }, { access: { filters: { tenant_id: 1 } } })
+    expect(results).toMatchObject({ customers: [], orders: [], articles: [{ title: 'Caring for walnut' }] })
+    expect(Object.keys(results)).toHaveLength(3)
+  })
+
   test.each(TYPES)('%s is compared as %s', async (name, _type, _stored, equal, other) => {
     for (const value of equal) expect(await titles('sample', [`${name}:${value}`]), value).toEqual(['sample'])
     for (const value of other) expect(await titles('sample', [`${name}:${value}`]), value).toEqual([])
