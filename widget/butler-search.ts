@@ -1,6 +1,6 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type PropertyValues, type TemplateResult } from 'lit'
 import type { MatchMode } from '../api/contract/answers.ts'
-import { type Connection, defaults, defaultTimeout } from './client.ts'
+import { defaults } from './client.ts'
 import type { ButlerSearchCommand } from './commands.ts'
 import { EntryController } from './controllers/entry.ts'
 import { defaultHotkey, HotkeysController } from './controllers/hotkeys.ts'
@@ -11,11 +11,14 @@ import { SearchController } from './controllers/search.ts'
 import { SelectionController } from './controllers/selection.ts'
 import { SourcesController } from './controllers/sources.ts'
 import type { ListenerMethod } from './events.ts'
-import { onKeydown } from './keyboard.ts'
+import { type Connection, defaultTimeout } from './http.ts'
+import { leave, onKeydown } from './keyboard.ts'
 import { type ButlerSearchLabels, withDefaults } from './labels.ts'
 import { buildGroups } from './menu.ts'
+import { valuesOf } from './narrowing.ts'
 import type { Palette } from './palette.ts'
 import { styles } from './styles/index.ts'
+import { forgetToken } from './token.ts'
 import { renderChips } from './view/chips.ts'
 import { renderFooter } from './view/footer.ts'
 import { icon } from './view/icons.ts'
@@ -38,12 +41,13 @@ const previewWidth = 900
  * @slot footer - In the footer, after the key hints.
  * @csspart dialog - The panel.
  * @csspart input - The text field.
- * @csspart chip - A category's chip.
+ * @csspart chip - The chip of a category or a filter.
  * @csspart pressed - A chip that is on.
  * @csspart list - The scrolling list.
  * @csspart heading - A group's heading.
  * @csspart option - A row.
  * @csspart active - The highlighted row.
+ * @csspart subtitle - What tells a result from others of its title.
  * @csspart badge - A butler's name.
  * @csspart mark - A match.
  * @csspart notice - What is said beside or in place of the list.
@@ -76,6 +80,8 @@ export class ButlerSearchElement extends LitElement {
     theme: {},
     storageKey: { attribute: 'storage-key' },
     credentials: {},
+    tokenUrl: { attribute: 'token-url' },
+    previewUnlinked: { type: Boolean, attribute: 'preview-unlinked' },
     fetch: { attribute: false },
     commands: { attribute: false },
     labels: { attribute: false },
@@ -105,6 +111,10 @@ export class ButlerSearchElement extends LitElement {
   /** Where localStorage keeps the recent searches; empty to keep none. */
   storageKey: string = defaultStorageKey
   credentials?: RequestCredentials
+  /** A route of the host that answers `{"token": "…"}` for the signed-in user. The token is sent as a bearer token. */
+  tokenUrl?: string
+  /** Choosing a result that has no URL shows its preview, and does not close the palette. */
+  previewUnlinked = false
   /** Replaces the global `fetch`, for instance to add a header. */
   fetch?: Connection['fetch']
   /** The host's own pages and actions. */
@@ -126,6 +136,8 @@ export class ButlerSearchElement extends LitElement {
   readonly #search = new SearchController(this, () => {
     this.#recents.save(this.#entry.text.trim(), this.#entry.typed)
     this.#selection.reveal()
+    // They may have failed for want of a token.
+    if (this.tokenUrl) this.#sources.load()
   })
 
   readonly #palette: Palette = {
@@ -135,10 +147,10 @@ export class ButlerSearchElement extends LitElement {
     search: this.#search,
     selection: this.#selection,
     sources: this.#sources,
-    labels: withDefaults({}),
+    labels: withDefaults({}, false),
+    narrowed: { q: '', terms: [], completions: [] },
   }
 
-  #chosenCategories: string[] = []
   #groups: Group[] = []
   #highlighted: Highlighted = {}
 
@@ -158,34 +170,40 @@ export class ButlerSearchElement extends LitElement {
     this.open = false
     this.#entry.set({ text: '', path: [], chip: undefined })
     this.#recents.commit()
+    if (this.tokenUrl) this.#forgetUser()
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (this.open && (changed.has('open') || changed.has('endpoint'))) this.#sources.load()
+    if (changed.has('tokenUrl')) this.#forgetUser()
+    if (this.open && (changed.has('open') || changed.has('endpoint') || changed.has('tokenUrl'))) this.#sources.load()
     if (!this.open && changed.get('open')) this.hide()
-    this.#palette.labels = withDefaults(this.labels)
+    this.#palette.labels = withDefaults(this.labels, this.#sources.hasButlers)
+    this.#palette.narrowed = this.#entry.narrowed(this.#sources.names)
 
-    const { q, categories, butlers, completions } = this.#entry.narrowed(this.#sources.names)
-    this.#chosenCategories = categories
+    const { q, terms } = this.#palette.narrowed
     this.#search.follow(
       {
         q,
         limit: this.limit,
-        categories: categories.join() || this.categories,
-        butlers: butlers.join(),
+        categories: valuesOf(terms, 'categories').join() || this.categories,
+        butlers: valuesOf(terms, 'butlers').join(),
+        filter: valuesOf(terms, 'filter'),
+        after: valuesOf(terms, 'after').sort().at(-1),
+        before: valuesOf(terms, 'before').sort()[0],
         match: this.match ?? 'smart',
         fresh: this.fresh ? undefined : 'false',
       },
       this.#entry.typed ? (this.debounce ?? defaultDebounce) : 0,
     )
 
-    this.#groups = this.open ? buildGroups(this.#palette, completions) : []
+    this.#groups = this.open ? buildGroups(this.#palette) : []
     const reachable = this.#groups.flatMap(({ stale, options }) => (stale ? [] : options))
     this.#selection.keys = reachable.map(({ key }) => key)
     this.#selection.preferred = reachable.find(({ passive }) => !passive)?.key
     const { active } = this.#selection
     const group = this.#groups.find(({ options }) => options.some(({ key }) => key === active))
     this.#highlighted = { group, option: group?.options.find(({ key }) => key === active) }
+    if (!this.#highlighted.option?.result) this.#selection.showsRecord = false
     // While the next answer loads, the pane keeps what it has, unless another row is highlighted.
     if (!this.#search.loading || active) {
       this.#preview.follow(
@@ -207,10 +225,12 @@ export class ButlerSearchElement extends LitElement {
     const { labels, entry } = palette
     const options = this.#groups.flatMap(group => group.options)
     const count = options.length
+    const { showsRecord } = this.#selection
     const scheme = this.theme === 'light' || this.theme === 'dark' ? this.theme : this.#modal.pageScheme
     return html`
       <div class="reset"><dialog
         part="dialog"
+        class=${showsRecord ? 'record' : ''}
         aria-label=${labels.search}
         .style=${`color-scheme:${scheme || 'inherit'};${this.#modal.style}`}
         @mousedown=${this.#modal.onMousedown}
@@ -237,9 +257,9 @@ export class ButlerSearchElement extends LitElement {
             .value=${entry.text}
             @input=${this.#onInput}
           >
-          <button class="close" tabindex="-1" @click=${this.hide}>${labels.close}<kbd aria-hidden="true">${labels.escapeKey}</kbd></button>
+          <button class="close" tabindex="-1" @click=${() => leave(palette)}>${showsRecord ? labels.back : labels.close}<kbd aria-hidden="true">${labels.escapeKey}</kbd></button>
         </div>
-        ${renderChips(palette, this.#chosenCategories)}
+        ${renderChips(palette)}
         <div class="body">
           <div class="results">
             <div
@@ -265,7 +285,17 @@ export class ButlerSearchElement extends LitElement {
   }
 
   get #hasPreview(): boolean {
-    return innerWidth >= previewWidth && this.#groups.some(({ options }) => options[0]?.result)
+    return (
+      this.#selection.showsRecord ||
+      (innerWidth >= previewWidth && this.#groups.some(({ options }) => options[0]?.result))
+    )
+  }
+
+  /** Another user may have signed in by the next opening, with no page load between. */
+  #forgetUser(): void {
+    forgetToken(this)
+    this.#sources.forget()
+    this.#search.follow({ q: '' }, 0)
   }
 
   #onInput({ target }: Event): void {

@@ -1,24 +1,15 @@
 import type {
-  ErrorResponse,
   MatchMode,
   PreviewResponse,
   SearchResponse,
   SearchResult,
   SourcesResponse,
 } from '../api/contract/answers.ts'
+import { type Connection, readJson, type Refusal } from './http.ts'
+import { tokenFor } from './token.ts'
 
 /** The classic script moves this to its own origin before it registers the element. */
 export const defaults = { endpoint: '/api/search' }
-
-export const defaultTimeout = 10_000
-
-/** How to reach the API. */
-export interface Connection {
-  endpoint?: string
-  credentials?: RequestCredentials
-  timeout?: number
-  fetch?: (url: string, init: RequestInit) => Promise<Response>
-}
 
 export type Request = {
   q: string
@@ -26,6 +17,9 @@ export type Request = {
   offset?: number
   categories?: string
   butlers?: string
+  filter?: string[]
+  after?: string
+  before?: string
   match?: MatchMode
   fresh?: 'false'
 }
@@ -35,31 +29,20 @@ export type Answer = Omit<SearchResponse, 'total'>
 /** A result as the smallest API gives it: with a `snippet`, but no `excerpt` or `highlights`. */
 export type LooseResult = Pick<SearchResult, 'title'> & Partial<SearchResult>
 
-type QueryParameters = Record<string, string | number | undefined>
-
-/** A 4xx answer. Its message is meant for the user, unlike that of any other failure. */
-export class Refusal extends Error {
-  /** Asking again can help with a login that had run out, a request that was slow to arrive, or one too many. */
-  readonly canRetry: boolean
-
-  constructor(status: number, message?: string) {
-    super(message)
-    this.canRetry = [401, 408, 429].includes(status)
-  }
-}
+type QueryParameters = Record<string, string | string[] | number | undefined>
 
 export async function fetchAnswer(connection: Connection, request: Request, signal: AbortSignal): Promise<Answer> {
   const { results, ...rest } = await get<SearchResponse>(connection, '', request, signal)
   // JSON from some other service must not pass for "no results".
   if (!results || Array.isArray(results) || !Object.values(results).every(Array.isArray)) {
-    throw new TypeError('Not a search response')
+    throw new TypeError()
   }
   return { degraded: [], more: [], ...rest, results }
 }
 
 export async function fetchSources(connection: Connection, signal: AbortSignal): Promise<SourcesResponse> {
-  const { categories = [], butlers = [] } = await get<SourcesResponse>(connection, '/sources', {}, signal)
-  return { categories: categories.filter(category => category.name), butlers }
+  const { categories = [], butlers = [], hasButlers } = await get<SourcesResponse>(connection, '/sources', {}, signal)
+  return { categories: categories.filter(category => category.name), butlers, hasButlers }
 }
 
 export function fetchPreview(
@@ -79,8 +62,8 @@ export function pause(milliseconds: number, signal: AbortSignal): Promise<void> 
   })
 }
 
-/** Gives up after the timeout, also when the host's own `fetch` pays no heed to its signal. */
-function get<Body>(
+/** Asks with the user's token, if there is one, and once more with a new one after a 401. */
+async function get<Body>(
   connection: Connection,
   path: string,
   parameters: QueryParameters,
@@ -89,27 +72,17 @@ function get<Body>(
   const url = new URL(connection.endpoint || defaults.endpoint, document.baseURI)
   url.pathname = url.pathname.replace(/\/+$/, '') + path
   for (const [name, value] of Object.entries(parameters)) {
-    if (value) url.searchParams.set(name, `${value}`)
+    if (Array.isArray(value)) for (const each of value) url.searchParams.append(name, each)
+    else if (value) url.searchParams.set(name, `${value}`)
   }
 
-  const late = new AbortController()
-  const timer = setTimeout(() => late.abort(), connection.timeout || defaultTimeout)
-  const stop = AbortSignal.any([signal, late.signal])
-  return new Promise<Partial<Body>>((resolve, reject) => {
-    stop.addEventListener('abort', reject)
-    readJson<Body>(connection, url.href, stop).then(resolve, reject)
-  }).finally(() => clearTimeout(timer))
-}
-
-async function readJson<Body>(
-  { credentials, fetch: send }: Connection,
-  url: string,
-  signal: AbortSignal,
-): Promise<Partial<Body>> {
-  const response = await (send ?? fetch)(url, { signal, credentials: credentials || undefined })
-  if (response.ok) return response.json()
-  if (response.status >= 500) throw new Error(`HTTP ${response.status}`)
-  // A proxy refuses in words of its own.
-  const body: Partial<ErrorResponse> | undefined = await response.json().catch(() => undefined)
-  throw new Refusal(response.status, body?.error?.message)
+  const init = { signal, credentials: connection.credentials || undefined }
+  if (!connection.tokenUrl) return readJson(connection, url, init)
+  const ask = async (token: Promise<string>): Promise<Partial<Body>> =>
+    readJson(connection, url, { ...init, headers: { Authorization: `Bearer ${await token}` } })
+  const token = tokenFor(connection)
+  return ask(token).catch((error: Refusal) => {
+    if (error.status !== 401) throw error
+    return ask(tokenFor(connection, token))
+  })
 }

@@ -23,6 +23,8 @@ type Settings =
 /** What the bare `<butler-search>` tag takes in JSX. It names no framework's types, so that none has to be installed. */
 export interface ButlerSearchAttributes extends Partial<Pick<ButlerSearchElement, Settings>> {
   'storage-key'?: string
+  'token-url'?: string
+  'preview-unlinked'?: boolean
   'onnavigate'?: (event: ButlerSearchNavigateEvent) => void
   'ontoggle'?: (event: ButlerSearchToggleEvent) => void
   'ref'?: { current: ButlerSearchElement | null } | ((element: ButlerSearchElement | null) => void)

@@ -14,7 +14,7 @@ export function onKeydown(event: KeyboardEvent, palette: Palette, highlighted: H
 
   const action =
     event.key === 'Escape'
-      ? () => palette.host.hide()
+      ? () => leave(palette)
       : root.activeElement === input && actionFor(event, palette, highlighted)
   if (!action) return
   event.preventDefault()
@@ -22,9 +22,16 @@ export function onKeydown(event: KeyboardEvent, palette: Palette, highlighted: H
   if (!event.repeat || event.key.startsWith('Arrow')) action()
 }
 
+/** From a record back to the list, and from the list to the page. */
+export function leave({ host, selection }: Palette): void {
+  if (!selection.showsRecord) return host.hide()
+  selection.reveal()
+  host.renderRoot.querySelector('input')?.focus()
+}
+
 function actionFor(
   event: KeyboardEvent,
-  { entry, recents, search, selection }: Palette,
+  { host, entry, recents, search, selection }: Palette,
   { option, group }: Highlighted,
 ): (() => unknown) | false | undefined {
   const { key, shiftKey } = event
@@ -51,6 +58,9 @@ function actionFor(
       selection.move(key === 'ArrowUp' ? -1 : 1)
     }
   }
-  if (key === 'Tab') return option?.key.startsWith('filter') && choose
+  if (key === 'Tab') {
+    const completion = host.shadowRoot?.getElementById(option?.key.startsWith('filter') ? option.key : 'filter-0')
+    return completion ? () => completion.click() : false
+  }
   return key === 'Backspace' && !entry.text && (() => entry.set({ path: entry.path.slice(0, -1), chip: undefined }))
 }

@@ -13,11 +13,13 @@ export interface ButlerSearchLabels {
   unfinished: string
   /** Shown when the request failed. */
   error: string
+  /** Shown under it when `token-url` gave no token. */
+  noToken: string
   retry: string
   close: string
   /** The heading of commands that have no group. */
   commands: string
-  /** Names the chips, and heads the completions of `in:` and `@`. */
+  /** Names the chips, and heads the completions of `in:`, `@` and filters. */
   filters: string
   /** The chip for every category. */
   all: string
@@ -50,18 +52,20 @@ export interface ButlerSearchLabels {
   partial: string
   /** Shown when the search ran out of time before it had tried everything. */
   incomplete: string
-  /** Shown when sources gave no answer; `sources` reads like `health (Sessions, Research)`. */
+  /** Shown for a word such as `after:2026-02-30`. */
+  impossibleDate: (word: string) => string
+  /** Shown when sources gave no answer; `sources` reads like `health (Sessions, Research)`, or with no butlers `Orders`. */
   degraded: (sources: string) => string
 }
 
-const defaultLabels: ButlerSearchLabels = {
+const defaultLabels: Omit<ButlerSearchLabels, 'start'> = {
   search: 'Search',
-  start: 'Start typing to search across all butlers...',
   recent: 'Recent searches',
   loading: 'Searching...',
   empty: 'No results found',
   unfinished: 'The search did not finish',
   error: 'Search failed',
+  noToken: 'Could not check that you are signed in.',
   retry: 'Retry',
   close: 'Close',
   commands: 'Commands',
@@ -85,11 +89,13 @@ const defaultLabels: ButlerSearchLabels = {
   best: category => `Best match in ${category}`,
   partial: 'No result has every word. These have some.',
   incomplete: 'Only the closest matches were searched.',
+  impossibleDate: word => `${word} is not a date (YYYY-MM-DD), so it is searched as text.`,
   degraded: sources => `Results may be missing. No answer from ${sources}.`,
 }
 
 /** The defaults, but for the labels that the host gives a value. */
-export function withDefaults(labels: Partial<ButlerSearchLabels> | undefined): ButlerSearchLabels {
+export function withDefaults(labels: Partial<ButlerSearchLabels> | undefined, hasButlers: boolean): ButlerSearchLabels {
   const given = Object.entries(labels ?? {}).filter(([, label]) => label != null)
-  return { ...defaultLabels, ...Object.fromEntries(given) }
+  const start = `Start typing to search${hasButlers ? ' across all butlers' : ''}...`
+  return { ...defaultLabels, start, ...Object.fromEntries(given) }
 }

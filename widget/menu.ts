@@ -3,6 +3,7 @@ import type { SearchResult } from '../api/contract/answers.ts'
 import { type CommandMatch, matchCommands } from './commands.ts'
 import { navigateEvent } from './events.ts'
 import { followable, opensElsewhere, withBase } from './link.ts'
+import { complete } from './narrowing.ts'
 import { keyOf, type Row } from './paging.ts'
 import type { Host, Palette } from './palette.ts'
 import type { Group, Option } from './view/list.ts'
@@ -11,15 +12,20 @@ import { commandRow, plainRow, resultRow } from './view/rows.ts'
 /** So many commands stand above a search's results. */
 const commandsBesideResults = 4
 
-const optionsByResults = new WeakMap<SearchResult[], { base?: string; colors?: object; options: Option[] }>()
+const optionsByResults = new WeakMap<
+  SearchResult[],
+  { base?: string; colors?: object; hasButlers: boolean; options: Option[] }
+>()
 
 /** What the list offers, and what choosing each row does. What needs no request comes first. */
-export function buildGroups(palette: Palette, completions: string[]): Group[] {
-  const { entry, labels } = palette
-  const completionOptions = completions.map((filter, index): Option => ({
+export function buildGroups(palette: Palette): Group[] {
+  const { entry, labels, narrowed } = palette
+  const completionOptions = narrowed.completions.map((filter, index): Option => ({
     key: `filter-${index}`,
     content: plainRow('tag', filter),
-    choose: () => entry.set({ text: entry.text.replace(/\S*$/, () => `${filter} `) }),
+    // The start of a filter's name is as likely to be a word to search for.
+    passive: filter.endsWith(':'),
+    choose: () => entry.set({ text: complete(entry.text, filter) }),
   }))
   return [
     { label: labels.recent, options: entry.text.trim() || entry.parent ? [] : recentOptions(palette) },
@@ -68,7 +74,7 @@ function commandOption({ host, entry }: Palette, { command, parents }: CommandMa
   const path = [...entry.path, ...parents.map(parent => parent.id), id]
   if (children) return { choose: () => entry.set({ text: '', path }) }
   const run = (): unknown => host.updateComplete.then(() => command.run?.(command))
-  if (url) return link(host, { id, title, url, category: 'commands' } as SearchResult, run)
+  if (url) return link(host, { id, title, url, category: 'commands' } as SearchResult, { afterwards: run })
   return {
     choose: () => {
       host.hide()
@@ -115,31 +121,40 @@ function withBestOnTop(groups: Group[], { search, labels }: Palette): Group[] {
 }
 
 /** The same array for the same results, so that an arrow key does not work out hundreds of rows again. */
-function resultOptions({ host, entry, recents }: Palette, found: Row[], keyAt: (index: number) => string): Option[] {
+function resultOptions(
+  { host, entry, recents, selection, sources: { hasButlers } }: Palette,
+  found: Row[],
+  keyAt: (index: number) => string,
+): Option[] {
   const { base, colors } = host
   const known = optionsByResults.get(found)
-  if (known && known.base === base && known.colors === colors) return known.options
+  if (known && known.base === base && known.colors === colors && known.hasButlers === hasButlers) return known.options
 
   const options = found.map((result, index): Option => {
-    const { href, choose } = link(host, result)
+    const key = keyAt(index)
+    const { href, choose } = link(host, result, { showRecord: () => selection.showRecord(key) })
     const saveAndChoose = (click: MouseEvent): void => {
       recents.save(entry.text.trim(), entry.typed)
       recents.commit()
       choose(click)
     }
     return {
-      key: keyAt(index),
+      key,
       result,
       href,
-      content: guard([result, colors], () => resultRow(result, colors)),
+      content: guard([result, colors, hasButlers], () => resultRow(result, colors, hasButlers)),
       choose: saveAndChoose,
     }
   })
-  optionsByResults.set(found, { base, colors, options })
+  optionsByResults.set(found, { base, colors, hasButlers, options })
   return options
 }
 
-function link(host: Host, result: SearchResult, afterwards?: () => unknown): Pick<Option, 'href' | 'choose'> {
+function link(
+  host: Host,
+  result: SearchResult,
+  { afterwards, showRecord }: { afterwards?: () => unknown; showRecord?: () => void },
+): Pick<Option, 'href' | 'choose'> {
   const url = followable(result.url)
   const href = url ? withBase(url, host.base) : undefined
   return {
@@ -147,7 +162,10 @@ function link(host: Host, result: SearchResult, afterwards?: () => unknown): Pic
     choose: click => {
       if (href && opensElsewhere(click)) return
       click.preventDefault()
-      if (host.dispatchEvent(navigateEvent({ url, result })) && href) location.assign(href)
+      if (host.dispatchEvent(navigateEvent({ url, result }))) {
+        if (href) location.assign(href)
+        else if (showRecord && host.previewUnlinked) return showRecord()
+      }
       host.hide()
       afterwards?.()
     },

@@ -6,11 +6,13 @@ import type { SearchController } from './controllers/search.ts'
 import type { SelectionController } from './controllers/selection.ts'
 import type { SourcesController } from './controllers/sources.ts'
 import type { ButlerSearchLabels } from './labels.ts'
+import type { Narrowed } from './narrowing.ts'
 
 /** What the list and the views use of the element. */
 export interface Host extends LitElement {
   base?: string
   categories?: string
+  previewUnlinked?: boolean
   commands?: ButlerSearchCommand[]
   colors?: Record<string, string>
   hide(): void
@@ -25,4 +27,6 @@ export interface Palette {
   selection: SelectionController
   sources: SourcesController
   labels: ButlerSearchLabels
+  /** The entry, taken apart. */
+  narrowed: Narrowed
 }

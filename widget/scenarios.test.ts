@@ -89,7 +89,7 @@ describe('Command palette with Cmd+K', () => {
   it('Empty recent searches shows placeholder', async () => {
     const palette = await mount()
     await palette.show()
-    expect(palette.visibleText()).to.contain('Start typing to search across all butlers...')
+    await until(() => palette.visibleText().includes('Start typing to search across all butlers...'))
   })
 
   it('Debounced API call on input', async () => {

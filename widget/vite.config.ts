@@ -2,27 +2,41 @@ import { fileURLToPath } from 'node:url'
 import minifyTemplates from '@lit-labs/rollup-plugin-minify-html-literals'
 import { defineConfig } from 'vite'
 import { asciiOnly } from './build/ascii-only.ts'
+import { privateNames } from './build/private-names.ts'
 
 /**
  * Lit registers itself on `globalThis`, where a page's own Lit would warn of two versions. Inside the script that name
- * is an object that keeps Lit's own entries to itself, and stands for the window in all else.
+ * is an object of its own, with the two things that Lit reads from the window.
  */
 const OWN_GLOBALS = `const litPropertyMetadata = new WeakMap();
-const globalThis = new Proxy({ litPropertyMetadata }, {
-  get: (own, name) => (/(Versions|Metadata)$/.test(name) ? own : window)[name],
-  set: (own, name, value) => Reflect.set(/(Versions|Metadata)$/.test(name) ? own : window, name, value),
-});`
+const globalThis = { ShadowRoot, trustedTypes: window.trustedTypes, litPropertyMetadata };`
 
 // Builds the classic script. The package's imports are built by unbuild.
 export default defineConfig({
   root: fileURLToPath(new URL('..', import.meta.url)),
   publicDir: false,
-  plugins: [minifyTemplates({ failOnError: true }), asciiOnly()],
+  plugins: [
+    minifyTemplates({ failOnError: true, options: { minifyOptions: { removeAttributeQuotes: true } } }),
+    asciiOnly(),
+  ],
+  // The imports also load on a server. The script does not.
+  define: { 'typeof window': '"object"', 'typeof document': '"object"', 'typeof navigator': '"object"' },
   build: {
     target: 'es2022',
     // After rolldown's own minifier, it takes off another hundredth.
     minify: 'terser',
-    terserOptions: { ecma: 2020, compress: { passes: 3 } },
+    terserOptions: {
+      ecma: 2020,
+      compress: {
+        passes: 3,
+        keep_fargs: false,
+        pure_getters: true,
+        unsafe: true,
+        unsafe_arrows: true,
+        unsafe_methods: true,
+      },
+      mangle: { properties: { builtins: true, regex: privateNames } },
+    },
     emptyOutDir: false,
     modulePreload: false,
     rolldownOptions: {

@@ -1,6 +1,6 @@
 import type { ReactiveControllerHost } from 'lit'
 import type { ButlerSearchCommand } from '../commands.ts'
-import { type Names, narrow, type Narrowed } from '../narrowing.ts'
+import { type Names, narrow, type Narrowed, valuesOf } from '../narrowing.ts'
 
 /** What the user has entered: the text, a category's chip, and the commands that were gone into. */
 export class EntryController {
@@ -36,7 +36,10 @@ export class EntryController {
 
   narrowed(known: Names): Narrowed {
     const found = narrow(this.commandText === undefined ? this.text : '', known)
-    return found.categories.length || !this.chip ? found : { ...found, categories: [this.chip] }
+    if (this.chip && !valuesOf(found.terms, 'categories').length) {
+      found.terms.push({ word: '', parameter: 'categories', value: this.chip })
+    }
+    return found
   }
 
   set(change: Partial<Pick<EntryController, 'text' | 'chip' | 'path' | 'typed'>>): void {

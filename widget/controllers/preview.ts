@@ -1,8 +1,9 @@
-import { Task } from '@lit/task'
 import type { LitElement, ReactiveController } from 'lit'
 import type { PreviewResponse, SearchResult } from '../../api/contract/answers.ts'
-import { type Connection, fetchPreview, pause } from '../client.ts'
+import { fetchPreview, pause } from '../client.ts'
+import type { Connection } from '../http.ts'
 import type { Row } from '../paging.ts'
+import { Latest } from './latest.ts'
 
 /** An arrow key that is held down passes a row in less. */
 const restMilliseconds = 80
@@ -12,23 +13,15 @@ export class PreviewController implements ReactiveController {
   /** The result that the pane is for. */
   result?: Row
 
-  readonly #host: LitElement
-  readonly #task: Task<[result: SearchResult | undefined, q: string], void>
-  readonly #fetched = new WeakMap<SearchResult, Partial<PreviewResponse>>()
+  readonly #host: LitElement & Connection
+  readonly #latest: Latest
+  readonly #fetched = new WeakMap<SearchResult, Partial<PreviewResponse> | undefined>()
   #scrolledFor?: object
 
   constructor(host: LitElement & Connection) {
     this.#host = host
     host.addController(this)
-    this.#task = new Task(host, {
-      autoRun: false,
-      // A failure is not shown: the pane keeps the result's excerpt.
-      task: async ([result, q], { signal }) => {
-        if (!result || this.#fetched.has(result)) return
-        await pause(restMilliseconds, signal)
-        this.#fetched.set(result, await fetchPreview(host, result, q, signal))
-      },
-    })
+    this.#latest = new Latest(host)
   }
 
   get details(): Partial<PreviewResponse> | undefined {
@@ -36,7 +29,17 @@ export class PreviewController implements ReactiveController {
   }
 
   follow(result: SearchResult | undefined, q: string): void {
-    if (result !== this.result) void this.#task.run([(this.result = result), q])
+    if (result === this.result) return
+    this.result = result
+    if (!result || this.details) return this.#latest.cancel()
+    void this.#latest.run(
+      async signal => {
+        await pause(restMilliseconds, signal)
+        return fetchPreview(this.#host, result, q, signal)
+      },
+      // A failure is not shown: the pane keeps the result's excerpt.
+      details => this.#fetched.set(result, details),
+    )
   }
 
   /** Each new preview starts with its first match in view. */

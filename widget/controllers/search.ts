@@ -1,7 +1,9 @@
-import { initialState, Task, TaskStatus } from '@lit/task'
 import type { ReactiveControllerHost } from 'lit'
-import { type Answer, type Connection, fetchAnswer, pause, Refusal, type Request } from '../client.ts'
+import { type Answer, fetchAnswer, pause, type Request } from '../client.ts'
+import { type Connection, Refusal } from '../http.ts'
 import { maxLimit, type Page, pageOf, Paging } from '../paging.ts'
+import { NoToken } from '../token.ts'
+import { Latest } from './latest.ts'
 
 /** What the API gives of each category when it is not told. */
 const defaultLimit = 5
@@ -10,6 +12,7 @@ export interface Failure {
   /** The API's own words, if it refused the request. */
   message?: string
   canRetry: boolean
+  lacksToken?: boolean
 }
 
 /** The life of a search: wait, ask, answer, and further pages. Each new one cancels the last. */
@@ -22,9 +25,8 @@ export class SearchController {
   pages = new Map<string, Paging>()
 
   readonly #host: ReactiveControllerHost & Connection
-  readonly #task: Task<[delay: number], Answer>
-  /** Cancels the further pages of the answer. */
-  #pagesAbort = new AbortController()
+  readonly #onAnswer: () => void
+  readonly #latest: Latest
   /** How many rows the user has asked for with "Show more". It holds until the search is another one. */
   readonly #expanded = new Map<string, number>()
   #key?: string
@@ -32,29 +34,13 @@ export class SearchController {
 
   constructor(host: ReactiveControllerHost & Connection, onAnswer: () => void) {
     this.#host = host
-    this.#task = new Task(host, {
-      autoRun: false,
-      task: async ([delay], { signal }) => {
-        this.#waiting = delay > 0
-        if (!this.request.q) return initialState
-        if (delay > 0) await pause(delay, signal)
-        this.#waiting = false
-        const limit = this.#expanded.size
-          ? Math.min(Math.max(...this.#expanded.values()), maxLimit)
-          : this.request.limit
-        return fetchAnswer(host, { ...this.request, limit }, signal)
-      },
-      onComplete: answer => {
-        this.#show(answer)
-        onAnswer()
-      },
-      onError: () => this.#show(undefined),
-    })
+    this.#onAnswer = onAnswer
+    this.#latest = new Latest(host)
   }
 
   /** True from the keystroke to the answer. */
   get loading(): boolean {
-    return this.request.q !== '' && this.#task.status === TaskStatus.PENDING
+    return this.#latest.pending
   }
 
   get paging(): boolean {
@@ -77,8 +63,8 @@ export class SearchController {
 
   /** Set when the search, or a further page of it, failed. */
   get failure(): Failure | undefined {
-    const { status, error } = this.#task
-    if (status === TaskStatus.ERROR) return error instanceof Refusal ? error : { canRetry: true }
+    const { error } = this.#latest
+    if (error) return error instanceof Refusal ? error : { canRetry: true, lacksToken: error instanceof NoToken }
     return this.#failedCategories.length ? { canRetry: true } : undefined
   }
 
@@ -118,9 +104,22 @@ export class SearchController {
   }
 
   #run(delay: number): void {
-    this.#pagesAbort.abort()
-    this.#pagesAbort = new AbortController()
-    void this.#task.run([delay])
+    if (!this.request.q) return this.#latest.cancel()
+    this.#waiting = delay > 0
+    void this.#latest.run(
+      async signal => {
+        if (delay > 0) await pause(delay, signal)
+        this.#waiting = false
+        const limit = this.#expanded.size
+          ? Math.min(Math.max(...this.#expanded.values()), maxLimit)
+          : this.request.limit
+        return fetchAnswer(this.#host, { ...this.request, limit }, signal)
+      },
+      answer => {
+        this.#show(answer)
+        if (answer) this.#onAnswer()
+      },
+    )
   }
 
   #show(answer: Answer | undefined): void {
@@ -136,7 +135,7 @@ export class SearchController {
 
   async #fill(category: string): Promise<void> {
     const paging = this.pages.get(category)!
-    const { signal } = this.#pagesAbort
+    const { signal } = this.#latest
     Object.assign(paging, { loading: true, failed: false })
     this.#host.requestUpdate()
     try {
@@ -158,7 +157,7 @@ export class SearchController {
     const lacking = (list: Answer['degraded']): number => list.filter(source => source.category === category).length
     const isPartial =
       lacking(answer.degraded) > lacking(degraded) || (answer.incomplete && !this.unfinished && !page.hasMore)
-    if (isPartial) throw new Error('The page is not whole')
+    if (isPartial) throw new Error()
     return page
   }
 }

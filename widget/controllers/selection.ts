@@ -6,6 +6,8 @@ export class SelectionController implements ReactiveController {
   keys: string[] = []
   /** The one that is highlighted until the user moves to another. */
   preferred?: string
+  /** The highlighted result's preview stands in place of the list, until the next `choose`. */
+  showsRecord = false
 
   readonly #host: LitElement
   #chosen?: string
@@ -29,7 +31,13 @@ export class SelectionController implements ReactiveController {
   choose(key?: string, scroll = true): void {
     this.#chosen = key
     this.#needsScroll = scroll
+    this.showsRecord = false
     this.#host.requestUpdate()
+  }
+
+  showRecord(key: string): void {
+    this.choose(key)
+    this.showsRecord = true
   }
 
   /** Keeps the highlight where it is, and brings it into view. */
@@ -51,7 +59,11 @@ export class SelectionController implements ReactiveController {
   }
 
   hostUpdated(): void {
-    if (this.#needsScroll) this.activeElement?.scrollIntoView({ block: 'nearest' })
+    if (this.#needsScroll) {
+      // With the focus, the record is read out and scrolls by keyboard, and a phone's keyboard makes way.
+      if (this.showsRecord) this.#host.renderRoot.querySelector<HTMLElement>('.preview')?.focus()
+      else this.activeElement?.scrollIntoView({ block: 'nearest' })
+    }
     this.#needsScroll = false
   }
 }

@@ -1,8 +1,9 @@
-import { Task, TaskStatus } from '@lit/task'
 import type { ReactiveControllerHost } from 'lit'
 import type { Category, SourcesResponse } from '../../api/contract/answers.ts'
-import { type Connection, fetchSources } from '../client.ts'
+import { fetchSources } from '../client.ts'
+import type { Connection } from '../http.ts'
 import type { Names } from '../narrowing.ts'
+import { Latest } from './latest.ts'
 
 const builtInIcons = new Map([
   ['sessions', 'clock'],
@@ -16,29 +17,49 @@ const builtInIcons = new Map([
 /** The order, labels and icons of the categories: the API's once it has told them, and a fair guess until then. */
 export class SourcesController {
   readonly #host: Connection & { categories?: string }
-  readonly #task: Task<[], SourcesResponse>
+  readonly #latest: Latest
   #endpoint?: string
+  #answer?: SourcesResponse
 
   constructor(host: ReactiveControllerHost & Connection) {
     this.#host = host
-    this.#task = new Task(host, { autoRun: false, task: (_, { signal }) => fetchSources(host, signal) })
+    this.#latest = new Latest(host)
   }
 
   /** Asks once for each endpoint, and again after a failure. */
   load(): void {
-    const { status } = this.#task
-    const asked = status === TaskStatus.PENDING || status === TaskStatus.COMPLETE
-    if (asked && this.#endpoint === this.#host.endpoint) return
+    if ((this.#latest.pending || this.#answer) && this.#endpoint === this.#host.endpoint) return
     this.#endpoint = this.#host.endpoint
-    void this.#task.run([])
+    this.#answer = undefined
+    void this.#latest.run(
+      signal => fetchSources(this.#host, signal),
+      answer => (this.#answer = answer),
+    )
+  }
+
+  /** What one user may search is not for the next one to see. */
+  forget(): void {
+    this.#latest.cancel()
+    this.#answer = undefined
+  }
+
+  /** False until the API has answered, so that an application's users never see Butlers' words. */
+  get hasButlers(): boolean {
+    if (this.#answer) return this.#answer.hasButlers !== false
+    // Butlers' own API may have no such route.
+    return Boolean(this.#latest.error) && !this.#host.tokenUrl
   }
 
   /** What a search can be narrowed to: never more than the host's `categories` allows. */
   get names(): Names {
-    const { categories = [], butlers = [] } = this.#task.value ?? {}
+    const { categories = [], butlers = [] } = this.#answer ?? {}
     const allowed = this.#host.categories?.toLowerCase().match(/[^,\s]([^,]*[^,\s])?/g)
-    const names = categories.map(({ name }) => name)
-    return { categories: names.filter(name => allowed?.includes(name.toLowerCase()) ?? true), butlers }
+    const searched = categories.filter(({ name }) => allowed?.includes(name.toLowerCase()) ?? true)
+    return {
+      categories: searched.map(({ name }) => name),
+      butlers: this.hasButlers ? butlers : [],
+      filters: searched.flatMap(({ filters = [] }) => filters),
+    }
   }
 
   /** `names` in display order. Those that the API did not list come last, as they were. */
@@ -47,7 +68,7 @@ export class SourcesController {
   }
 
   describe(name: string): Category {
-    const listed = this.#task.value?.categories.find(category => category.name === name)
+    const listed = this.#answer?.categories.find(category => category.name === name)
     return { name, label: listed?.label || humanise(name), icon: listed?.icon || (builtInIcons.get(name) ?? 'table') }
   }
 }

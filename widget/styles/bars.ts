@@ -1,4 +1,4 @@
-import { css } from 'lit'
+import { css } from './css.ts'
 
 /** The input, the chips and the footer. */
 export const barStyles = css`

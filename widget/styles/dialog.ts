@@ -1,4 +1,4 @@
-import { css } from 'lit'
+import { css } from './css.ts'
 
 /** The theme and the panel. Variables that start with `--_` are private. */
 export const dialogStyles = css`

@@ -1,4 +1,4 @@
-import { css } from 'lit'
+import { css } from './css.ts'
 
 export const listStyles = css`
   .results {
@@ -66,15 +66,15 @@ export const listStyles = css`
     background: var(--_tint);
   }
 
-  .more {
+  .more,
+  .cut-off {
     padding: 4px 10px;
+  }
+
+  .more {
     color: var(--_accent);
     font-size: 12px;
     cursor: pointer;
-  }
-
-  .cut-off {
-    padding: 4px 10px;
   }
 
   :dir(rtl) > :is([data-icon='next'], [data-icon='arrow']) {
@@ -110,6 +110,7 @@ export const listStyles = css`
     white-space: nowrap;
   }
 
+  .subtitle,
   .excerpt {
     width: 100%;
     color: var(--_muted);

@@ -1,4 +1,4 @@
-import { css } from 'lit'
+import { css } from './css.ts'
 
 /** A notice is `alone` when it stands in for the list, and `aside` when there are rows. */
 export const noticeStyles = css`

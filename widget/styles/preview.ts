@@ -1,4 +1,4 @@
-import { css } from 'lit'
+import { css } from './css.ts'
 
 export const previewStyles = css`
   .preview {
@@ -9,6 +9,17 @@ export const previewStyles = css`
     overflow: auto;
     overflow-wrap: anywhere;
     font-size: 13px;
+  }
+
+  /* A record that was chosen has the list's room, and the list's keys do not work on it. */
+  .record .preview {
+    width: 100%;
+    border: 0;
+    outline: 0;
+  }
+
+  .record :is(.results, .chips, .hints) {
+    display: none;
   }
 
   .preview .notice {

@@ -1,7 +1,8 @@
 import { fixture, nextFrame, waitUntil } from '@open-wc/testing'
 import { emulateMedia, resetMouse, sendKeys, sendMouse, setViewport } from '@web/test-runner-commands'
 import sinon from 'sinon'
-import '../index.ts'
+// The built script, whose shortened property names are then tested too.
+import '/assets/butler-search.js'
 
 export const STORAGE_KEY = 'butlers:recent-searches'
 
@@ -58,6 +59,19 @@ export const SOURCES = {
   butlers: ['general', 'health', 'home'],
 }
 
+/** An application with no butlers. */
+export const SHOP = {
+  categories: [
+    {
+      name: 'orders',
+      filters: [{ name: 'status', values: ['paid', 'pending', 'On hold'] }, { name: 'customer_id.country' }],
+    },
+    { name: 'customers', filters: [{ name: 'city' }, { name: 'status', values: ['paid', 'vip'] }] },
+  ],
+  butlers: ['public'],
+  hasButlers: false,
+}
+
 export function until(condition) {
   return waitUntil(condition, String(condition), { timeout: 10_000, interval: 10 })
 }
@@ -97,12 +111,15 @@ export async function showing(found, options) {
   return palette
 }
 
+const asResponse = body => (body instanceof Response ? body : Response.json(body))
+
 /** A palette on a page. `respond` gives a body, a Response or a promise of either, for a query. */
 export async function mount({
   attributes = 'debounce="0"',
   respond = () => MORNING,
   sources,
   preview,
+  token,
   commands,
   page = '',
   slots = '',
@@ -112,20 +129,23 @@ export async function mount({
   const requests = []
   const sourcesRequests = []
   const previewRequests = []
+  const tokenRequests = []
   element.commands = commands
   element.fetch = async (address, init) => {
     const url = new URL(address)
+    if (url.pathname === '/token') return asResponse(await token(tokenRequests.push(init)))
     if (url.pathname.endsWith('/sources')) {
       sourcesRequests.push(url)
-      return sources ? Response.json(await sources) : new Response('', { status: 404 })
+      return sources
+        ? asResponse(await (typeof sources === 'function' ? sources(init) : sources))
+        : new Response('', { status: 404 })
     }
     if (url.pathname.endsWith('/preview')) {
       previewRequests.push({ ...Object.fromEntries(url.searchParams), ...init })
       return preview ? Response.json(await preview(url.searchParams.get('id'))) : new Response('', { status: 404 })
     }
     requests.push({ url, q: url.searchParams.get('q'), ...init })
-    const body = await respond(url.searchParams.get('q'), url.searchParams)
-    return body instanceof Response ? body : Response.json(body)
+    return asResponse(await respond(url.searchParams.get('q'), url.searchParams, init))
   }
   await element.updateComplete
   const $ = selector => element.shadowRoot.querySelector(selector)
@@ -141,6 +161,7 @@ export async function mount({
     requests,
     sourcesRequests,
     previewRequests,
+    tokenRequests,
     /** The last search's parameters, but for `match` and `fresh`. */
     asked: () =>
       Object.fromEntries([...requests.at(-1).url.searchParams].filter(([name]) => !['match', 'fresh'].includes(name))),

@@ -8,7 +8,28 @@ export type MarkedText = string[]
 const maxLead = 40
 const keptLead = 30
 
-/** The two lines of a result. There is no excerpt when it would only repeat the title. */
+/** The lines of a row. An excerpt that is one of the subtitle's parts is marked there, and not repeated. */
+export function rowText(result: LooseResult): { title: MarkedText; subtitle?: MarkedText; excerpt?: MarkedText } {
+  const { title, excerpt } = resultText(result)
+  const subtitle = subtitleOf(result)
+  if (!subtitle) return { title, excerpt }
+  const at = result.excerpt ? ` · ${subtitle} · `.indexOf(` · ${result.excerpt} · `) : -1
+  if (at < 0) return { title, subtitle: [subtitle], excerpt }
+  return {
+    title,
+    subtitle: mark(
+      subtitle,
+      result.highlights?.excerpt.map(([start, end]) => [at + start, at + end]),
+    ),
+  }
+}
+
+/** A source with no subtitle of its own gives `butler / category`, which the badge and the heading already say. */
+export function subtitleOf({ subtitle, butler }: LooseResult): string | undefined {
+  return subtitle?.startsWith(`${butler} / `) ? undefined : subtitle
+}
+
+/** The title and the excerpt. There is no excerpt when it would only repeat the title. */
 export function resultText(result: LooseResult): { title: MarkedText; excerpt?: MarkedText } {
   const title = mark(result.title ?? '', result.highlights?.title)
   const excerpt =

@@ -43,15 +43,21 @@ function describe(palette: Palette, count: number): Notice {
     entry,
     recents,
     labels,
+    narrowed: { impossibleDate },
   } = palette
   // It stays above the dimmed results, or they would move.
-  const detail = answer?.corrected
-    ? labels.corrected(answer.corrected)
-    : partial
-      ? labels.partial
-      : answer?.incomplete && labels.incomplete
+  const detail = impossibleDate
+    ? labels.impossibleDate(impossibleDate)
+    : answer?.corrected
+      ? labels.corrected(answer.corrected)
+      : partial
+        ? labels.partial
+        : answer?.incomplete && labels.incomplete
   if (loading) return { state: 'loading', message: labels.loading, detail }
-  if (failure) return { state: 'error', message: labels.error, detail: failure.message, canRetry: failure.canRetry }
+  if (failure) {
+    const cause = failure.lacksToken ? labels.noToken : failure.message
+    return { state: 'error', message: labels.error, detail: cause, canRetry: failure.canRetry }
+  }
   if (!answer && entry.commandText === undefined && !(count && entry.text)) {
     return { state: 'start', message: count && recents.queries.length ? '' : labels.start }
   }
@@ -65,12 +71,15 @@ function describe(palette: Palette, count: number): Notice {
     : { state: count ? 'results' : 'empty', message, detail }
 }
 
-/** `health (Sessions, Research), general (State)` */
+/** `health (Sessions, Research), general (State)`, or with no butlers `Orders, Customers` */
 function nameDegraded({ search, sources, labels }: Palette): string {
   const butlers = new Map<string, Set<string>>()
   for (const { butler, category } of search.answer?.degraded ?? []) {
     const label = labels.category(sources.describe(category).label, category)
-    butlers.set(butler, (butlers.get(butler) ?? new Set<string>()).add(label))
+    const owner = sources.hasButlers ? butler : ''
+    butlers.set(owner, (butlers.get(owner) ?? new Set<string>()).add(label))
   }
-  return [...butlers].map(([butler, categories]) => `${butler} (${[...categories].join(', ')})`).join(', ')
+  return [...butlers]
+    .flatMap(([butler, categories]) => (butler ? `${butler} (${[...categories].join(', ')})` : [...categories]))
+    .join(', ')
 }

@@ -3,17 +3,22 @@ import type { CommandMatch } from '../commands.ts'
 import type { Row } from '../paging.ts'
 import { badgeColor } from './badge-color.ts'
 import { icon } from './icons.ts'
-import { mark, type MarkedText, resultText } from './marked-text.ts'
+import { mark, type MarkedText, rowText } from './marked-text.ts'
 import { shortTime } from './short-time.ts'
 
-export function resultRow(result: Row, colors: Record<string, string> | undefined): TemplateResult {
-  const { title, excerpt } = resultText(result)
+export function resultRow(
+  result: Row,
+  colors: Record<string, string> | undefined,
+  hasButlers: boolean,
+): TemplateResult {
+  const { title, subtitle, excerpt } = rowText(result)
   const time = shortTime(result)
   return html`
     <span class="title" dir="auto">${marked(title)}</span>
     ${time && html`<time dir="auto" datetime=${result.date ?? result.time}>${time}</time>`}
-    ${badge(result.butler, colors)}
+    ${hasButlers ? badge(result.butler, colors) : nothing}
     ${result.alsoIn && html`<bdi class="also" title=${result.alsoIn.join(', ')}>+${result.alsoIn.length}</bdi>`}
+    ${subtitle && html`<span class="subtitle" part="subtitle" dir="auto">${marked(subtitle)}</span>`}
     ${excerpt && html`<span class="excerpt" dir="auto">${marked(excerpt)}</span>`}
   `
 }
