@@ -1,26 +1,26 @@
-// The package as it is published: packed, then unpacked in a project that has only its required dependencies.
+// The package as it is published: packed, then installed by npm with only its required dependencies.
 import { execFileSync } from 'node:child_process'
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { expect, test } from 'vitest'
+import { build } from 'esbuild'
+import { beforeAll, describe, expect, test } from 'vitest'
 import manifest from '../package.json'
 import { packagePath } from '../api/package-path.ts'
 import { runCommand, startServer } from '../api/testing/command.ts'
+import { createDatabase } from '../api/testing/database.ts'
 import { butlerFiles, createFolder } from '../api/testing/files.ts'
+import { codeBlock, createClone, installByReadme, projectWith, runSteps } from './testing/installing.ts'
 
-const [{ files: published }] = JSON.parse(execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts']))
+let installed, db
 
-function install(files, extras = []) {
-  const cwd = createFolder({ 'package.json': '{"type": "module"}', ...files })
-  const home = join(cwd, 'node_modules/butler-search')
-  for (const { path } of published) cpSync(packagePath(path), join(home, path))
-  for (const name of [...Object.keys(manifest.dependencies), ...extras]) {
-    mkdirSync(dirname(join(cwd, 'node_modules', name)), { recursive: true })
-    symlinkSync(packagePath(`node_modules/${name}`), join(cwd, 'node_modules', name))
-  }
-  return { cwd, program: join(home, manifest.bin['butler-search']) }
-}
+beforeAll(async () => {
+  ;[installed, db] = await Promise.all([installByReadme(), createDatabase()])
+  await db.sql(`CREATE TABLE products (id serial PRIMARY KEY, name text, description text);
+    INSERT INTO products (name, description) VALUES ('Walnut sofa', 'Seats three'), ('Brass lamp', 'For reading')`)
+})
+
+const install = (files, extras) => projectWith(installed, files, extras)
 
 async function runScript(source, extras) {
   const { cwd } = install({ 'script.js': source }, extras)
@@ -37,7 +37,7 @@ test('custom-elements.json ships, and is what the source gives', () => {
   const folder = createFolder({})
   execFileSync('npm', ['run', 'manifest', '--', '--outdir', relative(packagePath('.'), folder)], { timeout: 60_000 })
   expect(shipped).toBe(readFileSync(join(folder, manifest.customElements), 'utf8'))
-  expect(published.map(({ path }) => path)).toContain(manifest.customElements)
+  expect(readdirSync(join(installed, 'node_modules/butler-search'))).toContain(manifest.customElements)
 })
 
 test('the element and the API import on a server, without React or PGlite', async () => {
@@ -63,15 +63,21 @@ test('the React component renders on a server', async () => {
   ).toMatch(/^<butler-search/)
 })
 
-test('all three imports have types', async () => {
+test("all three imports have types, which get along with a host's own Lit", async () => {
   const { cwd } = install(
     {
       'use.tsx': `
+      import 'lit'
       import 'butler-search'
       import { createApp, createSearch } from 'butler-search/api'
       import { ButlerSearch } from 'butler-search/react'
       document.querySelector('butler-search')?.show('alice')
       createApp(createSearch()).fetch(new Request('/'))
+      createApp(createSearch({ config: { sources: [{ category: 'a', table: 'a', id: 'id', title: 'a', fields: ['b'] }] } }), { base: '/a' })
+      // @ts-expect-error a source needs a title
+      createSearch({ config: { sources: [{ category: 'a', table: 'a', id: 'id' }] } })
+      // @ts-expect-error there is no such setting
+      createSearch({ config: { timeout: 5 } })
       export const palette = <ButlerSearch onNavigate={event => event.detail.result.title} onToggle={e => e.detail.open} />
       export const bare = <butler-search storage-key="" commands={[{ id: 'a', title: 'A' }]} onnavigate={e => e.detail.url} />
       // @ts-expect-error there is no such theme
@@ -82,8 +88,12 @@ test('all three imports have types', async () => {
       export const wrong = <ButlerSearch onToggle={event => event.detail.url} />
     `,
     },
-    ['@types/react', '@types/node'],
+    ['@types/react', '@types/node', 'lit'],
   )
+  const types = readdirSync(packagePath('dist'), { recursive: true }).filter(file => file.endsWith('.d.mts'))
+  expect(
+    types.filter(file => /SymbolConstructor|var lit/.test(readFileSync(packagePath(`dist/${file}`), 'utf8'))),
+  ).toEqual([])
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--jsx', 'react-jsx', 'use.tsx']
   expect(await runCommand(flags, { cwd, program: packagePath('node_modules/typescript/bin/tsc') })).toMatchObject({
     code: 0,
@@ -109,4 +119,95 @@ test('with it, demo works', async () => {
   const { url } = await startServer(['demo'], install({}, Object.keys(manifest.optionalDependencies)))
   expect((await (await fetch(`${url}/api/search?q=briefing`)).json()).results.skills).toHaveLength(1)
   expect((await fetch(`${url}/app/`)).status).toBe(200)
+})
+
+test('the small install takes less than 36 MB', () => {
+  const files = readdirSync(join(installed, 'node_modules'), { recursive: true })
+  const bytes = files.reduce((sum, file) => sum + statSync(join(installed, 'node_modules', file)).size, 0)
+  expect(bytes / 2 ** 20).toBeLessThan(36)
+})
+
+test.each([
+  ['an empty folder', () => installed],
+  ['a clone', createClone],
+])("the README's steps work in %s", async (_, folder) => {
+  const indexDir = createFolder()
+  const { url, output } = await runSteps(folder(), db.url, indexDir)
+  expect(readdirSync(indexDir, { recursive: true }).filter(file => file.endsWith('.sqlite'))).toHaveLength(1)
+
+  const [, script] = /src="http:\/\/127.0.0.1:4180(.*?)"/.exec(codeBlock('README.md', '<script'))
+  expect((await fetch(url + script)).headers.get('content-encoding')).toBe('gzip')
+  const response = await fetch(`${url}/api/search?q=walnit&match=smart`, {
+    headers: { origin: 'http://localhost:8000' },
+  })
+  expect(response.headers.get('access-control-allow-origin')).toBe('http://localhost:8000')
+  const answer = await response.json()
+  expect(answer).toMatchObject({ results: { products: [{ title: 'Walnut sofa' }] }, corrected: 'walnut', degraded: [] })
+  expect(Object.keys(answer.results)).toEqual(['products'])
+  expect(output.stderr).not.toMatch(/"level":"(warn|error)"/)
+})
+
+test("a page's bundle gets the element without Lit's stand-in for the DOM", async () => {
+  const { cwd } = install({ 'page.js': "import 'butler-search'; import 'butler-search/react'" }, ['react'])
+  const { outputFiles } = await build({ entryPoints: [join(cwd, 'page.js')], bundle: true, write: false })
+  expect(outputFiles[0].text).toContain('customElements.define("butler-search"')
+  expect(outputFiles[0].text).not.toContain('ElementShim')
+  const onServer = await build({ entryPoints: [join(cwd, 'page.js')], bundle: true, write: false, platform: 'node' })
+  expect(onServer.outputFiles[0].text).toContain('ElementShim')
+})
+
+describe('bundled by esbuild, and run from another folder', () => {
+  const HOST = `
+    import { createApp, createSearch } from 'butler-search/api'
+    async function main() {
+      let resolve
+      const promise = new Promise(own => (resolve = own))
+      const log = (details, message) => resolve([message, details.cause].filter(Boolean).join(': '))
+      const search = createSearch({
+        config: { language: 'german', sources: [{ category: 'products', table: 'products', id: 'id', title: 'name' }] },
+        index: true,
+        logger: { info: log, warn: log, error: log },
+      })
+      const app = createApp(search, { base: '/search' })
+      const get = path => app.fetch(new Request('http://localhost/search' + path, { headers: { 'accept-encoding': 'gzip' } }))
+      const logged = await promise
+      const script = await (await get('/butler-search.js')).text()
+      // Only the German stemmer makes "walnut" of this.
+      const { results, degraded } = await (await get('/api/search?q=walnuten&match=ranked')).json()
+      console.log(JSON.stringify({ logged, script, results, degraded }))
+      await search.close()
+    }
+    main()
+  `
+  const BUILT = /^An index was built$/
+
+  test.each([
+    ['esm', 'beside the install', BUILT],
+    ['cjs', 'beside the install', BUILT],
+    ['esm', 'told where the install is', BUILT],
+    ['esm', 'alone', /^An index was not built: Cannot find an installed butler-search .* BUTLER_SEARCH_PACKAGE_DIR /],
+  ])('as %s, %s', async (format, where, message) => {
+    const project = install({ 'host.js': HOST }).cwd
+    const folder = where === 'beside the install' ? project : createFolder()
+    const program = join(folder, format === 'esm' ? 'out/host.mjs' : 'out/host.cjs')
+    await build({
+      entryPoints: [join(project, 'host.js')],
+      outfile: program,
+      bundle: true,
+      platform: 'node',
+      format,
+      logLevel: 'error',
+    })
+    const env = { DATABASE_URL: db.url, BUTLER_SEARCH_INDEX_DIR: createFolder() }
+    if (where === 'told where the install is')
+      env.BUTLER_SEARCH_PACKAGE_DIR = join(project, 'node_modules/butler-search')
+    const { stdout, stderr } = await runCommand([], { cwd: createFolder(), program, env })
+    expect(stderr).toBe('')
+    expect(JSON.parse(stdout)).toMatchObject({
+      logged: expect.stringMatching(message),
+      script: readFileSync(packagePath('dist/butler-search.js'), 'utf8'),
+      results: { products: [{ title: 'Walnut sofa' }] },
+      degraded: [],
+    })
+  })
 })

@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads'
+import type { Worker } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
 import { packagePath } from '../package-path.ts'
 import { batchedChannel } from './file/channel.ts'
@@ -61,6 +61,8 @@ export class Thread {
   }
 
   #start(): { worker: Worker; remote: BirpcReturn<WorkerFunctions> } {
+    // Not imported, or Turbopack would try to bundle the worker's file, and fail the host's build.
+    const { Worker } = process.getBuiltinModule('node:worker_threads')
     const worker = new Worker(packagePath('dist/index-worker.mjs'), {
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },

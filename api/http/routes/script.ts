@@ -1,15 +1,24 @@
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { type H3Event, handleCacheHeaders, noContent } from 'h3'
-import { packagePath } from '../../package-path.ts'
+import { packageFolder } from '../../package-path.ts'
+import { builtInScript } from '../built-in-script.ts'
 import type { Route } from '../route.ts'
+
+/** A bundle may be deployed with none of the package's files, or with only those that a tracer saw. */
+function readScript(): Buffer {
+  const folder = packageFolder()
+  const file = folder && join(folder, 'dist/butler-search.js')
+  return file && existsSync(file) ? readFileSync(file) : Buffer.from(builtInScript)
+}
 
 export function scriptRoute(): Route {
   let script: { plain: Buffer; gzipped: Buffer; etag: string } | undefined
   const answer = (event: H3Event): unknown => {
     if (!script) {
-      const plain = readFileSync(packagePath('dist/butler-search.js'))
+      const plain = readScript()
       script = {
         plain,
         gzipped: gzipSync(plain),
@@ -20,7 +29,8 @@ export function scriptRoute(): Route {
     headers.set('vary', 'accept-encoding, origin')
     if (handleCacheHeaders(event, { etag: script.etag, cacheControls: ['no-cache'] })) return noContent(304)
     headers.set('content-type', 'text/javascript; charset=utf-8')
-    if (!/\bgzip\b/.test(event.req.headers.get('accept-encoding') ?? '')) return script.plain
+    // A host that calls `app.fetch` does its own compressing. Next.js drops this header, and would compress twice.
+    if (!event.runtime || !/\bgzip\b/.test(event.req.headers.get('accept-encoding') ?? '')) return script.plain
     headers.set('content-encoding', 'gzip')
     return script.gzipped
   }
