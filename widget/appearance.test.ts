@@ -63,7 +63,7 @@ describe('appearance', () => {
       sources: SOURCES,
       page: `<style>${cssParts.map(({ name }) => `::part(${name}) { --${name}: styled }`).join('')}</style>`,
       slots: slots.map(({ name }) => `<b slot="${name}">${name}</b>`).join(''),
-      respond: q => answer(q === 'none' ? [] : [result('sessions', 'A')]),
+      respond: q => answer(q === 'none' ? [] : [result('sessions', 'A', { subtitle: 'B' })]),
     })
     const seen = new Set()
     for (const query of ['', 'none', 'some']) {

@@ -62,6 +62,13 @@ describe('filters', () => {
     expect([palette.titles()[0], palette.active(), palette.asked().q]).to.eql(['city:', ['First'], 'city'])
   })
 
+  it("give Enter to a filter's name when the word found nothing", async () => {
+    const palette = await opened({ respond: () => answer([]) })
+    await palette.show('a sta')
+    await press('Enter')
+    expect(palette.input.value).to.equal('a status:')
+  })
+
   it("are only those of the host's `categories`, and none is suggested in Butlers", async () => {
     const shop = await opened({
       attributes: 'categories="orders,other"',

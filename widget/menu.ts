@@ -19,12 +19,12 @@ const optionsByResults = new WeakMap<
 
 /** What the list offers, and what choosing each row does. What needs no request comes first. */
 export function buildGroups(palette: Palette): Group[] {
-  const { entry, labels, narrowed } = palette
+  const { entry, labels, narrowed, search } = palette
   const completionOptions = narrowed.completions.map((filter, index): Option => ({
     key: `filter-${index}`,
     content: plainRow('tag', filter),
-    // The start of a filter's name is as likely to be a word to search for.
-    passive: filter.endsWith(':'),
+    // The start of a filter's name is as likely to be a word to search for, unless that found nothing.
+    passive: filter.endsWith(':') && (search.loading || search.hasResults),
     choose: () => entry.set({ text: complete(entry.text, filter) }),
   }))
   return [
