@@ -9,6 +9,7 @@ test('from a database to Ctrl+K in its dashboard, on another origin, in two comm
   const db = await createDatabase()
   await db.sql(`
     CREATE TABLE schema_migrations (version text PRIMARY KEY);
+    CREATE TABLE active_admin_comments (id serial PRIMARY KEY, body text);
     CREATE TABLE invoices (id serial PRIMARY KEY, number text, memo text);
     INSERT INTO invoices (number, memo) VALUES ('INV-1', 'Paper'), ('INV-2', 'Roof repair')`)
   const dashboard = await serveHostPage(

@@ -61,6 +61,17 @@ test.each(['doctor', 'index'])('%s says what a one-argument current_setting need
   expect(stdout + stderr).toMatch(/no caller has set it[^]*Mend: write current_setting\('app.user', true\)/)
 })
 
+test('it names the categories that have no link, which is no fault', async () => {
+  const db = await createDatabase()
+  await db.sql('CREATE TABLE notes (id int, body text)')
+  const source = category => `[[sources]]\ncategory = "${category}"\ntable = "notes"\nid = "id"\ntitle = "body"\n`
+  const settings = `${source('bare')}${source('linked')}link = "/a/{id}"\n${source('other')}[categories.other]\nlink = "/b/{id}"`
+  expect(await doctor(startApi({ url: db.url, settings }))).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/no link for bare, so.*\n.*preview-unlinked/),
+  })
+})
+
 describe.runIf(realServer)('on a real server', () => {
   test('a role that may not read the map of contacts still finds people, and is told what it misses', async () => {
     const db = await createDatabase()

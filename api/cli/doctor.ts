@@ -1,5 +1,5 @@
 import { loadConfig } from '../config/load.ts'
-import { languagesOf } from '../config/settings.ts'
+import { languagesOf, type Settings } from '../config/settings.ts'
 import type { IndexStatus } from '../index/indexes.ts'
 import { withCommandTimeout } from '../installation/check.ts'
 import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../installation/diagnose.ts'
@@ -30,6 +30,7 @@ export const doctor = command(
       languagesOf(config.settings)
         .filter(language => !knownLanguage(language))
         .map(language => `Note: there is no stemmer for the language ${language}, so its words are taken as they are.`),
+      linksSection(config.settings),
       skillsSection(diagnosis),
       diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
       grantsSection(diagnosis, args.role),
@@ -121,6 +122,17 @@ function mendFor({ failure, tables, configured }: SourceDiagnosis): string {
     default:
       return "correct the source's settings, such as its where or time, as its message says."
   }
+}
+
+function linksSection({ sources, categories }: Settings): string[] {
+  const unlinked = sources.flatMap(source =>
+    'preset' in source || (categories[source.category]?.link ?? source.link) ? [] : source.category,
+  )
+  if (unlinked.length === 0) return []
+  return [
+    `Note: there is no link for ${[...new Set(unlinked)].join(', ')}, so Enter opens no page.`,
+    '  Mend: set "link" on the source, or write <butler-search preview-unlinked> to show the record in the palette.',
+  ]
 }
 
 function skillsSection({ skills }: Diagnosis): string[] {

@@ -1,15 +1,14 @@
 import { writeFileSync } from 'node:fs'
-import { stringify } from 'smol-toml'
 import { connectionTo, serverUrl } from '../config/connection.ts'
 import { isOrigin } from '../config/settings.ts'
 import { ConfigError, messageOf, SourceError } from '../core/errors.ts'
-import { sampleFormats } from '../init/formats.ts'
-import { recogniseFramework } from '../init/frameworks.ts'
-import { type Proposal, propose } from '../init/propose.ts'
+import { askDjango } from '../init/ask-django.ts'
+import { propose } from '../init/propose.ts'
+import { adviceLines, leftOutLines, settingsLines } from '../init/settings-file.ts'
 import { Database } from '../stores/postgres/database.ts'
-import { surveyTables } from '../stores/postgres/survey.ts'
+import { PostgresSurveyor } from '../stores/postgres/survey.ts'
 import { command, configArgs } from './command.ts'
-import { inert, inertLines } from './terminal.ts'
+import { inert } from './terminal.ts'
 
 const LIMITS = { timeoutMs: 30_000, maxConnections: 1 }
 
@@ -20,6 +19,8 @@ export const init = command(
   {
     origin: { type: 'string', valueHint: 'URL', description: 'Where your dashboard is, such as http://localhost:8000' },
     output: { type: 'string', valueHint: 'FILE', description: 'Write this new file instead of printing' },
+    tables: { type: 'string', valueHint: 'A,B', description: 'Only these tables, in this order' },
+    django: { type: 'string', valueHint: 'COMMAND', description: 'Ask Django for its admin links: "python manage.py"' },
     ...configArgs,
   },
   async args => {
@@ -27,19 +28,26 @@ export const init = command(
     if (origins && !origins.every(isOrigin)) {
       throw new ConfigError('--origin must be an origin with no path, such as http://localhost:8000')
     }
+    const tables = args.tables?.split(',').flatMap(name => name.trim() || [])
+    if (tables?.length === 0) throw new ConfigError('--tables must name a table, as in --tables orders,customers')
+    const djangoAdmin = args.django === undefined ? undefined : await askDjango(args.django)
     const { env } = process
     const database = new Database(connectionTo(serverUrl(env), env.POSTGRES_DB, env), LIMITS)
     const { name, host, port } = database.address
     try {
-      const tables = await surveyTables(database)
-      const framework = await recogniseFramework(database, tables)
-      const proposal = propose(tables, framework, await sampleFormats(database, tables))
+      const proposal = await propose(new PostgresSurveyor(database), { tables, djangoAdmin })
       if (proposal.sources.length === 0 && args['config-dir'] === undefined) {
-        throw new ConfigError([`The database ${name} has no table to search.`, ...leftOutLines(proposal)].join('\n'))
+        const hint = proposal.leftOut.length > 0 ? ' To search one of these, name it in --tables.' : ''
+        throw new ConfigError(
+          linesOf([`The database ${name} has no table to search.${hint}`, ...leftOutLines(proposal)]),
+        )
       }
-      const toml = inertLines(toToml(proposal, origins ?? framework?.origins))
+      const toml = linesOf(settingsLines(proposal, origins))
       if (args.output === undefined) console.log(toml)
       else writeNewFile(args.output, `${toml}\n`)
+      // Standard output may be the file.
+      const categories = proposal.sources.map(({ category }) => category)
+      console.error(linesOf([`Categories: ${categories.join(', ') || 'none'}`, ...adviceLines(proposal)]))
     } catch (error) {
       if (!(error instanceof SourceError)) throw error
       throw new ConfigError(
@@ -61,31 +69,6 @@ function writeNewFile(path: string, text: string): void {
   console.log(inert(`Wrote ${path}`))
 }
 
-function toToml(proposal: Proposal, origins: string[] | undefined): string {
-  const sections = [
-    [
-      '# The pages that may search. Whoever can use them can find all that is listed below.',
-      origins ? stringify({ allow_origins: origins }).trim() : '# allow_origins = ["http://localhost:8000"]',
-    ],
-    ...proposal.sources.map(({ settings, formats, withheld }) => [
-      stringify({ sources: [settings] }).trim(),
-      ...(formats.size > 0 ? [`formats = ${inlineTable(formats)}`] : []),
-      ...(settings.link ? [] : [`# link = "/${settings.category}/{id}"`]),
-      ...(withheld.length > 0 ? [inert(`# Left out, as they look like credentials: ${withheld.join(', ')}`)] : []),
-    ]),
-    leftOutLines(proposal).map(line => `# ${line}`),
-  ]
-  return sections
-    .map(lines => lines.join('\n'))
-    .join('\n\n')
-    .trimEnd()
-}
-
-/** On one line, so that what a user adds below it still belongs to the source. */
-function inlineTable(members: Map<string, string>): string {
-  return `{ ${[...members].map(([name, value]) => stringify({ [name]: value }).trim()).join(', ')} }`
-}
-
-function leftOutLines({ leftOut }: Proposal): string[] {
-  return leftOut.map(({ table, reason }) => inert(`Left out ${table}: ${reason}`))
+function linesOf(lines: string[]): string {
+  return lines.map(inert).join('\n')
 }

@@ -1,58 +1,84 @@
-// What `init` does not offer for searching. It errs towards leaving out: a column is easily added back.
-import type { SurveyedTable } from '../stores/postgres/survey.ts'
-import { SecretNames } from '../text/secrets.ts'
-
-const secretNames = new SecretNames()
-
-/** Too ambiguous to hide wherever they stand, as `salt` is in a recipe, but as a column's name seldom anything else. */
-const LIKELY_CREDENTIAL = new RegExp(
-  [
-    'passw|encrypted|ciphertext|(session|activation|reset)_?key|session_?(id|data)|card_?number',
-    '(reset|verification|confirmation|auth|security|access)_?code',
-    '(^|_)(secret|pw|pass|pin|salt|hash|hashed|digest|t?otp|mfa|2fa|nonce|dsn|ssn|cvv|cvc)(_|$)',
-    '(token|api_?key|private_?key|credentials?)_(?!count|type|limit|usage)',
-  ].join('|'),
-)
-
-const CREDENTIAL_TABLE = /secret|token|credential|password|(api|access|ssh)_?key|oauth|(^|_)t?otp|^entity_info$/
+// The tables that nobody looks things up in.
+import type { SurveyedTable } from '../core/survey.ts'
+import { isText } from './columns.ts'
+import { holdsCredentials } from './credentials.ts'
+import { type Model, ownColumnsOf, parentsOf } from './models.ts'
+import { endingIn, holding, snakeCase } from './names.ts'
+import { isCoded, isNamed } from './titles.ts'
 
 const BOOKKEEPING = new RegExp(
-  '^(django_|auth_permission$|socialaccount_|account_emailconfirmation$' +
-    '|schema_migrations$|ar_internal_metadata$|active_storage_|action_mailbox_|solid_|good_job|delayed_jobs$' +
-    '|alembic_version$|knex_migrations|_prisma_migrations$|flyway_|sequelize_meta$)',
+  '^(django_|auth_(permission|group|group_permissions|user_groups|user_user_permissions)$|socialaccount_' +
+    '|account_emailconfirmation$|ar_internal_metadata$|active_(storage|admin)_|action_mailbox_|friendly_id_|solid_' +
+    '|good_job|delayed_jobs$|oban_|celery_|alembic_version$|knex_migrations|flyway_|sequelize_meta$|databasechangelog' +
+    '|((schema|data|prisma|drizzle|ef)_)?migrations(_history)?$)',
+)
+const SERVICE_SCHEMA = /^(pgboss|graphile_worker|hdb_catalog|drizzle|supabase_\w+|_\w+)$/
+const SUPABASE_SCHEMA = /^(storage|realtime|vault|extensions|graphql|graphql_public|pgsodium|pgbouncer|net|cron)$/
+
+const HISTORY = endingIn('log log_entry history version revision change event activity snapshot')
+const MACHINERY = holding('webhook idempotency cache cached outbox rate_limit migration meta$')
+const SETTINGS = endingIn('setting config configuration preference counter stat statistic permission')
+const VALUE_LIST = endingIn(
+  'country state province region currency language locale time_?zone status type kind unit role',
 )
 
-export function looksLikeCredential(column: string): boolean {
-  return secretNames.has(column) || LIKELY_CREDENTIAL.test(snakeCase(column))
+const FILES = 'files or encoded data'
+export const BUTLERS_OWN = "Butlers' own, which --config-dir searches with its rules of privacy"
+
+/** Why no row of a table is even looked at, if none is. */
+export function reasonByName(table: SurveyedTable, all: SurveyedTable[]): string | undefined {
+  if (belongsToButlers(table, all)) return BUTLERS_OWN
+  if (table.schema === 'auth') return 'internals of signing in'
+  const isService = SERVICE_SCHEMA.test(table.schema) || (SUPABASE_SCHEMA.test(table.schema) && isSupabase(all))
+  if (isService || BOOKKEEPING.test(snakeCase(table.name))) return "a framework's own"
+  if (holdsCredentials(table)) return 'looks like credentials'
+  if (!table.columns.some(({ isReadable }) => isReadable)) return 'this role may not read it'
+  return table.isView ? 'a view' : undefined
 }
 
-/** Why a table is not offered, if it is not. */
-export function reasonToLeaveOut(table: SurveyedTable, all: SurveyedTable[]): string | undefined {
-  const name = snakeCase(table.name)
-  if (BOOKKEEPING.test(name)) return "a framework's own table"
-  if (belongsToButlers(table, all)) return "Butlers' own, which --config-dir searches with its rules of privacy"
-  const isLoginSessions =
-    /(^|_)sessions?$/.test(name) &&
-    table.columns.some(({ name }) => /^(sid|sess|data|payload)$/.test(name) || looksLikeCredential(name))
-  if (CREDENTIAL_TABLE.test(name) || isLoginSessions || looksLikeCredential(table.key ?? '')) {
-    return 'looks like credentials'
-  }
-  if (!table.readable) return 'this role may not read it'
-  if (table.isView) return 'a view, whose key cannot be told; add it by hand'
-  return table.key === null ? 'no single column is its key' : undefined
+/** Why a table is neither a category nor part of one, by what it holds. */
+export function reasonByContent(model: Model): string | undefined {
+  const { noun, table } = model
+  const has = (pattern: RegExp): boolean => table.columns.some(({ name }) => pattern.test(snakeCase(name)))
+  // Such words also name what people work with: a concert is an event, and a vacancy a job.
+  const hasName = isNamed(model) && !isCoded(model)
+
+  if (holding('audits? historical').test(model.name) && (!hasName || /log|trail|historical/.test(noun))) return 'a log'
+  if (HISTORY.test(noun) && !hasName) return 'a log'
+  const isRetried = has(endingIn('attempts retries retried retry_count locked_at queue handler run_at'))
+  if (holding('job queue task').test(noun) && isRetried) return 'background jobs'
+  if (MACHINERY.test(noun) || (SETTINGS.test(noun) && !hasName)) return "the application's settings or machinery"
+
+  if (endingIn('blob data').test(noun) && !isNamed(model)) return FILES
+  const holdsFiles =
+    table.columns.some(({ kind }) => kind === 'binary') ||
+    has(endingIn('bytes base64 blob')) ||
+    ownColumnsOf(model).some(column => column.kind === 'text' && column.values.length > 0 && !isText(column))
+  const hasText = ownColumnsOf(model).some(
+    column => isText(column) && !model.key.includes(column) && column.words !== 'data',
+  )
+  return holdsFiles && !hasText && parentsOf(model).length < 2 && !isNamed(model) ? FILES : undefined
 }
 
-export function snakeCase(name: string): string {
-  return name.replace(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}\p{N}]+/gu, '_').toLowerCase()
+/** A few names that other rows pick from. Those rows are found by them. */
+export function isValueList(model: Model): boolean {
+  const isSmall = (model.rowCount ?? 0) <= 500 && ownColumnsOf(model).filter(isText).length <= 4
+  return VALUE_LIST.test(model.noun) && isSmall && parentsOf(model).every(({ to }) => VALUE_LIST.test(to.noun))
+}
+
+export function isSupabase(all: SurveyedTable[]): boolean {
+  return hasColumn(all, 'auth', 'users', 'raw_user_meta_data')
 }
 
 function belongsToButlers({ schema }: SurveyedTable, all: SurveyedTable[]): boolean {
-  const has = (name: string, column: string): boolean =>
-    all.some(
-      table => table.schema === schema && table.name === name && table.columns.some(({ name }) => name === column),
-    )
   return (
-    (has('sessions', 'prompt') && has('state', 'value')) ||
+    (hasColumn(all, schema, 'sessions', 'prompt') && hasColumn(all, schema, 'state', 'value')) ||
     (schema === 'public' && all.some(table => table.name === 'contact_entity_map'))
+  )
+}
+
+function hasColumn(all: SurveyedTable[], schema: string, name: string, column: string): boolean {
+  return all.some(
+    table => table.name === name && table.schema === schema && table.columns.some(({ name }) => name === column),
   )
 }

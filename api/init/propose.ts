@@ -1,82 +1,96 @@
-import { TIME_TYPES } from '../stores/postgres/catalog.ts'
-import { identifier } from '../stores/postgres/sql.ts'
-import type { SurveyedTable } from '../stores/postgres/survey.ts'
-import type { Format } from '../text/formats/formats.ts'
-import type { Formats } from './formats.ts'
-import type { Framework } from './frameworks.ts'
-import { looksLikeCredential, reasonToLeaveOut, snakeCase } from './left-out.ts'
+import type { TableName } from '../core/description.ts'
+import type { Surveyor } from '../core/survey.ts'
+import { choose, findTable } from './choose.ts'
+import type { DjangoAdmin } from './django.ts'
+import { type Filter, filtersOf } from './filters.ts'
+import type { Framework, Link } from './framework.ts'
+import { fullName, type Model, modelsOf } from './models.ts'
+import { plural, sentenceCase, snakeCase } from './names.ts'
+import type { Field } from './parents.ts'
+import { recogniseFramework } from './recognise.ts'
 
-export interface Proposal {
-  /** `[[sources]]` entries, each with the columns that were kept out of it. */
-  sources: {
-    settings: Record<string, string | string[] | undefined>
-    formats: Map<string, Format>
-    withheld: string[]
-  }[]
+import { SAMPLE_ROWS, survey } from './survey.ts'
+import { fieldsOfPart, type Texts, textsOf } from './texts.ts'
+import { removalOf, timeOf } from './times.ts'
+
+interface ProposedTable {
+  table: TableName
+  fields: Field[]
+  time: string | undefined
+  where: string | undefined
+  /** Columns that look like credentials. */
+  withheld: string[]
+}
+
+export interface ProposedChild extends ProposedTable {
+  parent: string[]
+}
+
+export interface ProposedSource extends ProposedTable, Texts {
+  category: string
+  /** Only if it is not what the category's name gives. */
+  label: string | undefined
+  id: string[]
+  filters: Filter[]
+  link: Link | undefined
+  children: ProposedChild[]
+}
+
+export interface Proposal extends Pick<Framework, 'origins' | 'advice'> {
+  sources: ProposedSource[]
   leftOut: { table: string; reason: string }[]
 }
 
-// Best first.
-const TITLES = ['title', 'name', 'full_name', 'display_name', 'subject', 'headline', 'username', 'number', 'label']
-const LESSER_TITLES = ['email', 'reference', 'code', 'sku', 'slug']
-const TIMES = ['updated_at', 'modified_at', 'modified', 'updated', 'created_at', 'created', 'date_joined']
-const REMOVED_AT = ['deleted_at', 'discarded_at']
+export interface Wishes {
+  /** Only these, in this order. */
+  tables?: string[]
+  djangoAdmin?: DjangoAdmin
+}
 
-export function propose(tables: SurveyedTable[], framework: Framework | undefined, sampled: Formats): Proposal {
-  const proposal: Proposal = { sources: [], leftOut: [] }
-  const taken = new Set<string>()
+export async function propose(surveyor: Surveyor, wishes: Wishes = {}): Promise<Proposal> {
+  const listed = await surveyor.tables()
+  const wanted = wishes.tables && [...new Set(wishes.tables.map(name => findTable(name, listed)))]
+  const tables = await survey(surveyor, listed, wanted ?? [])
+  const framework = recogniseFramework(tables, wishes.djangoAdmin)
+  const models = modelsOf(tables, table => framework.nameOf?.(table) ?? table.name, SAMPLE_ROWS)
+  const named = wanted?.flatMap(table => models[listed.indexOf(table)] ?? [])
+  const { categories, parts, leftOut, isOpen } = choose(models, named)
 
-  for (const table of tables) {
-    const texts = table.columns.filter(({ type }) => ['text', 'json', 'jsonb', 'array'].includes(type))
-    const withheld = texts.map(({ name }) => name).filter(looksLikeCredential)
-    const searched = texts.filter(({ name }) => !withheld.includes(name))
-    const reason = reasonToLeaveOut(table, tables) ?? (searched.length === 0 ? 'no text to search' : undefined)
-    if (reason !== undefined || table.key === null) {
-      proposal.leftOut.push({ table: `${table.schema}.${table.name}`, reason: reason ?? '' })
-      continue
-    }
-
-    const admin = framework?.admin(table.name)
-    const formats = sampled.get(table) ?? new Map<string, Format>()
-    const names = searched.filter(({ name, type }) => type === 'text' || formats.get(name) === 'translations')
-    const title = titleOf(names.map(({ name }) => name)) ?? [table.key]
-    const times = table.columns.filter(({ type }) => TIME_TYPES.includes(type)).map(({ name }) => name)
-    const removedAt = pick(times, REMOVED_AT)
-    const category = freeName([admin?.model ?? table.name, table.name, `${table.schema}_${table.name}`], taken)
-    proposal.sources.push({
-      withheld,
-      formats,
-      settings: {
-        category,
-        ...(table.schema.includes('.')
-          ? { schema: table.schema, table: table.name }
-          : { table: `${table.schema}.${table.name}` }),
-        id: table.key,
-        title: title.length === 1 ? title[0] : title,
-        fields: searched.map(({ name }) => name).filter(name => !title.includes(name)),
-        time: pick(times, TIMES) ?? times.find(name => name !== removedAt),
-        where: removedAt && `${identifier(removedAt)} IS NULL`,
-        link: admin?.link,
-      },
-    })
+  const common = (model: Model): Omit<ProposedTable, 'fields'> => {
+    const removal = removalOf(model)
+    const { table, withheld } = model
+    return { table, withheld, time: timeOf(model)?.name, where: removal && surveyor.whereUnset(removal) }
   }
-  return proposal
-}
-
-function titleOf(columns: string[]): string[] | undefined {
-  const [first, last] = [pick(columns, ['first_name']), pick(columns, ['last_name'])]
-  // Django's users have both, but often leave them blank.
-  if (first && last && !pick(columns, ['username'])) return [first, last]
-  const title =
-    pick(columns, TITLES) ??
-    columns.find(name => /_(name|title)$/.test(snakeCase(name))) ??
-    pick(columns, LESSER_TITLES) ??
-    columns.find(name => !/(^|_)(type|status|state|kind|id)$/.test(snakeCase(name)))
-  return title === undefined ? undefined : [title]
-}
-
-function pick(columns: string[], preferred: string[]): string | undefined {
-  return preferred.flatMap(wanted => columns.filter(name => snakeCase(name) === wanted))[0]
+  const taken = new Set<string>()
+  const sources = categories.map((model): ProposedSource => {
+    const { table, key } = model
+    const category = freeName([model.name, table.name, `${table.schema}_${table.name}`], taken)
+    // Models are named in the singular. Other names may be in any language, and stay as they are.
+    const isModelName = framework.nameOf?.(table) !== undefined || /^[A-Z][a-z]/.test(table.name)
+    const isByPrimaryKey = table.primaryKey.length === 1 && key[0]?.name === table.primaryKey[0]
+    return {
+      ...common(model),
+      ...textsOf(model, isOpen),
+      filters: filtersOf(model, isOpen),
+      category,
+      label: isModelName && plural(category) !== category ? sentenceCase(plural(category)) : undefined,
+      id: key.map(({ name }) => name),
+      link: isByPrimaryKey ? framework.linkOf?.(table) : undefined,
+      children: [...parts]
+        .filter(([, owner]) => owner.to === model)
+        .map(([child, owner]) => ({
+          ...common(child),
+          parent: key.flatMap(({ name }) => owner.columns[owner.keys.indexOf(name)] ?? []),
+          fields: fieldsOfPart(child),
+        })),
+    }
+  })
+  return {
+    origins: framework.origins,
+    advice: framework.advice,
+    sources,
+    leftOut: [...leftOut].map(([{ table }, reason]) => ({ table: fullName(table), reason })),
+  }
 }
 
 function freeName(candidates: string[], taken: Set<string>): string {

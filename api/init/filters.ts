@@ -1,0 +1,78 @@
+// What a table's rows can be narrowed by.
+import { CLASS, type Column, isClassifier, STATUS } from './columns.ts'
+import { isValueList } from './left-out.ts'
+import { isTenantKey, type Model, ownColumnsOf, parentsOf } from './models.ts'
+import { endingIn } from './names.ts'
+import { type IsOpen, isUsual, nameThrough } from './parents.ts'
+import { removalOf } from './times.ts'
+import { titleOf } from './titles.ts'
+
+export interface Filter {
+  name: string
+  path: string
+}
+
+const MOST = { classes: 6, hops: 2 }
+/** An account or a team is as often just a parent, and is no reason to tie other tables to it. */
+const SURE_TENANT = /^(tenant|org|workspace)/
+
+export function filtersOf(model: Model, isOpen: IsOpen): Filter[] {
+  const picked = parentsOf(model)
+    .filter(({ to }) => isValueList(to) || CLASS.test(to.noun))
+    .flatMap(reference =>
+      nameThrough(reference, isOpen)
+        .filter(({ format }) => !format)
+        .map(({ path }) => ({ name: reference.column.words.replace(/_id$/, ''), path })),
+    )
+  const all = [
+    ...classifiersOf(model).slice(0, MOST.classes).map(filterOf),
+    ...picked,
+    ...model.columns.filter(isTenantKey).map(filterOf),
+    ...tenantsOf(model, isOpen, MOST.hops),
+  ]
+  return all.filter(({ name }, place) => name && all.findIndex(other => other.name === name) === place)
+}
+
+/** Statuses first, and flags last. */
+export function classifiersOf(model: Model): Column[] {
+  const hasAddress = model.columns.some(({ words }) => endingIn('city zip zipcode').test(words))
+  const place = ({ words, kind }: Column): number => {
+    if (kind === 'boolean') return 4
+    return [words === 'status', STATUS.test(words), CLASS.test(words), true].indexOf(true)
+  }
+  const taken = [...(titleOf(model)?.columns ?? []), removalOf(model)]
+  return ownColumnsOf(model)
+    .filter(column => isClassifier(column) && !taken.includes(column))
+    .filter(({ words, kind }) => !(hasAddress && kind === 'text' && words.endsWith('state')))
+    .sort((a, b) => place(a) - place(b))
+}
+
+/** Under the name of the tenant's key, so that one token fits all: a tenant's own id, and an order's through its customer. */
+function tenantsOf(model: Model, isOpen: IsOpen, hops: number): Filter[] {
+  const isSure = (column: Column): boolean => isTenantKey(column) && SURE_TENANT.test(column.words)
+  const own = model.columns.filter(isSure).map(filterOf)
+  if (own.length > 0) return own
+  const itself = model.referrers.find(({ column, isTenancy }) => isTenancy || isSure(column))
+  if (itself?.keys.length === 1 && model.columns.some(({ name }) => name === itself.keys[0])) {
+    return [{ name: itself.column.name, path: itself.keys.join() }]
+  }
+  if (hops === 0) return []
+  // Whoever wrote or handles a row need not be of its tenant.
+  const owners = parentsOf(model).filter(
+    reference =>
+      reference.canBeFollowed &&
+      isOpen(reference.to) &&
+      isUsual(reference) &&
+      !/_by|assign/.test(reference.column.words),
+  )
+  return owners
+    .flatMap(({ column, to }) =>
+      tenantsOf(to, isOpen, hops - 1).map(({ name, path }) => ({ name, path: `${column.name}.${path}` })),
+    )
+    .sort((a, b) => a.path.split('.').length - b.path.split('.').length)
+}
+
+/** It is typed as `name:value`. */
+function filterOf({ name, words }: Column): Filter {
+  return { name: /[:\s]/.test(name) ? words : name, path: name }
+}

@@ -1,0 +1,19 @@
+import type { SurveyedTable } from '../core/survey.ts'
+
+/** Where a table's rows are shown. */
+export interface Link {
+  template: string
+  /** Why it may lead nowhere. Such a link is only suggested. */
+  doubt?: string
+}
+
+/** What can be told about an application from its tables. */
+export interface Framework {
+  /** Where its development server usually is. */
+  origins?: string[]
+  /** What its rows are, if the table's name has more than that. */
+  nameOf?(table: SurveyedTable): string | undefined
+  linkOf?(table: SurveyedTable): Link | undefined
+  /** What could not be known about links, and how to mend that. */
+  advice?: string
+}

@@ -1,0 +1,62 @@
+// The names that a row borrows from the rows that it refers to.
+import type { Format } from '../text/formats/formats.ts'
+import { isShortText } from './columns.ts'
+import { isValueList } from './left-out.ts'
+import { isTenantKey, type Model, type Reference } from './models.ts'
+import { endingIn } from './names.ts'
+import { isEveryday } from './ranking.ts'
+import { titleOf } from './titles.ts'
+
+/** A column of the row, or of a row that it refers to. */
+export interface Field {
+  path: string
+  format?: Format
+}
+
+export interface Parent {
+  name: Field[]
+  /** A `main` one is what most rows belong to. */
+  role: 'main' | 'status' | 'other'
+}
+
+/** Whether a table's columns may be shown in other tables' rows. */
+export type IsOpen = (model: Model) => boolean
+
+// Each is one more table to read and to watch for changes.
+const MOST_PARENTS = 4
+const CUSTOMER = endingIn('customer client patient contact')
+
+/** Those that have a name, and first those that say most. */
+export function namedParents(references: Reference[], isOpen: IsOpen): Parent[] {
+  const place = (reference: Reference): number => {
+    if (CUSTOMER.test(reference.to.noun)) return 0
+    return (roleOf(reference) === 'other' ? 3 : 1) + Number(isTenantKey(reference.column))
+  }
+  return references
+    .filter(({ column }) => !/(updated|modified|deleted)_by/.test(column.words))
+    .sort((a, b) => place(a) - place(b))
+    .map(reference => ({ name: nameThrough(reference, isOpen), role: roleOf(reference) }))
+    .filter(({ name }) => name.length > 0)
+    .slice(0, MOST_PARENTS)
+}
+
+export function nameThrough({ column, columns, to, keys, canBeFollowed }: Reference, isOpen: IsOpen): Field[] {
+  const title = titleOf(to)
+  // People know an order by its id, and little else.
+  if (!title || !isOpen(to) || (title.kind === 'key' && !isEveryday(to))) return []
+  if (title.columns[0]?.name === keys[columns.indexOf(column.name)]) return [{ path: column.name }]
+  const isSpeakable = title.columns.every(own => own.kind === 'integer' || isShortText(own))
+  return canBeFollowed && isSpeakable
+    ? title.columns.map(({ name, format }) => ({ path: `${column.name}.${name}`, format }))
+    : []
+}
+
+/** Most rows have it. */
+export function isUsual({ column: { isRequired, values, filled }, to }: Reference): boolean {
+  return isRequired || (values.length > 0 ? filled >= 0.5 : CUSTOMER.test(to.noun))
+}
+
+function roleOf(reference: Reference): Parent['role'] {
+  if (isValueList(reference.to)) return /status|stage/.test(reference.column.words) ? 'status' : 'other'
+  return isUsual(reference) ? 'main' : 'other'
+}

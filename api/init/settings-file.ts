@@ -1,0 +1,130 @@
+// A proposal as a butler-search.toml, and what its reader should be told.
+import { stringify } from 'smol-toml'
+import type { TableName } from '../core/description.ts'
+import type { Filter } from './filters.ts'
+import { fullName } from './models.ts'
+import type { Field } from './parents.ts'
+import type { Proposal, ProposedChild, ProposedSource } from './propose.ts'
+
+const WIDTH = 116
+
+/** Line by line. A name in a comment may hold any character, so the caller makes each line inert. */
+export function settingsLines(proposal: Proposal, origins = proposal.origins): string[] {
+  const leftOut = leftOutLines(proposal)
+  const sections = [
+    adviceLines(proposal).map(comment),
+    [
+      '# The pages that may search. Whoever can use them can find all that is listed below.',
+      ...(origins ? assignments({ allow_origins: origins }) : ['# allow_origins = ["http://localhost:8000"]']),
+    ],
+    ...proposal.sources.flatMap(source => [sourceLines(source), ...source.children.map(childLines)]),
+    leftOut.length > 0
+      ? ['Left out. To choose for yourself, run init with --tables a,b.', ...leftOut].map(comment)
+      : [],
+  ]
+  return sections.filter(lines => lines.length > 0).flatMap((lines, place) => (place > 0 ? ['', ...lines] : lines))
+}
+
+export function adviceLines({ sources, advice }: Proposal): string[] {
+  const unlinked = sources.filter(({ link }) => !link || link.doubt).map(({ category }) => category)
+  const which = unlinked.length === sources.length ? 'any category' : unlinked.join(', ')
+  const attribute = unlinked.length > 0 ? ' preview-unlinked' : ''
+  return [
+    ...(unlinked.length > 0
+      ? wrap(`No link is known for ${which}. Until you set "link", Enter shows the record in the palette.`)
+      : []),
+    ...(advice ? wrap(advice) : []),
+    'Run "butler-search serve", and add this to your pages:',
+    `  <script src="http://127.0.0.1:4180/butler-search.js"></script><butler-search${attribute}></butler-search>`,
+  ]
+}
+
+/** By reason. */
+export function leftOutLines({ leftOut }: Proposal): string[] {
+  return [...new Set(leftOut.map(({ reason }) => reason))].flatMap(reason => [
+    `${reason.charAt(0).toUpperCase()}${reason.slice(1)}:`,
+    ...wrap(leftOut.flatMap(own => (own.reason === reason ? own.table : [])).join(', ')).map(line => `  ${line}`),
+  ])
+}
+
+function sourceLines(source: ProposedSource): string[] {
+  const { category, label, id, title, subtitle, fields, filters, time, where, link } = source
+  const suggested = assignments({ link: link?.template ?? `/${category}/{id}` })[0]
+  return [
+    '[[sources]]',
+    ...assignments({
+      category,
+      label,
+      ...tableSettings(source.table),
+      id: oneOrList(id),
+      title: oneOrList(pathsOf(title)),
+      subtitle: pathsOf(subtitle),
+      fields: pathsOf(fields),
+    }),
+    ...filterLines(filters),
+    ...assignments({ time, where }),
+    ...formatLines([...title, ...fields]),
+    link && !link.doubt ? `${suggested}` : comment(`${suggested}${link ? `  # ${link.doubt}` : ''}`),
+    ...withheldLines(source),
+  ]
+}
+
+function childLines(child: ProposedChild): string[] {
+  const { table, parent, fields, time, where } = child
+  return [
+    '[[sources.children]]',
+    ...assignments({ ...tableSettings(table), parent: oneOrList(parent), fields: pathsOf(fields), time, where }),
+    ...formatLines(fields),
+    ...withheldLines(child),
+  ]
+}
+
+function tableSettings(table: TableName): Record<string, string> {
+  return table.schema.includes('.') ? { schema: table.schema, table: table.name } : { table: fullName(table) }
+}
+
+function filterLines(filters: Filter[]): string[] {
+  return filters.every(({ name, path }) => name === path)
+    ? assignments({ filters: filters.map(({ name }) => name) })
+    : inlineTable(
+        'filters',
+        filters.map(({ name, path }) => [name, path]),
+      )
+}
+
+function formatLines(fields: Field[]): string[] {
+  return inlineTable(
+    'formats',
+    fields.map(({ path, format }) => [path, format]),
+  )
+}
+
+/** On one line, so that what a user adds below it still belongs to the source. */
+function inlineTable(key: string, entries: [string, string | undefined][]): string[] {
+  const members = assignments(Object.fromEntries(entries))
+  return members.length > 0 ? [`${key} = { ${members.join(', ')} }`] : []
+}
+
+function withheldLines({ withheld }: { withheld: string[] }): string[] {
+  return withheld.length > 0 ? wrap(`Left out, as they look like credentials: ${withheld.join(', ')}`).map(comment) : []
+}
+
+function assignments(settings: Record<string, string | string[] | undefined>): string[] {
+  return Object.entries(settings).flatMap(([key, value]) => (value?.length ? stringify({ [key]: value }).trim() : []))
+}
+
+function pathsOf(fields: Field[]): string[] {
+  return fields.map(({ path }) => path)
+}
+
+function oneOrList(names: string[]): string | string[] | undefined {
+  return names.length === 1 ? names[0] : names
+}
+
+function comment(line: string): string {
+  return `# ${line}`
+}
+
+function wrap(text: string): string[] {
+  return text.match(new RegExp(String.raw`\S.{0,${WIDTH - 1}}(?= |$)|\S+`, 'gs')) ?? []
+}
