@@ -10,7 +10,7 @@ export default defineConfig({
     outDir: path('../dist/demo'),
     emptyOutDir: true,
     rolldownOptions: {
-      input: [path('pages/index.html'), path('pages/app/index.html')],
+      input: [path('pages/index.html'), path('pages/app/index.html'), path('pages/shop/index.html')],
       // React Router's "use client" means nothing outside a server-components build.
       onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning),
     },

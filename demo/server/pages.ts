@@ -7,7 +7,7 @@ import type { Records } from './records.ts'
 
 const TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' }
 
-/** Adds the two dashboards, as vite built them, and the data behind their pages. */
+/** Adds the two dashboards and the shop's page, as vite built them, and the data behind their pages. */
 export function addPages(app: H3, records: Records): void {
   const serveFile = (route: string, file: string): void => {
     const body = readFileSync(packagePath(`dist/demo/${file}`))
@@ -16,6 +16,7 @@ export function addPages(app: H3, records: Records): void {
   }
   for (const route of ['/', '/butlers/**']) serveFile(route, 'index.html')
   serveFile('/app/**', 'app/index.html')
+  serveFile('/shop', 'shop/index.html')
   for (const name of readdirSync(packagePath('dist/demo/assets'))) serveFile(`/assets/${name}`, `assets/${name}`)
 
   app.get('/demo/page', async event => {

@@ -10,14 +10,19 @@ import { createLogger } from '../../api/log.ts'
 import { packagePath } from '../../api/package-path.ts'
 import { startEmbeddedDatabase } from '../database/embedded.ts'
 import { seed } from '../database/seed.ts'
+import { SHOP } from '../database/shop.ts'
 import { addPages } from './pages.ts'
 import { ENTRY_LINKS, Records } from './records.ts'
+import { addShop, runInit } from './shop.ts'
 
 export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(): Promise<void> }> {
   const embedded = await startEmbeddedDatabase()
   const { url } = embedded
   const client = new pg.Client(url)
   await client.connect()
+  await client.query(SHOP)
+  // Before the butlers' tables are there, so that it sees the shop alone.
+  const shopSettings = await runInit(url)
   await seed(client)
   await client.end()
 
@@ -34,12 +39,13 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
   const database = new pg.Pool({ connectionString: url, max: 2 }).on('error', () => {})
   const app = createApp(search, { allowHosts: [] })
   addPages(app, new Records(database, configDir))
+  const shop = addShop(app, url, shopSettings, indexDir)
 
   return {
     app,
     databaseUrl: url,
     async stop() {
-      await Promise.all([search.close(), database.end()])
+      await Promise.all([search.close(), shop.close(), database.end()])
       await embedded.stop()
       rmSync(indexDir, { recursive: true, force: true })
     },
