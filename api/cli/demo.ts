@@ -17,7 +17,7 @@ export const demo = command('demo', 'Try it on an embedded PostgreSQL with sampl
     const demo = await startDemo()
     const served = listener.serve(demo.app)
     console.log(
-      `\n  Dashboard  ${listener.url}/\n  React app  ${listener.url}/app/\n  Database   ${demo.databaseUrl}\n`,
+      `\n  Dashboard  ${listener.url}/\n  React app  ${listener.url}/app/\n  Shop       ${listener.url}/shop/\n  Database   ${demo.databaseUrl}\n`,
     )
     console.log('Open one and press Ctrl+K (Cmd+K on a Mac). Ctrl+C stops the demo.')
     await served
