@@ -15,6 +15,7 @@ const SERVER = {
   'api': 'api/index',
   'cli': 'api/cli/main',
   'index-worker': 'api/index/file/worker',
+  'sqlite-reader': 'api/stores/sqlite/reader-process',
   'demo-server': 'demo/server/start',
   'demo-database': 'demo/database/process',
 }

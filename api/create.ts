@@ -80,9 +80,7 @@ export class Service extends Engine {
   /** Reads the index files' words, which would otherwise take some of the first search's time. */
   async openIndexes(): Promise<void> {
     const { installation } = this
-    const tables = await Promise.all(
-      installation.sources().map(({ postgres }) => postgres?.open().catch(() => []) ?? []),
-    )
+    const tables = await Promise.all(installation.sources().map(({ stored }) => stored?.open().catch(() => []) ?? []))
     if (!this.isClosed) await installation.indexes.prepare(tables.flat())
   }
 

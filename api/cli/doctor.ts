@@ -46,10 +46,10 @@ export const doctor = command(
   },
 )
 
-function databaseSection({ address, sources, oldIndex }: DatabaseDiagnosis, timeoutMs: number): string[] {
+function databaseSection({ name, address, sources, oldIndex }: DatabaseDiagnosis, timeoutMs: number): string[] {
   const width = Math.max(...sources.map(source => nameOf(source).length))
   return [
-    `Database ${address.name} at ${address.host}:${address.port}, as ${address.user}`,
+    address ? `${name}, as ${address.user}` : name,
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
     ...new Set(sources.flatMap(source => (source.failure ? `  Mend: ${mendFor(source)}` : []))),
     ...sources.flatMap(source => warningsFor(source, timeoutMs)),
@@ -144,7 +144,8 @@ function skillsSection({ skills }: Diagnosis): string[] {
 }
 
 /** For the role that was refused, if one was; else for a new one that could take the present one's place. */
-function grantsSection({ databases }: Diagnosis, chosenRole: string | undefined): string[] {
+function grantsSection(diagnosis: Diagnosis, chosenRole: string | undefined): string[] {
+  const databases = diagnosis.databases.flatMap(({ address, ...rest }) => (address ? { ...rest, address } : []))
   const isDenied = ({ sources }: DatabaseDiagnosis): boolean =>
     sources.some(({ failure, unreadable }) => failure?.reason === 'denied' || unreadable.length > 0)
   const denied = databases.some(isDenied)

@@ -1,12 +1,16 @@
 import { writeFileSync } from 'node:fs'
-import { connectionTo, serverUrl } from '../config/connection.ts'
+import { dirname, relative } from 'node:path'
+import { connectionTo, serverUrl, sqlitePath } from '../config/connection.ts'
 import { isOrigin } from '../config/settings.ts'
 import { ConfigError, messageOf, SourceError } from '../core/errors.ts'
+import type { Surveyor } from '../core/survey.ts'
 import { askDjango } from '../init/ask-django.ts'
 import { propose } from '../init/propose.ts'
 import { adviceLines, leftOutLines, settingsLines } from '../init/settings-file.ts'
 import { Database } from '../stores/postgres/database.ts'
 import { PostgresSurveyor } from '../stores/postgres/survey.ts'
+import { SqliteFiles } from '../stores/sqlite/files.ts'
+import { SqliteSurveyor } from '../stores/sqlite/survey.ts'
 import { command, configArgs } from './command.ts'
 import { inert } from './terminal.ts'
 
@@ -31,18 +35,14 @@ export const init = command(
     const tables = args.tables?.split(',').flatMap(name => name.trim() || [])
     if (tables?.length === 0) throw new ConfigError('--tables must name a table, as in --tables orders,customers')
     const djangoAdmin = args.django === undefined ? undefined : await askDjango(args.django)
-    const { env } = process
-    const database = new Database(connectionTo(serverUrl(env), env.POSTGRES_DB, env), LIMITS)
-    const { name, host, port } = database.address
+    const { surveyor, name, url, close } = openStore(args.output)
     try {
-      const proposal = await propose(new PostgresSurveyor(database), { tables, djangoAdmin })
+      const proposal = await propose(surveyor, { tables, djangoAdmin })
       if (proposal.sources.length === 0 && args['config-dir'] === undefined) {
         const hint = proposal.leftOut.length > 0 ? ' To search one of these, name it in --tables.' : ''
-        throw new ConfigError(
-          linesOf([`The database ${name} has no table to search.${hint}`, ...leftOutLines(proposal)]),
-        )
+        throw new ConfigError(linesOf([`The ${name} has no table to search.${hint}`, ...leftOutLines(proposal)]))
       }
-      const toml = linesOf(settingsLines(proposal, origins))
+      const toml = linesOf(settingsLines(proposal, origins, url))
       if (args.output === undefined) console.log(toml)
       else writeNewFile(args.output, `${toml}\n`)
       // Standard output may be the file.
@@ -51,13 +51,37 @@ export const init = command(
     } catch (error) {
       if (!(error instanceof SourceError)) throw error
       throw new ConfigError(
-        `Cannot read the database ${name} at ${host}:${port}: ${error.message}. ${error.mend ? `Mend: ${error.mend}` : 'Check DATABASE_URL.'}`,
+        `Cannot read the ${name}: ${error.message}. ${error.mend ? `Mend: ${error.mend}` : 'Check DATABASE_URL.'}`,
       )
     } finally {
-      await database.close()
+      await close()
     }
   },
 )
+
+/** The store in DATABASE_URL. A file's `url` goes into the settings, since it holds no password. */
+function openStore(output: string | undefined): {
+  surveyor: Surveyor
+  name: string
+  url?: string
+  close(): Promise<void>
+} {
+  const { env } = process
+  const path = sqlitePath(serverUrl(env), '.')
+  if (path) {
+    const files = new SqliteFiles(LIMITS.timeoutMs)
+    // Printed settings may be saved anywhere.
+    const url = `sqlite:${output === undefined ? path : relative(dirname(output), path)}`
+    return { surveyor: new SqliteSurveyor(files.get(path)), name: `file ${path}`, url, close: () => files.close() }
+  }
+  const database = new Database(connectionTo(serverUrl(env), env.POSTGRES_DB, env), LIMITS)
+  const { name, host, port } = database.address
+  return {
+    surveyor: new PostgresSurveyor(database),
+    name: `database ${name} at ${host}:${port}`,
+    close: () => database.close(),
+  }
+}
 
 function writeNewFile(path: string, text: string): void {
   try {

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { type ConnectionOptions, parse } from 'pg-connection-string'
 import { ConfigError, messageOf } from '../core/errors.ts'
 import { SSL_MODES, TLS_PARAMETERS, type TlsSettings, tlsSettings } from './tls.ts'
@@ -20,11 +21,25 @@ export function isPostgresUrl(url: string): boolean {
   return /^postgres(ql)?:\/\//.test(url) && URL.canParse(url.replace('@/', '@localhost/'))
 }
 
+export const SOURCE_URL_EXPECTED = `${URL_EXPECTED}, or sqlite: and the path of a file`
+
+export function isSourceUrl(url: string): boolean {
+  return isPostgresUrl(url) || /^sqlite:./.test(url)
+}
+
+/** The file that a URL such as `sqlite:data/app.db` names, or undefined for any other URL. */
+export function sqlitePath(url: string, folder: string): string | undefined {
+  if (!url.startsWith('sqlite:')) return undefined
+  const path = url.slice('sqlite:'.length)
+  if (path.startsWith('~/')) throw new ConfigError(`${url}: a ~ is not expanded; write \${HOME}`)
+  return resolve(folder, path)
+}
+
 /** The default server: DATABASE_URL, else the POSTGRES_* variables. */
 export function serverUrl(env: Environment): string {
   const url = env.DATABASE_URL?.trim()
   if (url) {
-    if (!isPostgresUrl(url)) throw new ConfigError(`DATABASE_URL ${URL_EXPECTED}`)
+    if (!isSourceUrl(url)) throw new ConfigError(`DATABASE_URL ${SOURCE_URL_EXPECTED}`)
     return url
   }
   if (env.POSTGRES_PORT && !/^\d{1,5}$/.test(env.POSTGRES_PORT)) {
@@ -43,6 +58,7 @@ export function serverUrl(env: Environment): string {
 
 /** The URL's own database, else the fallback. */
 export function connectionTo(whole: string, fallback: string | undefined, env: Environment): Connection {
+  if (!isPostgresUrl(whole)) throw new ConfigError(`For butlers, DATABASE_URL ${URL_EXPECTED}`)
   const [, base = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(whole) ?? []
   const others = query.split('&').filter(pair => !TLS_PARAMETERS.includes(pair.split('=')[0] ?? ''))
   const url = `${base}?${others.join('&')}`

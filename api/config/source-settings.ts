@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { type Format, FORMATS } from '../text/formats/formats.ts'
+import { isSourceUrl, SOURCE_URL_EXPECTED } from './connection.ts'
 import { strictTable } from './toml-file.ts'
 
 interface TableSettings {
@@ -47,7 +48,9 @@ export interface PresetSettings extends Pick<
   'butler' | 'url' | 'index_url' | 'link' | 'language' | 'unfiltered'
 > {
   preset: PresetName
-  schema: string
+  schema?: string
+  /** MemoGarden's records of its own requests, which repeat what has been forgotten or amended. */
+  include_audit: boolean
 }
 
 /** No commas, since lists of names have those, and a letter first, since JavaScript reorders keys that are numbers. */
@@ -89,7 +92,7 @@ export function sourceSchema(
   }
   const common = {
     butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
-    url: v.optional(url),
+    url: v.optional(v.pipe(text, v.check(isSourceUrl, SOURCE_URL_EXPECTED))),
     index_url: v.optional(url),
     link: v.optional(text),
     language: v.optional(language),
@@ -98,7 +101,8 @@ export function sourceSchema(
 
   const preset = strictTable({
     preset: v.picklist(PRESET_NAMES, 'must be "saiki" or "memogarden"'),
-    schema: v.optional(text, 'public'),
+    schema: v.optional(text),
+    include_audit: v.optional(v.boolean('must be true or false'), false),
     ...common,
   })
   const described = strictTable({

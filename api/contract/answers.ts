@@ -146,6 +146,21 @@ export const conversationEntries = {
 export const messagesAnswer = v.object({ results: v.array(messageResult), ...conversationEntries })
 export const sessionsAnswer = v.object({ results: v.array(sessionResult), ...conversationEntries })
 
+const detail = v.optional(v.nullable(v.string()))
+/** MemoGarden's own, as it stores them: the first five for an entity, and the others for a fact. */
+const recordDetails = {
+  hash: detail,
+  previous_hash: detail,
+  version: v.optional(v.nullable(count)),
+  created_at: detail,
+  updated_at: detail,
+  metadata: v.optional(v.unknown()),
+  integrity_hash: detail,
+  realized_at: detail,
+  canonical_at: detail,
+  fidelity: detail,
+}
+
 export const verbAnswer = v.object({
   query: v.string(),
   target_type: v.picklist(TARGET_TYPES),
@@ -160,6 +175,7 @@ export const verbAnswer = v.object({
       type: v.string(),
       data: v.unknown(),
       truncated,
+      ...recordDetails,
       score: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
     }),
   ),

@@ -53,7 +53,9 @@ export const conversationRequest = parameterObject({
 
 const THRESHOLD_EXPECTED = 'threshold must be a number from 0 to 1'
 
-export const verbRequest = parameterObject({
+const DEEP_LIMIT = 1000
+
+const verbMembers = parameterObject({
   op: v.literal('search', 'op must be "search", the only verb here'),
   query: queryText('query'),
   target_type: v.nullish(oneOf('target_type', TARGET_TYPES), 'all'),
@@ -66,13 +68,24 @@ export const verbRequest = parameterObject({
     'auto',
   ),
   effort: v.nullish(oneOf('effort', EFFORTS), 'standard'),
-  limit: v.nullish(wholeNumber('limit', 1, MAX_LIMIT), MAX_LIMIT),
+  limit: v.nullish(
+    v.pipe(wholeNumber('limit', 1, DEEP_LIMIT), v.description(`Over ${MAX_LIMIT} only with deep`)),
+    MAX_LIMIT,
+  ),
   threshold: v.nullish(
     v.pipe(v.number(THRESHOLD_EXPECTED), v.minValue(0, THRESHOLD_EXPECTED), v.maxValue(1, THRESHOLD_EXPECTED)),
     0,
   ),
   continuation_token: v.nullish(v.string('continuation_token must be the string that the page before gave')),
 })
+
+export const verbRequest = v.pipe(
+  verbMembers,
+  v.check(
+    ({ limit, effort }) => limit <= MAX_LIMIT || effort === 'deep',
+    `limit must be a whole number from 1 to ${MAX_LIMIT}, or with the effort deep to ${DEEP_LIMIT}`,
+  ),
+)
 
 /** The parameters of `GET /api/search`. */
 export type SearchParameters = v.InferInput<typeof searchRequest>

@@ -86,6 +86,8 @@ export type Conversation =
       session: string
       prefix?: string
       role: Leaf
+      /** A column that orders a conversation's messages, where their times do not. */
+      order?: string
       /** A table with a row for each conversation, whose `key` is `prefix` and the id. */
       summary: {
         table: TableName
@@ -107,6 +109,8 @@ export interface TableDescription {
   title: Text
   /** The title is running text: it has one rank instead of three, is cut short, and is first choice for the excerpt. */
   titleIsProse?: boolean
+  /** What a result is called, if the title only says what kind of row it is. It is searched as a field. */
+  name?: Text
   fields: Text[]
   meta?: Text[]
   /** Shown with a result, and not searched. */
@@ -123,6 +127,8 @@ export interface TableDescription {
   owner?: Lookup
   /** A JSON column that is the record itself. Only the doors that return whole records read it. */
   record?: string
+  /** Columns that go with the record. */
+  details?: string[]
   conversation?: Conversation
 }
 
@@ -162,8 +168,12 @@ export function leavesOf(text: Text): Leaf[] {
 }
 
 /** The title, the body and the tags, in that order. */
-export function textsOf({ title, fields, meta = [] }: TableDescription): Text[] {
-  return [title, ...fields, ...meta]
+export function textsOf(description: TableDescription): Text[] {
+  return [description.title, ...bodyOf(description), ...(description.meta ?? [])]
+}
+
+export function bodyOf({ name, fields }: TableDescription): Text[] {
+  return name ? [...fields, name] : fields
 }
 
 /** The column by which people know a row: its key, or the part of its key that is called `id`. */

@@ -42,6 +42,8 @@ export interface Field {
 
 export interface Row extends Searchable {
   title: string
+  /** What it is called, if that is not its title. */
+  name?: string
   /** The body, the tags, and then each child's texts, newest first. */
   fields: Field[]
   /** The columns of its subtitle, if its table has one. */
@@ -50,6 +52,8 @@ export interface Row extends Searchable {
   linkValues: Record<string, string | null>
   /** JSON that is the record itself, with its secrets. Only if it was asked for. */
   record?: string
+  /** A JSON object of the columns that go with it. */
+  details?: string
 }
 
 /** What a store reads for one leaf of a description. */
@@ -73,7 +77,7 @@ export function readTexts(
   valueOf: (leaf: Leaf) => StoredValue,
   children: StoredValue[][][],
   secrets: SecretNames,
-): Pick<Row, 'title' | 'fields' | 'document'> {
+): Pick<Row, 'title' | 'name' | 'fields' | 'document'> {
   const read = (text: Text): Content => {
     if (!('parts' in text)) return readLeaf(text, valueOf(text), secrets)
     const parts = text.parts.map(read)
@@ -93,8 +97,10 @@ export function readTexts(
     ...translations.map(text => ({ name, role, text, stored: { text: '' } })),
   ]
   const title = read(description.title)
-  const fields = [
+  const name = description.name && read(description.name).text
+  const fields: Field[] = [
     ...description.fields.flatMap(text => fieldsOf(nameOf(text), 'body', read(text))),
+    ...(name ? [{ name: 'name', role: 'body', isAside: true, text: name } as const] : []),
     ...(title.translations?.length ? fieldsOf(nameOf(description.title), 'body', title).slice(1) : []),
     ...(description.meta ?? []).flatMap(text => fieldsOf(nameOf(text), 'meta', read(text))),
   ]
@@ -105,7 +111,8 @@ export function readTexts(
       }
     }
   }
-  return { title: title.text, fields, document: documentOf(title, fields, description.isFoundById ? id : '') }
+  const document = documentOf(title, fields, description.isFoundById ? id : '')
+  return { title: title.text, name: name || undefined, fields, document }
 }
 
 /** What is known of a row, without its text. */
@@ -147,6 +154,7 @@ export function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): 
 
 function readAsStored(leaf: Leaf, { text, format, name }: StoredValue, secrets: SecretNames): Content {
   if (text === null || (name && secrets.has(name))) return { text: '' }
+  if (leaf.kind === 'member' && leaf.path.some(step => secrets.has(step))) return { text: '' }
   if (format === 'text') return { text }
   if (format === 'cut JSON') return { text: json.unescape(text), printed: text }
 

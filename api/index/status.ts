@@ -29,15 +29,15 @@ async function inspect(path: string, tracking: Tracking, { workers: { reader, ca
     return { state: 'not indexed', reason: 'the database has been restored or replaced' }
 
   const started = performance.now()
-  const recent = await tracking.recent(mark, call)
-  const checkMs = performance.now() - started
-  let isCurrent = continuity === 'unbroken'
-  for (const [part, { count, entries }] of recent.entries()) {
-    isCurrent &&=
-      count === (partCounts[part] ?? 0) &&
-      entries !== undefined &&
-      (await reader.run(path, 'differing', part, entries)).length === 0
+  const recent = continuity === 'unbroken' ? await tracking.recent(mark, call) : []
+  let isCurrent = true
+  for (let part = 0; part < tracking.partCount; part++) {
+    const { count, entries } = recent[part] ?? {}
+    isCurrent &&= entries
+      ? count === (partCounts[part] ?? 0) && (await reader.run(path, 'differing', part, entries)).length === 0
+      : (await reader.run(path, 'differingBuckets', part, await tracking.sums(part, call))).length === 0
   }
+  const checkMs = performance.now() - started
   return {
     state: 'indexed',
     rowCount,

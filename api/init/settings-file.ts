@@ -9,7 +9,7 @@ import type { Proposal, ProposedChild, ProposedSource } from './propose.ts'
 const WIDTH = 116
 
 /** Line by line. A name in a comment may hold any character, so the caller makes each line inert. */
-export function settingsLines(proposal: Proposal, origins = proposal.origins): string[] {
+export function settingsLines(proposal: Proposal, origins = proposal.origins, url?: string): string[] {
   const leftOut = leftOutLines(proposal)
   const sections = [
     adviceLines(proposal).map(comment),
@@ -17,7 +17,7 @@ export function settingsLines(proposal: Proposal, origins = proposal.origins): s
       '# The pages that may search. Whoever can use them can find all that is listed below.',
       ...(origins ? assignments({ allow_origins: origins }) : ['# allow_origins = ["http://localhost:8000"]']),
     ],
-    ...proposal.sources.flatMap(source => [sourceLines(source), ...source.children.map(childLines)]),
+    ...proposal.sources.flatMap(source => [sourceLines(source, url), ...source.children.map(childLines)]),
     leftOut.length > 0
       ? ['Left out. To choose for yourself, run init with --tables a,b.', ...leftOut].map(comment)
       : [],
@@ -47,7 +47,7 @@ export function leftOutLines({ leftOut }: Proposal): string[] {
   ])
 }
 
-function sourceLines(source: ProposedSource): string[] {
+function sourceLines(source: ProposedSource, url: string | undefined): string[] {
   const { category, label, id, title, subtitle, fields, filters, time, where, link } = source
   const suggested = assignments({ link: link?.template ?? `/${category}/{id}` })[0]
   return [
@@ -55,6 +55,7 @@ function sourceLines(source: ProposedSource): string[] {
     ...assignments({
       category,
       label,
+      url,
       ...tableSettings(source.table),
       id: oneOrList(id),
       title: oneOrList(pathsOf(title)),

@@ -1,13 +1,13 @@
 import type { Config } from '../config/load.ts'
 import { messageOf, SourceError } from '../core/errors.ts'
 import { explanationOf } from '../core/source.ts'
-import type { PostgresTables } from '../stores/postgres/source.ts'
+import type { StoredTables } from '../core/stored-tables.ts'
 import type { Installation } from './installation.ts'
 import type { InstalledSource } from './installed-source.ts'
 
 export interface SourceCheck {
   source: InstalledSource
-  postgres: PostgresTables
+  stored: StoredTables
   failure?: SourceError
   tookMs: number
 }
@@ -27,19 +27,18 @@ export async function checkSources(installation: Installation): Promise<SourceCh
 }
 
 async function checkSource(source: InstalledSource): Promise<SourceCheck | undefined> {
-  const { postgres } = source
-  if (!postgres) return undefined
+  const { stored } = source
+  if (!stored) return undefined
   // Few installations have the shared tables, so their absence is not worth a word.
-  if (source.shared && !(await postgres.describe().catch(() => undefined))?.descriptions.length) return undefined
+  if (source.shared && !(await stored.describe().catch(() => undefined))?.descriptions.length) return undefined
 
   const started = performance.now()
   let failure: SourceError | undefined
   try {
-    const tables = await postgres.open()
-    await Promise.all(tables.map(table => table.check(postgres.server.database.ownCall())))
+    await stored.check()
   } catch (thrown) {
     const error = thrown instanceof SourceError ? thrown : new SourceError('error', messageOf(thrown))
     failure = new SourceError(error.reason, explanationOf(source, error), error)
   }
-  return { source, postgres, failure, tookMs: Math.round(performance.now() - started) }
+  return { source, stored, failure, tookMs: Math.round(performance.now() - started) }
 }

@@ -1,19 +1,30 @@
 import { createHash } from 'node:crypto'
+import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { SHARED_DATABASE } from '../config/butlers.ts'
-import { connectionTo } from '../config/connection.ts'
+import { connectionTo, sqlitePath } from '../config/connection.ts'
 import type { Config } from '../config/load.ts'
-import type { Settings } from '../config/settings.ts'
 import type { PresetName, PresetSettings, SourceSettings } from '../config/source-settings.ts'
 import type { Category } from '../contract/answers.ts'
-import { fixedLayout, type Layout, type TableName } from '../core/description.ts'
+import type { Layout, TableName } from '../core/description.ts'
 import type { Source } from '../core/source.ts'
+import type { SourceOptions } from '../core/stored-tables.ts'
 import { memogarden } from '../presets/memogarden.ts'
 import type { Preset } from '../presets/preset.ts'
 import { saiki } from '../presets/saiki.ts'
 import type { Servers } from '../stores/postgres/servers.ts'
-import { type InstalledSource, postgresSource } from './installed-source.ts'
+import type { SqliteFiles } from '../stores/sqlite/files.ts'
+import type { SecretNames } from '../text/secrets.ts'
+import { type InstalledSource, postgresSource, sqliteSource } from './installed-source.ts'
 import { layoutOf, tableName } from './source-layout.ts'
+
+type Entry = SourceSettings | PresetSettings
+
+export interface Stores {
+  servers: Servers
+  files: SqliteFiles
+  secrets: SecretNames
+}
 
 /** One source that an entry of the settings stands for. */
 interface Part extends Pick<Source, 'kind' | 'hasMessages' | 'uuidPrefix' | 'filters'> {
@@ -42,18 +53,14 @@ const ICONS: [icon: string, words: RegExp][] = [
 ]
 
 /** The `[[sources]]` of the settings. `builtIn` are the other sources, whose names these must not take. */
-export function configuredSources(config: Config, servers: Servers, builtIn: Source[]): InstalledSource[] {
-  const { settings, settingsPath, serverUrl, env } = config
-  const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
+export function configuredSources(config: Config, stores: Stores, builtIn: Source[]): InstalledSource[] {
+  const { settings, settingsPath } = config
   const parts = settings.sources.flatMap((source, index) =>
-    partsOf(source, settings).map(part => ({ source, index, part, butler: source.butler ?? part.table.schema })),
+    partsOf(source, config).map(part => ({ source, index, part, butler: source.butler ?? part.table.schema })),
   )
   return parts.map(own => {
     const { source, index, butler } = own
     const { category, table, layout, content, ...rest } = own.part
-    const connection = connectionTo(source.url ?? serverUrl, database, env)
-    const indexUrl = source.index_url ?? (source.url === undefined ? settings.index_url : undefined)
-    const indexConnection = indexUrl === undefined ? undefined : connectionTo(indexUrl, connection.database, env)
     const hasNamesake =
       builtIn.some(other => other.category === category.name && other.butler === butler) ||
       parts.some(
@@ -63,39 +70,56 @@ export function configuredSources(config: Config, servers: Servers, builtIn: Sou
           other.part.category.name === category.name &&
           isDeepStrictEqual(other.part.table, table),
       )
-    const installed = postgresSource(
-      servers,
-      { connection, indexConnection },
-      {
-        category: category.name,
-        butler,
-        layout,
-        link: settings.categories[category.name]?.link ?? source.link,
-        language: source.language ?? settings.language,
-        // It goes by what the source is, so that it survives a change in the order of the settings.
-        nameSuffix: hasNamesake ? `~${shortDigest([servers.get(connection).key, content])}` : undefined,
-      },
-    )
+    const installed = install(source, config, stores, storeKey => ({
+      category: category.name,
+      butler,
+      layout,
+      link: settings.categories[category.name]?.link ?? source.link,
+      language: source.language ?? settings.language,
+      // It goes by what the source is, so that it survives a change in the order of the settings.
+      nameSuffix: hasNamesake ? `~${shortDigest([storeKey, content])}` : undefined,
+    }))
     return { ...installed, ...rest, isUnfiltered: source.unfiltered, origin: `${settingsPath}: sources[${index}]` }
   })
+}
+
+function install(
+  source: Entry,
+  config: Config,
+  { servers, files, secrets }: Stores,
+  optionsFor: (storeKey: string) => SourceOptions,
+): InstalledSource {
+  const { settings, serverUrl, env } = config
+  const path = fileOf(source, config)
+  if (path) return sqliteSource(files, path, secrets, optionsFor(files.get(path).key))
+
+  const database = env.POSTGRES_DB || (config.configDir === undefined ? undefined : SHARED_DATABASE)
+  const connection = connectionTo(source.url ?? serverUrl, database, env)
+  const indexUrl = source.index_url ?? (source.url === undefined ? settings.index_url : undefined)
+  const indexConnection = indexUrl === undefined ? undefined : connectionTo(indexUrl, connection.database, env)
+  return postgresSource(servers, { connection, indexConnection }, optionsFor(servers.get(connection).key))
+}
+
+/** The path of its SQLite file, if it is in one. */
+function fileOf({ url }: Entry, { settingsPath = '', serverUrl }: Config): string | undefined {
+  return url === undefined ? sqlitePath(serverUrl, '.') : sqlitePath(url, dirname(settingsPath))
 }
 
 function shortDigest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 6)
 }
 
-export function configuredCategories({ settings }: Config): Category[] {
-  return settings.sources.flatMap(source => partsOf(source, settings)).map(({ category }) => category)
+export function configuredCategories(config: Config): Category[] {
+  return config.settings.sources.flatMap(source => partsOf(source, config)).map(({ category }) => category)
 }
 
-function partsOf(source: SourceSettings | PresetSettings, { language, categories }: Settings): Part[] {
+function partsOf(source: Entry, config: Config): Part[] {
+  const { language, categories } = config.settings
+  const store = fileOf(source, config) ? 'sqlite' : 'postgres'
+  const usualSchema = store === 'sqlite' ? 'main' : 'public'
   if ('preset' in source) {
-    return PRESETS[source.preset](source.schema).map(({ description, ...rest }) => ({
-      ...rest,
-      table: description.table,
-      layout: fixedLayout(description),
-      content: description,
-    }))
+    const options = { store, schema: source.schema ?? usualSchema, includesAudit: source.include_audit } as const
+    return PRESETS[source.preset](options).map(part => ({ ...part, content: options }))
   }
   const { kind, id, title, fields, meta, children, time, where, filters } = source
   return [
@@ -103,8 +127,12 @@ function partsOf(source: SourceSettings | PresetSettings, { language, categories
       category: categoryOf(source),
       kind,
       filters: Object.keys(filters).map(name => ({ name })),
-      table: tableName(source),
-      layout: layoutOf(source, source.language ?? language, categories[source.category]?.link ?? source.link),
+      table: tableName(source, usualSchema),
+      layout: layoutOf(source, {
+        language: source.language ?? language,
+        link: categories[source.category]?.link ?? source.link,
+        usualSchema,
+      }),
       content: { id, title, fields, meta, children, time, where, filters },
     },
   ]

@@ -22,7 +22,9 @@ export interface SourceDiagnosis {
 }
 
 export interface DatabaseDiagnosis {
-  address: Address
+  name: string
+  /** Of a PostgreSQL database. */
+  address?: Address
   sources: SourceDiagnosis[]
   /** The statements that remove an earlier release's index, if it has one. */
   oldIndex: string[]
@@ -37,13 +39,14 @@ export interface Diagnosis {
 export async function diagnose(installation: Installation): Promise<Diagnosis> {
   const checks = await checkSources(installation)
   const databases: DatabaseDiagnosis[] = []
-  for (const { database } of new Set(checks.map(({ postgres }) => postgres.server))) {
-    const own = checks.filter(({ postgres }) => postgres.server.database === database)
+  for (const store of new Set(checks.map(({ stored }) => stored.store))) {
+    const own = checks.filter(({ stored }) => stored.store === store)
+    const database = own[0]?.source.postgres?.server.database
     const sources: SourceDiagnosis[] = []
     // One at a time, so that each check is timed by itself.
     for (const check of own) sources.push(await diagnoseSource(check, installation))
-    const oldIndex = sources.some(({ tables }) => tables) ? await oldIndexRemoval(database) : []
-    databases.push({ address: database.address, sources, oldIndex })
+    const oldIndex = database && sources.some(({ tables }) => tables) ? await oldIndexRemoval(database) : []
+    databases.push({ name: own[0]?.stored.storeName ?? '', address: database?.address, sources, oldIndex })
   }
   return {
     databases,
@@ -57,11 +60,11 @@ export async function diagnose(installation: Installation): Promise<Diagnosis> {
 }
 
 async function diagnoseSource(
-  { source, postgres, failure, tookMs }: SourceCheck,
+  { source, stored, failure, tookMs }: SourceCheck,
   installation: Installation,
 ): Promise<SourceDiagnosis> {
-  const described = failure?.reason === 'unreachable' ? undefined : await postgres.describe().catch(() => undefined)
-  const searched = failure ? [] : await postgres.open()
+  const described = failure?.reason === 'unreachable' ? undefined : await stored.describe().catch(() => undefined)
+  const searched = failure ? [] : await stored.open()
   return {
     butler: source.butler,
     category: source.category,

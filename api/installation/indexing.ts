@@ -1,4 +1,5 @@
 // What the `index` command does.
+import type { TrackedStore } from '../core/changes.ts'
 import { messageOf } from '../core/errors.ts'
 import type { Table } from '../core/source.ts'
 import { oldIndexRemoval, removeOldIndex } from '../stores/postgres/old-index.ts'
@@ -28,26 +29,27 @@ export async function index(installation: Installation, given: IndexingOptions =
   )
   options.report(`Index files are in ${installation.config.indexDir}`)
 
-  for (const server of new Set(checks.map(({ postgres }) => postgres.server))) {
-    const { name, host, port } = server.database.address
-    const working = checks.filter(({ postgres, failure }) => postgres.server === server && !failure)
+  for (const store of new Set(checks.map(({ stored }) => stored.store))) {
+    const own = checks.filter(({ stored }) => stored.store === store)
+    const [name, server] = [own[0]?.stored.storeName ?? '', own[0]?.source.postgres?.server]
+    const working = own.filter(({ failure }) => !failure)
     if (!options.drop && working.length === 0) continue
-    options.report(`Database ${name} at ${host}:${port}`)
+    options.report(name)
     try {
-      if (options.drop) dropFiles(installation, server, options)
+      if (options.drop) dropFiles(installation, store, options)
       const unbuilt = options.drop ? [] : await buildFiles(installation, working, options)
       problems.push(...unbuilt)
       // Only now, so that a server that is still of the earlier release stays quick until there are files.
-      if (unbuilt.length === 0) await removeOld(server, options)
+      if (server && unbuilt.length === 0) await removeOld(server, options)
     } catch (error) {
-      problems.push(`Database ${name}: ${messageOf(error)}`)
+      problems.push(`${name}: ${messageOf(error)}`)
     }
   }
   return problems
 }
 
-function dropFiles({ indexes }: Installation, server: Server, { dryRun, report }: Options): void {
-  const paths = indexes.folder.filesOf(server.key)
+function dropFiles({ indexes }: Installation, store: TrackedStore, { dryRun, report }: Options): void {
+  const paths = indexes.folder.filesOf(store.key)
   for (const path of paths) {
     if (!dryRun) indexes.folder.remove(path)
     report(`${dryRun ? 'Would remove' : 'Removed'} ${path}`)
@@ -66,9 +68,9 @@ async function buildFiles(installation: Installation, checks: SourceCheck[], opt
     )
   }
   // What is known of the tables may be some seconds old.
-  await Promise.allSettled(checks.flatMap(({ postgres }) => [postgres.server.now(), postgres.builder.now()]))
+  await Promise.allSettled(checks.map(({ stored }) => stored.refresh()))
   await Promise.all(
-    checks.map(async check => Promise.all((await check.postgres.open()).map(table => build(check, table)))),
+    checks.map(async check => Promise.all((await check.stored.open()).map(table => build(check, table)))),
   )
   return problems
 }

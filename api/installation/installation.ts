@@ -7,6 +7,7 @@ import { Indexes, type IndexPolicy } from '../index/indexes.ts'
 import { messages } from '../presets/butlers/messages.ts'
 import { Servers } from '../stores/postgres/servers.ts'
 import type { TableWatch } from '../stores/postgres/table-watch.ts'
+import { SqliteFiles } from '../stores/sqlite/files.ts'
 import { SecretNames } from '../text/secrets.ts'
 import { BUTLER_CATEGORIES, butlerSources, chatSource } from './butler-sources.ts'
 import { configuredCategories, configuredSources } from './configured-sources.ts'
@@ -29,6 +30,7 @@ export class Installation implements Inventories {
   readonly secrets: SecretNames
   readonly indexes: Indexes
   readonly #servers: Servers
+  readonly #files: SqliteFiles
   readonly #reportButlers: (problems: string[]) => void
   #butlers: Butler[]
   #stock: Stock
@@ -45,6 +47,7 @@ export class Installation implements Inventories {
       { timeoutMs: settings.timeout_ms, maxConnections: settings.max_connections },
       this.secrets,
     )
+    this.#files = new SqliteFiles(settings.timeout_ms)
     this.indexes = new Indexes(
       { dir: indexDir, maxLagMs: settings.max_lag_ms, timeoutMs: settings.timeout_ms, ...policy },
       logger,
@@ -85,13 +88,13 @@ export class Installation implements Inventories {
   }
 
   /** Whether each database answers. */
-  ping(): Promise<boolean[]> {
-    return this.#servers.ping()
+  async ping(): Promise<boolean[]> {
+    return (await Promise.all([this.#servers.ping(), this.#files.ping()])).flat()
   }
 
   async close(): Promise<void> {
     await this.indexes.close()
-    await this.#servers.close()
+    await Promise.all([this.#servers.close(), this.#files.close()])
   }
 
   #rescan(): void {
@@ -111,7 +114,11 @@ export class Installation implements Inventories {
   #takeStock(): Stock {
     const { config, logger } = this
     const ofButlers = butlerSources(this.#butlers, config, this.#servers, logger)
-    const configured = configuredSources(config, this.#servers, ofButlers)
+    const configured = configuredSources(
+      config,
+      { servers: this.#servers, files: this.#files, secrets: this.secrets },
+      ofButlers,
+    )
     const chats = chatSource(this.#butlers, config, this.#servers)
     const ofChats = chats ? [chats.source] : []
     const inventoryWith = (chatSources: InstalledSource[]): Inventory => {

@@ -1,11 +1,17 @@
 import type { Source } from '../core/source.ts'
+import type { SourceOptions, StoredTables } from '../core/stored-tables.ts'
 import type { SkillFiles } from '../stores/files/skill-files.ts'
 import type { Connection } from '../stores/postgres/connect.ts'
 import type { Servers } from '../stores/postgres/servers.ts'
-import { PostgresTables, type SourceOptions } from '../stores/postgres/source.ts'
+import { PostgresTables } from '../stores/postgres/source.ts'
+import type { SqliteFiles } from '../stores/sqlite/files.ts'
+import { SqliteTables } from '../stores/sqlite/source.ts'
+import type { SecretNames } from '../text/secrets.ts'
 
 /** A source with the store behind it, which `doctor` and `index` look at. */
 export interface InstalledSource extends Source {
+  stored?: StoredTables
+  /** The same, if they are in PostgreSQL. */
   postgres?: PostgresTables
   skills?: SkillFiles
 }
@@ -17,5 +23,16 @@ export function postgresSource(
 ): InstalledSource {
   const { category, butler, link } = options
   const postgres = new PostgresTables(servers.get(connection), servers.get(indexConnection), options)
-  return { category, butler, postgres, open: () => postgres.open(), link: async () => () => link }
+  return { category, butler, stored: postgres, postgres, open: () => postgres.open(), link: async () => () => link }
+}
+
+export function sqliteSource(
+  files: SqliteFiles,
+  path: string,
+  secrets: SecretNames,
+  options: SourceOptions,
+): InstalledSource {
+  const { category, butler, link } = options
+  const stored = new SqliteTables(files.get(path), options, secrets, files.cache)
+  return { category, butler, stored, open: call => stored.open(call), link: async () => () => link }
 }

@@ -4,30 +4,37 @@ import type { Catalog, Condition, Layout, TableDescription, TableName, Value } f
 import { linkColumns } from '../core/link.ts'
 import { resolvePath, tablesOnPath } from './paths.ts'
 
-/** `language` and `link` are the ones that hold for it, which other settings can give. */
-export function layoutOf(source: SourceSettings, language: string, link: string | undefined): Layout {
+/** What holds for a source, by its own settings or by others. */
+interface Defaults {
+  language: string
+  link: string | undefined
+  /** For a table whose name has none. */
+  usualSchema: string
+}
+
+export function layoutOf(source: SourceSettings, defaults: Defaults): Layout {
   const { title, subtitle, fields, meta, filters, children } = source
+  const { link, usualSchema } = defaults
   const paths = [...title, ...subtitle, ...fields, ...meta, ...Object.values(filters), ...linkColumns(link)]
   return {
-    tables: [source, ...children].map(tableName),
-    referredTables: catalog => paths.flatMap(path => tablesOnPath(path, tableName(source), catalog)),
-    describe: catalog => [describe(source, language, link, catalog)],
+    tables: [source, ...children].map(own => tableName(own, usualSchema)),
+    referredTables: catalog => paths.flatMap(path => tablesOnPath(path, tableName(source, usualSchema), catalog)),
+    describe: catalog => [describe(source, defaults, catalog)],
   }
 }
 
-export function tableName({ schema, table }: { schema?: string; table: string }): TableName {
+export function tableName({ schema, table }: { schema?: string; table: string }, usualSchema: string): TableName {
   const dot = table.indexOf('.')
-  if (schema !== undefined || dot < 0) return { schema: schema ?? 'public', name: table }
+  if (schema !== undefined || dot < 0) return { schema: schema ?? usualSchema, name: table }
   return { schema: table.slice(0, dot), name: table.slice(dot + 1) }
 }
 
 function describe(
   source: SourceSettings,
-  language: string,
-  link: string | undefined,
+  { language, link, usualSchema }: Defaults,
   catalog: Catalog,
 ): TableDescription {
-  const table = tableName(source)
+  const table = tableName(source, usualSchema)
   const resolve = (path: string): Value => resolvePath(path, table, catalog)
   const withMarkup = (value: Value, name: string, { formats }: Pick<SourceSettings, 'formats'>): Value => {
     const format = Object.hasOwn(formats, name) ? formats[name] : undefined
@@ -47,7 +54,7 @@ function describe(
       .filter(value => value.kind === 'lookup'),
     filters: Object.entries(source.filters).map(([name, path]) => ({ name, value: resolve(path) })),
     children: source.children.map(child => ({
-      table: tableName(child),
+      table: tableName(child, usualSchema),
       parent: oneOrList(child.parent),
       fields: child.fields.map(column => withMarkup({ kind: 'column', column }, column, child)),
       time: child.time,

@@ -1,26 +1,39 @@
+import { fixedLayout } from '../core/description.ts'
 import { messages } from './butlers/messages.ts'
 import type { Preset } from './preset.ts'
 
-export const saiki: Preset = schema => [
-  {
-    category: messages,
-    hasMessages: true,
-    description: {
-      table: { schema, name: 'lists' },
-      id: 'id',
-      title: { kind: 'message', column: 'item' },
-      titleIsProse: true,
-      fields: [],
-      time: 'created_at',
-      where: [{ column: 'key', startsWith: 'messages:' }],
-      record: 'item',
-      conversation: {
-        row: 'message',
-        session: 'key',
-        prefix: 'messages:',
-        role: { kind: 'member', column: 'item', path: ['role'] },
-        summary: { table: { schema, name: 'kv' }, key: 'key', prefix: 'session:', figures: 'value' },
-      },
-    },
+const TABLES = {
+  postgres: { messages: 'lists', id: 'id', message: 'item', sessions: 'kv', order: undefined },
+  // Its times are whole seconds, so neighbours tie.
+  sqlite: {
+    messages: 'list_store',
+    id: ['key', 'sequence'],
+    message: 'value',
+    sessions: 'kv_store',
+    order: 'sequence',
   },
-]
+}
+
+export const saiki: Preset = ({ store, schema }) => {
+  const { id, message, sessions, order } = TABLES[store]
+  const table = { schema, name: TABLES[store].messages }
+  const layout = fixedLayout({
+    table,
+    id,
+    title: { kind: 'message', column: message },
+    titleIsProse: true,
+    fields: [],
+    time: 'created_at',
+    where: [{ column: 'key', startsWith: 'messages:' }],
+    record: message,
+    conversation: {
+      row: 'message',
+      session: 'key',
+      prefix: 'messages:',
+      role: { kind: 'member', column: message, path: ['role'] },
+      order,
+      summary: { table: { schema, name: sessions }, key: 'key', prefix: 'session:', figures: 'value' },
+    },
+  })
+  return [{ category: messages, hasMessages: true, table, layout }]
+}

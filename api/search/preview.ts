@@ -55,7 +55,7 @@ function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse 
   const matchesIn = (text: string): Highlight[] =>
     matches.map(match => highlightsIn(text, match)).find(found => found.length > 0) ?? []
 
-  const wholeTitle = forDisplay((row.title || row.id).slice(0, TEXT_LENGTH))
+  const wholeTitle = forDisplay((row.name ?? (row.title || row.id)).slice(0, TEXT_LENGTH))
   const title = cutTitle(wholeTitle, matchesIn(wholeTitle), titleLengthOf(table))
   const prose =
     table.proseTitle !== undefined && row.title.trim() !== title.text.trim()
@@ -89,9 +89,9 @@ function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse 
 }
 
 /** The texts of one name, as a child table's are, make one part. */
-function partsOf({ fields }: Row): Part[] {
-  const parts = new Map<string, Part>()
-  for (const { name, role, isAside, text, lines } of fields.filter(field => field.text)) {
+function partsOf({ name: called, title, fields }: Row): Part[] {
+  const parts = new Map<string, Part>(called ? [['type', { name: 'type', text: title, isMinor: true }]] : [])
+  for (const { name, role, isAside, text, lines } of fields.filter(field => field.text && field.text !== called)) {
     const earlier = parts.get(name)?.text
     const own = lines?.() ?? text
     parts.set(name, { name, text: earlier ? `${earlier}\n\n${own}` : own, isMinor: role === 'meta' || isAside })

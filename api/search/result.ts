@@ -32,7 +32,7 @@ function toResult({ row, step, source, table }: Hit & { row: Row }, link: string
   const { category } = source
   const { id, owner: butler = source.butler } = row
   const match = step.matchIn(row.document, table)
-  const wholeTitle = forDisplay((row.title || id).slice(0, titleLengthOf(table) + TITLE_MARGIN))
+  const wholeTitle = forDisplay((row.name ?? (row.title || id)).slice(0, titleLengthOf(table) + TITLE_MARGIN))
   const title = cutTitle(wholeTitle, highlightsIn(wholeTitle, match), titleLengthOf(table))
   const passage = forDisplay(choosePassage(passageTexts(row, table, step.coverage), row.title, match) ?? '')
   const excerpt = cutExcerpt(passage, highlightsIn(passage, match))

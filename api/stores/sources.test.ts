@@ -29,7 +29,7 @@ describe.each(CASES)('$name, $how', description => {
     const states = sources
       .filter(found => found.category === category)
       .flatMap(({ indexes }) => indexes.map(({ state }) => state))
-    const expected = name === 'a view' ? 'scanned' : how === 'indexed' ? 'indexed' : 'not indexed'
+    const expected = name.endsWith('a view') ? 'scanned' : how === 'indexed' ? 'indexed' : 'not indexed'
     expect([...new Set(states)]).toEqual(name === 'skill files' ? [] : [expected])
   })
 

@@ -4,6 +4,7 @@ import { startApi } from './api.ts'
 import { createDatabase } from './database.ts'
 import { butlerFiles, writeFiles } from './files.ts'
 import { LAYOUTS } from './layouts.ts'
+import { createSqlite } from './sqlite.ts'
 
 const row =
   (table, columns) =>
@@ -134,6 +135,39 @@ const CONFIGURED = [
   ],
 ].map(([name, tables, settings, add]) => ({ name, category: 'things', add, tables, config: { settings } }))
 
+const inFile = (body, at = 'datetime', more = '') =>
+  `CREATE TABLE things (id integer PRIMARY KEY, title text, body ${body}, at ${at}); ${more}`
+
+const IN_SQLITE = [
+  ['WAL', `PRAGMA journal_mode = WAL; ${inFile('text')}`, source(), thing],
+  [
+    'JSON, and times in milliseconds',
+    inFile('json', 'integer'),
+    source(),
+    (db, title, a, at) => thing(db, title, { a }, Date.parse(at)),
+  ],
+  [
+    'bytes as the key, and no rowid',
+    'CREATE TABLE things (id blob PRIMARY KEY DEFAULT (randomblob(16)), title, body, at date) WITHOUT ROWID',
+    source(),
+    (db, title, body, at) => thing(db, title, body, at.slice(0, 10)),
+  ],
+  ['a view', inFile('text', 'text', 'CREATE VIEW seen AS SELECT * FROM things'), source(undefined, 'seen'), thing],
+  [
+    'a child table',
+    inFile('text', 'text', 'CREATE TABLE remarks (thing int, remark text)'),
+    source('[[sources.children]]\ntable = "remarks"\nparent = "thing"\nfields = ["remark"]'),
+    withChild(thing, 'remarks', (thing, remark) => ({ thing, remark })),
+  ],
+].map(([name, tables, settings, add]) => ({
+  name: `SQLite: ${name}`,
+  category: 'things',
+  add,
+  tables,
+  isInFile: true,
+  config: { settings },
+}))
+
 const SKILLS = {
   name: 'skill files',
   category: 'skills',
@@ -143,11 +177,11 @@ const SKILLS = {
   add: (_db, title, body, _time, api) => writeFiles(api.configDir, { [`health/skills/${title}/SKILL.md`]: body }),
 }
 
-export const DESCRIPTIONS = [...BUILT_IN, ...CONFIGURED, SKILLS]
+export const DESCRIPTIONS = [...BUILT_IN, ...CONFIGURED, ...IN_SQLITE, SKILLS]
 
-export async function startDescription({ tables, config, add, category }) {
-  const db = await createDatabase()
-  await db.sql(`SET TIME ZONE 'UTC'; ${tables}`)
+export async function startDescription({ tables, config, add, category, isInFile }) {
+  const db = isInFile ? createSqlite(tables) : await createDatabase()
+  if (!isInFile) await db.sql(`SET TIME ZONE 'UTC'; ${tables}`)
   const api = startApi({ url: db.url, ...config })
   return {
     db,

@@ -18,10 +18,18 @@ export function verbRoute(engine: Engine): Route {
     path: '/mg',
     summary: 'The search verb: entities and facts in one list',
     body: verbRequest,
-    responses: { 200: v.object({ ok: v.literal(true), result: verbAnswer }), 400: errors, 413: errors },
+    responses: {
+      200: v.object({ ok: v.literal(true), timestamp: v.string(), result: verbAnswer }),
+      400: errors,
+      413: errors,
+    },
     errors,
     hasRecords: true,
-    answer: async (event, options) => ({ ok: true, result: await engine.verb(await readJson(event), options) }),
+    answer: async (event, options) => ({
+      ok: true,
+      timestamp: new Date().toISOString(),
+      result: await engine.verb(await readJson(event), options),
+    }),
     refusal({ code, message }) {
       const type = code.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase())
       return {

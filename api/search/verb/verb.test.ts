@@ -60,6 +60,8 @@ describe.each(['plain', 'indexed'])('%s', how => {
       results: [
         {
           kind: 'entity',
+          created_at: expect.any(String),
+          updated_at: expect.any(String),
           uuid: 'core_a1',
           type: 'Transaction',
           data: { memo: 'morning coffee', card_token: '•••' },

@@ -67,6 +67,17 @@ function recordOf(
   secrets: SecretNames,
 ): Shown {
   if (row.record === undefined) return { uuid: row.id, type: source.category, data: result }
-  const { value, ...truncated } = fitRecord(parseRecord(row.record, secrets), count)
-  return { uuid: (source.uuidPrefix ?? '') + row.id, type: row.title, data: value, ...truncated }
+  const details = parseRecord(row.details ?? '{}', secrets) as object
+  // They share one limit. A path that was cut is within the data, but for one that starts with `..`.
+  const { value, truncated } = fitRecord({ ...details, data: parseRecord(row.record, secrets) }, count)
+  const cut = truncated?.map(({ path, length }) => ({
+    path: path[0] === 'data' ? path.slice(1) : ['..', ...path],
+    length,
+  }))
+  return {
+    uuid: (source.uuidPrefix ?? '') + row.id,
+    type: row.title,
+    ...(value as { data: unknown }),
+    ...(cut && { truncated: cut }),
+  }
 }

@@ -3,6 +3,7 @@ import type { Conversation } from '../../core/description.ts'
 import type { Filters } from '../../core/query.ts'
 import type { Entry } from '../../core/row.ts'
 import { messagesByScan, type Scannable } from '../../core/scanning.ts'
+import { sessionOf, type StoredSession } from '../../core/session.ts'
 import type { Conversations, MatchingRow, Session } from '../../core/source.ts'
 import type { Match } from '../../text/match.ts'
 import { RelationSql } from './relation-sql.ts'
@@ -49,25 +50,8 @@ export class PostgresConversations implements Conversations {
         FROM ${table.relation.name} WHERE ${this.#session} = ANY($1) AND ${table.visible()} GROUP BY 1
       ) AS messages LEFT JOIN ${other.name} ON ${other.column(summary.key)} = ${key}`
     const values = [ids.map(own => prefix + own), ...(summary.prefix === undefined ? [] : [summary.prefix])]
-    type Found = { id: string; length: number; figures: string | null } & Record<
-      'first' | 'last' | 'began',
-      number | null
-    >
-    const rows = await this.read<Found>({ text, values }, call)
-
-    return new Map(
-      rows.map(({ id, length, first, last, began, figures }) => {
-        const stored: Record<string, unknown> = JSON.parse(figures ?? '{}') ?? {}
-        const figure = (name: string, unit = 1): number | undefined =>
-          Number.isFinite(stored[name]) ? Number(stored[name]) / unit : undefined
-        const earliest = began === null || first === null ? (began ?? first) : Math.min(began, first)
-        const session = {
-          createdAt: figure('createdAt', 1000) ?? earliest,
-          lastActivity: figure('lastActivity', 1000) ?? last,
-        }
-        return [id, { length, ...session, messageCount: figure('messageCount') ?? length }]
-      }),
-    )
+    const rows = await this.read<StoredSession & { id: string }>({ text, values }, call)
+    return new Map(rows.map(row => [row.id, sessionOf(row)]))
   }
 
   async places(entries: Entry[], call: Call): Promise<Map<string, number>> {

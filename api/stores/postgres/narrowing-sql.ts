@@ -1,5 +1,5 @@
 // The statement by which a scan finds candidates. It only rules rows out; text/match.ts decides about the rest.
-import { knownIdOf, type Leaf, leavesOf, type Text } from '../../core/description.ts'
+import { bodyOf, knownIdOf, type Leaf, leavesOf, type Text } from '../../core/description.ts'
 import type { Query } from '../../core/query.ts'
 import type { Coverage, Zone } from '../../text/document.ts'
 import { FIT, type Ladder, type Rung } from '../../text/fit.ts'
@@ -38,7 +38,8 @@ export class NarrowingSql {
     coverage: Coverage = 'full',
   ) {
     const { relation, description, children } = table
-    const { title, fields, meta = [] } = description
+    const { title, meta = [] } = description
+    const fields = bodyOf(description)
     this.#secrets = new SecretSql(secrets, parameters)
     this.#title = valuesOf(title, relation)
     this.#body = { names: [], content: fields, full: [...fields, ...meta] }[coverage].flatMap(text =>

@@ -1,11 +1,11 @@
 // The statements that read whole rows, and how their columns become a `Row`.
 import { knownIdOf, type Leaf, leavesOf, textsOf } from '../../core/description.ts'
-import { filterKeysOf } from '../../core/filters.ts'
-import { nameOf, readLeaf, readTexts, type Row, type StoredValue } from '../../core/row.ts'
+import type { Row, StoredValue } from '../../core/row.ts'
+import { rowOf } from '../../core/stored-row.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import type { ValueSql } from './relation-sql.ts'
 import { SecretSql } from './secret-sql.ts'
-import type { Parameters } from './sql.ts'
+import { literal, type Parameters } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
 type Cell = string | null
@@ -97,9 +97,15 @@ export class RowSql {
       ...children.values,
       ...this.#others.map(([, sql]) => sql),
       ...shown.map(sql => (isShown ? sql : 'NULL')),
-      ...(withRecord && description.record ? [relation.text(description.record)] : []),
+      ...(withRecord && description.record ? [relation.text(description.record), this.#details] : []),
     ]
     return `SELECT ${columns.join(', ')} FROM ${relation.name} ${children.joins}`
+  }
+
+  get #details(): string {
+    const { relation, description } = this.table
+    const members = description.details?.map(name => `${literal(name)}, ${relation.column(name)}`)
+    return members ? `json_build_object(${members.join(', ')})::text` : 'NULL'
   }
 
   toRow([id, sortId, time, ...rest]: StoredRow): Row {
@@ -114,35 +120,27 @@ export class RowSql {
     )
     const others = new Map(this.#others.map(([name]) => [name, cells.next().value ?? undefined]))
     const text = (name: string): string | undefined => others.get(name) as string | undefined
-    const subtitle = [...this.#subtitle].map(([leaf, value]) => ({
-      name: nameOf(leaf),
-      text: readLeaf(leaf, takeValue(value, cells), this.secrets).text,
-    }))
+    for (const [leaf, value] of this.#subtitle) own.set(leaf, takeValue(value, cells))
     const linkValues = Object.fromEntries([...this.#links.keys()].map(name => [name, cells.next().value as Cell]))
-    const knownId = typeof description.id === 'string' ? id : text('knownId')
-    const filterKeys = this.table.filters.map(({ filter: { name, type } }) => {
-      const value = text(`filter ${name}`)
-      return [name, value === undefined ? null : (filterKeysOf(type, [value])[0] ?? null)]
-    })
-
-    const row: Row = {
+    const [record, details] = [...cells] as Cell[]
+    const filters = this.table.filters.map(({ filter }) => filter)
+    const values = {
       id,
       sortId,
       time,
-      ...readTexts(description, knownId ?? '', leaf => own.get(leaf) as StoredValue, children, this.secrets),
+      valueOf: (leaf: Leaf) => own.get(leaf) as StoredValue,
+      children,
+      filterTexts: filters.map(({ name }) => text(`filter ${name}`) ?? null),
+      knownId: typeof description.id === 'string' ? id : text('knownId'),
       owner: text('owner'),
-      filterKeys: filterKeys.length > 0 ? Object.fromEntries(filterKeys) : undefined,
-      subtitle: subtitle.length > 0 ? subtitle : undefined,
-      linkValues: { ...linkValues, id: knownId ?? id },
-      record: (cells.next().value as Cell | undefined) ?? undefined,
+      session: text('session'),
+      role: text('role'),
+      ended: others.get('ended') as number | undefined,
+      linkValues,
+      record: record ?? undefined,
+      details: details ?? undefined,
     }
-    if (description.conversation?.row === 'message')
-      row.message = { session: text('session') ?? '', role: text('role') }
-    if (description.conversation?.row === 'exchange') {
-      const replied = description.fields.flatMap(leavesOf).some(leaf => own.get(leaf)?.text !== null)
-      row.message = { session: id, ended: others.get('ended') as number | undefined, replied }
-    }
-    return row
+    return rowOf(values, description, filters, this.secrets)
   }
 }
 

@@ -1,25 +1,15 @@
 import { within } from '../../core/call.ts'
-import { type Layout, type TableDescription, type TableName, textTablesOf } from '../../core/description.ts'
+import { type TableDescription, type TableName, textTablesOf } from '../../core/description.ts'
 import { messageOf, SourceError } from '../../core/errors.ts'
 import { linkColumns } from '../../core/link.ts'
+import type { SourceOptions, StoredTables } from '../../core/stored-tables.ts'
 import type { PostgresCatalog } from './catalog.ts'
 import type { Server } from './server.ts'
 import { PostgresTable } from './table.ts'
 import { obstacleTo, PostgresTracking } from './tracking.ts'
 
-export interface SourceOptions {
-  category: string
-  butler: string
-  layout: Layout
-  /** The template that the settings give, whose columns each row brings along. */
-  link?: string
-  /** Goes after a table's name, where another source reads a table of that name. */
-  nameSuffix?: string
-  language: string
-}
-
 /** A source's tables, as the database has them now. */
-export class PostgresTables {
+export class PostgresTables implements StoredTables {
   #opened: { catalogs: unknown[]; tables: PostgresTable[] } | undefined
 
   /** `builder` is the connection that builds and checks indexes, which may be `server` itself. */
@@ -28,6 +18,23 @@ export class PostgresTables {
     readonly builder: Server,
     readonly options: SourceOptions,
   ) {}
+
+  get store(): Server {
+    return this.server
+  }
+
+  get storeName(): string {
+    const { name, host, port } = this.server.database.address
+    return `Database ${name} at ${host}:${port}`
+  }
+
+  async check(): Promise<void> {
+    await Promise.all((await this.open()).map(table => table.check(this.server.database.ownCall())))
+  }
+
+  async refresh(): Promise<void> {
+    await Promise.all([this.server.now(), this.builder.now()])
+  }
 
   async describe(): Promise<{ catalog: PostgresCatalog; descriptions: TableDescription[] }> {
     const catalog = await this.#catalogOf(this.server)

@@ -1,10 +1,10 @@
 // Finds a table's changes by reading. A row's `xmin` is the transaction that wrote it, so a scan of those unpacks no text.
 import type { Call } from '../../core/call.ts'
 import { BUCKETS, type LedgerEntry, type Moment, type TrackedStore, type Tracking } from '../../core/changes.ts'
+import { dependenceOf } from '../../core/dependence.ts'
 import { type Condition, type TableDescription, textTablesOf } from '../../core/description.ts'
 import type { Searchable } from '../../core/row.ts'
 import type { CatalogTable, PostgresCatalog } from './catalog.ts'
-import { dependenceOf } from './condition-sql.ts'
 import { bucketOf, counted, entryColumns, type Part, partsOf, stampOf } from './ledger-sql.ts'
 import type { StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'

@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Call } from '../../core/call.ts'
+import type { TableDescription, TableName } from '../../core/description.ts'
+import { linkColumns } from '../../core/link.ts'
+import type { SourceOptions, StoredTables } from '../../core/stored-tables.ts'
+import type { SecretNames } from '../../text/secrets.ts'
+import { type CatalogTable, readTable, SqliteCatalog } from './catalog.ts'
+import type { SqliteFile } from './file.ts'
+import { type RowCache, SqliteTable } from './table.ts'
+import { TableSql } from './table-sql.ts'
+import { SqliteTracking } from './tracking.ts'
+
+/** A source's tables, as the file has them now. */
+export class SqliteTables implements StoredTables {
+  readonly storeName: string
+  #opened: { version: string; catalog: SqliteCatalog; tables: SqliteTable[] } | undefined
+
+  constructor(
+    readonly store: SqliteFile,
+    private readonly options: SourceOptions,
+    private readonly secrets: SecretNames,
+    private readonly cache: RowCache,
+  ) {
+    this.storeName = `File ${store.path}`
+  }
+
+  async describe(): Promise<{ catalog: SqliteCatalog; descriptions: TableDescription[] }> {
+    const catalog = await this.#readCatalog(this.store.ownCall())
+    return { catalog, descriptions: this.options.layout.describe(catalog) }
+  }
+
+  async open(call = this.store.ownCall()): Promise<SqliteTable[]> {
+    // Not the call's version: the index opens a source again after it has taken a later moment.
+    const version = await this.store.versionFor({ ...call })
+    if (this.#opened?.version === version) return this.#opened.tables
+    const catalog = await this.#readCatalog(call)
+    // A table that is as it was keeps its checksums.
+    const tables = isDeepStrictEqual(catalog.tables, this.#opened?.catalog.tables)
+      ? (this.#opened?.tables ?? [])
+      : this.options.layout.describe(catalog).map(description => this.#table(description, catalog))
+    this.#opened = { version, catalog, tables }
+    return tables
+  }
+
+  async check(): Promise<void> {
+    for (const table of await this.open()) {
+      const call = this.store.ownCall()
+      await table.read([], { withRecord: true }, call)
+      await table.conversations?.sessions([''], call)
+    }
+  }
+
+  async refresh(): Promise<void> {
+    await this.open()
+  }
+
+  async #readCatalog(call: Call): Promise<SqliteCatalog> {
+    const { layout } = this.options
+    const found = new Map<string, CatalogTable | undefined>()
+    const catalog = (): SqliteCatalog => new SqliteCatalog([...found.values()].filter(table => table !== undefined))
+    const unread = (): TableName | undefined =>
+      [...layout.tables, ...(layout.referredTables?.(catalog()) ?? [])].find(({ name }) => !found.has(name))
+    for (let next = unread(); next; next = unread()) found.set(next.name, await readTable(this.store, next.name, call))
+    return catalog()
+  }
+
+  #table(description: TableDescription, catalog: SqliteCatalog): SqliteTable {
+    const { secrets, cache } = this
+    const { category, butler, link, nameSuffix = '', language } = this.options
+    const source = { category, butler }
+    const name = `${description.table.schema}.${description.table.name}${nameSuffix}`
+    const sql = new TableSql(description, catalog, linkColumns(link))
+    const table = new SqliteTable(sql, this.store, { name, source, language, secrets, cache })
+    table.tracking = table.changesByCommit
+      ? new SqliteTracking(table, source, secrets)
+      : { obstacle: 'it reads a view, or its where depends on more than its own row' }
+    return table
+  }
+}

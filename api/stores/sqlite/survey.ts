@@ -1,0 +1,72 @@
+// What `init` asks a file.
+import type { Sample, SurveyedColumn, SurveyedTable, Surveyor } from '../../core/survey.ts'
+import { type CatalogTable, readTable } from './catalog.ts'
+import type { SqliteFile } from './file.ts'
+import { identifier } from './sql.ts'
+
+// Virtual tables, and the tables that hold their data, are search indexes and the like.
+const TABLES = `
+  SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'view') AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
+  ORDER BY name`
+const UNIQUE_KEYS = `
+  SELECT (SELECT json_group_array(name) FROM pragma_index_info(own.name)) FROM pragma_index_list(?) AS own
+  WHERE "unique" AND NOT partial AND origin <> 'pk'`
+
+const LONGEST_VALUE = 50_000
+/** Rows are counted no further, since a count reads them. */
+const MOST_COUNTED = 100_000
+
+export class SqliteSurveyor implements Surveyor {
+  constructor(private readonly file: SqliteFile) {}
+
+  async tables(): Promise<SurveyedTable[]> {
+    const { file } = this
+    const tables: CatalogTable[] = []
+    for (const [name] of await file.read<[string]>(TABLES, [], file.ownCall())) {
+      // A view whose table has been dropped has no columns to tell.
+      const table = await readTable(file, name, file.ownCall()).catch(() => undefined)
+      if (table) tables.push(table)
+    }
+    return Promise.all(tables.map(table => this.#survey(table, tables)))
+  }
+
+  async sample(table: SurveyedTable, columns: string[], rows: number): Promise<Sample | undefined> {
+    const values = columns
+      .map(identifier)
+      .map(name => `iif(typeof(${name}) = 'blob', NULL, substr(${name}, 1, ${LONGEST_VALUE}))`)
+    const text = `SELECT ${values.join(', ')} FROM ${identifier(table.name)} LIMIT ${rows}`
+    const found = await this.file.read<(string | null)[]>(text, [], this.file.ownCall()).catch(() => undefined)
+    return found && new Map(columns.map((name, place) => [name, found.map(row => row[place] ?? null)]))
+  }
+
+  whereUnset({ name, kind }: SurveyedColumn): string {
+    // Older Rails stores booleans as 't' and 'f'.
+    return kind === 'boolean' ? `coalesce(${identifier(name)}, 0) IN (0, 'f')` : `${identifier(name)} IS NULL`
+  }
+
+  async #survey(
+    { name, columns, primaryKey, references, isView }: CatalogTable,
+    all: CatalogTable[],
+  ): Promise<SurveyedTable> {
+    const { file } = this
+    const uniqueKeys = await file.read<[string]>(UNIQUE_KEYS, [name], file.ownCall())
+    const count = `SELECT count(*) FROM (SELECT 1 FROM ${identifier(name)} LIMIT ${MOST_COUNTED})`
+    const spelt = (given: string): string =>
+      all.find(own => own.name.toLowerCase() === given.toLowerCase())?.name ?? given
+    return {
+      schema: 'main',
+      name,
+      columns: columns.map(column => ({ ...column, isReadable: true })),
+      primaryKey,
+      // A key on an expression has no name.
+      uniqueKeys: uniqueKeys.map(([names]): string[] => JSON.parse(names)).filter(names => names.every(Boolean)),
+      foreignKeys: references.map(({ columns: own, table, key }) => ({
+        columns: own,
+        keys: key,
+        table: { ...table, name: spelt(table.name) },
+      })),
+      isView,
+      rowCount: isView ? null : (await file.read<[number]>(count, [], file.ownCall()))[0]?.[0] || null,
+    }
+  }
+}
