@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import pg from 'pg'
@@ -8,6 +7,7 @@ import { SHOP } from '../../demo/database/shop.ts'
 import { startApi } from '../testing/api.ts'
 import { runCommand } from '../testing/command.ts'
 import { createDatabase, realServer } from '../testing/database.ts'
+import { hasDjango, PYTHON } from '../testing/django.ts'
 import { createFolder } from '../testing/files.ts'
 import { LAYOUTS } from '../testing/layouts.ts'
 import { NOT_SECRET_NAMES, SECRET_NAMES } from '../testing/secret-names.ts'
@@ -64,9 +64,6 @@ test('Django: links to the models that its admin is known to have, and a word on
   expect(stdout).toContain('# link = "/admin/web_shop/depot/{id}/change/"')
   expect(stderr).toMatch(/No link is known for depot, tbl_sup[^]*--django[^]*<butler-search preview-unlinked>/)
 })
-
-const PYTHON = '/usr/bin/python3'
-const hasDjango = spawnSync(PYTHON, ['-c', 'import django']).status === 0
 
 test.runIf(hasDjango)('--django takes tables and links from the project itself', async () => {
   const project = createFolder({
