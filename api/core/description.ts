@@ -195,6 +195,7 @@ export function textTablesOf(description: TableDescription): TableName[] {
     description.table,
     ...(description.children ?? []).flatMap(({ table, through }) => (through ? [table, through.table] : table)),
     ...lookupsOf(description).flatMap(tablesOnTheWay),
+    ...(description.children ?? []).flatMap(({ fields }) => fields.flatMap(tablesOnTheWay)),
   ]
 }
 
@@ -206,7 +207,7 @@ export function tablesOf(description: TableDescription): TableName[] {
   return [...textTablesOf(description), ...shown, ...where.flatMap(tablesIn), ...summaries]
 }
 
-function tablesOnTheWay(value: Value): TableName[] {
+function tablesOnTheWay(value: Leaf): TableName[] {
   return value.kind === 'lookup' ? value.via.map(({ table }) => table) : []
 }
 

@@ -4,17 +4,30 @@ import { canRead, type Model, ownColumnsOf, parentsOf, type Reference } from './
 import { endingIn, singular } from './names.ts'
 import { isNamed, titleOf, WRITING } from './titles.ts'
 
-export const TAG = endingIn('tag label keyword')
+export interface Part {
+  owner: Reference
+  /** What else its rows refer to, and lend the name of to their owner: a line's product, or a tag. */
+  mentions: Reference[]
+}
 
+export const TAG = endingIn('tag label keyword')
+const TOPIC = endingIn('tag label keyword category genre topic skill author')
 const LINE = endingIn('line item detail entry position')
 const DETAIL = endingIn('address phone email attachment metadata meta attribute translation alias tag label keyword')
 const PERSON = endingIn('user profile author member employee staff agent admin')
 const STAMP = /^((created|updated|inserted|modified|deleted)(_at|_on)?|position|sort_order)$/
 
-/** The reference to the rows that this table's are parts of, if they are. */
-export function ownerOf(model: Model): Reference | undefined {
-  if (LINE.test(model.noun) || (hasQuantity(model) && isJoin(model))) return ownerOfLine(model)
-  return isJoin(model) ? undefined : ownerOfDetail(model)
+export function partOf(model: Model): Part | undefined {
+  if (LINE.test(model.noun) || (hasQuantity(model) && isJoin(model)))
+    return toPart(ownerOfLine(model), parentsOf(model))
+  if (!isJoin(model)) return toPart(ownerOfDetail(model), [])
+  const topic = parentsOf(model).findLast(({ to }) => TOPIC.test(to.noun))
+  const owner = possibleOwners(model).find(owner => owner !== topic)
+  return topic && toPart(owner, [topic])
+}
+
+function toPart(owner: Reference | undefined, mentions: Reference[]): Part | undefined {
+  return owner && { owner, mentions: mentions.filter(({ to }) => to !== owner.to) }
 }
 
 function ownerOfLine(model: Model): Reference | undefined {

@@ -1,10 +1,10 @@
 // Which tables become categories, which become parts of those, and why the rest do not.
 import { ConfigError } from '../core/errors.ts'
 import type { SurveyedTable } from '../core/survey.ts'
-import { isJoin, ownerOf, TAG } from './children.ts'
+import { isJoin, type Part, partOf, TAG } from './children.ts'
 import { isText } from './columns.ts'
 import { BUTLERS_OWN, isValueList, reasonByContent, reasonByName } from './left-out.ts'
-import { fullName, type Model, ownColumnsOf, parentsOf, type Reference } from './models.ts'
+import { fullName, type Model, ownColumnsOf, parentsOf } from './models.ts'
 import { byCentrality, isEveryday } from './ranking.ts'
 import type { IsOpen } from './parents.ts'
 import { fieldsOfPart } from './texts.ts'
@@ -14,8 +14,7 @@ export const MOST_CATEGORIES = 20
 
 export interface Choice {
   categories: Model[]
-  /** Each with the reference to its owner. */
-  parts: Map<Model, Reference>
+  parts: Map<Model, Part>
   leftOut: Map<Model, string>
   isOpen: IsOpen
 }
@@ -32,11 +31,11 @@ export function choose(models: Model[], named: Model[] | undefined): Choice {
   const closed = new Set(leftOut.keys())
   const isOpen: IsOpen = model => !closed.has(model)
 
-  const parts = new Map<Model, Reference>()
+  const parts = new Map<Model, Part>()
   const open = models.filter(model => isOpen(model) && !named?.includes(model))
   for (const model of open) {
-    const owner = ownerOf(model)
-    if (owner && isOpen(owner.to)) parts.set(model, owner)
+    const part = partOf(model)
+    if (part && isOpen(part.owner.to)) parts.set(model, part)
   }
   const expectsRows = expectsRowsIn(open)
   for (const model of open.filter(model => !parts.has(model))) {
@@ -47,9 +46,10 @@ export function choose(models: Model[], named: Model[] | undefined): Choice {
   const ranked = named ?? byCentrality(open.filter(model => !parts.has(model) && !leftOut.has(model)))
   const categories = named ?? ranked.slice(0, MOST_CATEGORIES)
   for (const model of ranked.slice(categories.length)) leftOut.set(model, `less central than these ${MOST_CATEGORIES}`)
-  for (const [model, owner] of parts) {
-    if (!categories.includes(owner.to)) leftOut.set(model, 'part of a table that is no category')
-    else if (fieldsOfPart(model).length === 0) leftOut.set(model, 'part of another table, with no text of its own')
+  for (const [model, part] of parts) {
+    if (!categories.includes(part.owner.to)) leftOut.set(model, 'part of a table that is no category')
+    else if (fieldsOfPart(model, part, isOpen).length === 0)
+      leftOut.set(model, 'part of another table, with no text to add')
     if (leftOut.has(model)) parts.delete(model)
   }
   return { categories, parts, leftOut, isOpen }

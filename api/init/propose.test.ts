@@ -80,13 +80,13 @@ test('internals are left out, parts become children, and their namesakes stay ca
   expect(sources.events.children).toEqual([
     { table: 'public.comments', parent: 'event_id', fields: ['body'] },
     { table: 'public.event_tags', parent: 'event_id', fields: ['tag'] },
+    { table: 'public.events_labels', parent: 'event_id', fields: ['label_id.name'] },
   ])
   expect(reasons).toEqual({
     AuditTrail: 'a log',
     login_events: 'a log',
     mail_jobs: 'background jobs',
     scans: 'files or encoded data',
-    events_labels: 'only joins other tables',
     follows: 'only joins other tables',
     countries: 'a list of values for other tables',
     labels: 'a list of values for other tables',

@@ -77,11 +77,11 @@ export async function propose(surveyor: Surveyor, wishes: Wishes = {}): Promise<
       id: key.map(({ name }) => name),
       link: isByPrimaryKey ? framework.linkOf?.(table) : undefined,
       children: [...parts]
-        .filter(([, owner]) => owner.to === model)
-        .map(([child, owner]) => ({
+        .filter(([, { owner }]) => owner.to === model)
+        .map(([child, part]) => ({
           ...common(child),
-          parent: key.flatMap(({ name }) => owner.columns[owner.keys.indexOf(name)] ?? []),
-          fields: fieldsOfPart(child),
+          parent: key.flatMap(({ name }) => part.owner.columns[part.owner.keys.indexOf(name)] ?? []),
+          fields: fieldsOfPart(child, part, isOpen),
         })),
     }
   })

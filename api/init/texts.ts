@@ -1,5 +1,5 @@
 // The texts of one table's rows: what is shown, and what is searched.
-
+import type { Part } from './children.ts'
 import { type Column, isClassifier, isGenerated, isIdentifier, isShortText, isText } from './columns.ts'
 import { classifiersOf } from './filters.ts'
 import { type Model, ownColumnsOf, parentsOf } from './models.ts'
@@ -83,11 +83,12 @@ function subtitleOf(model: Model, parents: Parent[], classes: Column[], isNew: (
 }
 
 /** What a line, note or tag adds to the text of its owner. */
-export function fieldsOfPart(model: Model): Field[] {
-  return ownColumnsOf(model)
+export function fieldsOfPart(model: Model, { mentions }: Part, isOpen: IsOpen): Field[] {
+  const own = ownColumnsOf(model)
     .filter(column => isText(column) && !isClassifier(column) && !isGenerated(column))
     .filter(({ words }) => !endingIn('id currency').test(words))
-    .map(fieldOf)
+  const named = mentions.filter(({ to }) => titleOf(to)?.kind === 'name')
+  return [...namedParents(named, isOpen).flatMap(({ name }) => name), ...own.map(fieldOf)]
 }
 
 function fieldOf({ name, format }: Column): Field {

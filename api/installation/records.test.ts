@@ -5,6 +5,7 @@ import { createDatabase } from '../testing/database.ts'
 import { SCAN } from '../testing/indexed.ts'
 import { startRelay } from '../testing/relay.ts'
 import { SHOP_ROWS, SHOP_SETTINGS, SHOP_TABLES } from '../testing/shop.ts'
+import { createSqlite } from '../testing/sqlite.ts'
 
 const smart = { match: 'smart' }
 
@@ -150,5 +151,39 @@ describe('paths', () => {
     const api = on('tasks', `id = "id"\ntitle = "${path}"`)
     expect((await api.find('a')).degraded).toMatchObject([{ reason: 'missing' }])
     expect(api.logged.at(-1).cause).toContain(cause)
+  })
+})
+
+describe.each([
+  ['PostgreSQL', 'scanned'],
+  ['PostgreSQL', 'indexed'],
+  ['SQLite', 'scanned'],
+  ['SQLite', 'indexed'],
+])("a child's path on %s, %s", (store, how) => {
+  test('finds the parent, and follows every change on the way', async () => {
+    const db = store === 'SQLite' ? createSqlite('') : await createDatabase()
+    await db.sql(`
+      CREATE TABLE makers (id int PRIMARY KEY, name text);
+      CREATE TABLE goods (id int PRIMARY KEY, name text, maker_id int REFERENCES makers);
+      CREATE TABLE sales (id int PRIMARY KEY, number text);
+      CREATE TABLE lines (sale_id int, good_id int REFERENCES goods);
+      INSERT INTO makers VALUES (1, 'Acme'), (2, 'Bolt'); INSERT INTO goods VALUES (1, 'Tofu', 1), (2, 'Rice', 2);
+      INSERT INTO sales VALUES (1, 'A'), (2, 'B'); INSERT INTO lines VALUES (1, 1), (1, 2), (2, 2), (NULL, 1), (2, NULL)`)
+    const api = startApi({
+      settings: `[[sources]]\ncategory = "sales"\nurl = "${db.url}"\ntable = "sales"\nid = "id"\ntitle = "number"
+        [[sources.children]]\ntable = "lines"\nparent = "sale_id"\nfields = ["good_id.name", "good_id.maker_id.name"]`,
+    })
+    if (how === 'indexed') await api.index()
+    for (const [change, q, titles] of [
+      ['SELECT 1', 'tofu', ['A']],
+      [`UPDATE goods SET name = 'Miso' WHERE id = 1`, 'miso', ['A']],
+      [`UPDATE makers SET name = 'Crane' WHERE id = 2`, 'crane', ['A', 'B']],
+      ['UPDATE goods SET maker_id = 1', 'acme', ['A', 'B']],
+      ['UPDATE lines SET good_id = 1 WHERE sale_id = 2', 'miso', ['A', 'B']],
+      ['DELETE FROM lines WHERE sale_id = 1', 'miso', ['B']],
+    ]) {
+      await db.sql(change)
+      expect((await api.titles('sales', q)).sort(), change).toEqual(titles)
+    }
   })
 })

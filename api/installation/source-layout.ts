@@ -18,7 +18,12 @@ export function layoutOf(source: SourceSettings, defaults: Defaults): Layout {
   const paths = [...title, ...subtitle, ...fields, ...meta, ...Object.values(filters), ...linkColumns(link)]
   return {
     tables: [source, ...children].map(own => tableName(own, usualSchema)),
-    referredTables: catalog => paths.flatMap(path => tablesOnPath(path, tableName(source, usualSchema), catalog)),
+    referredTables: catalog => [
+      ...paths.flatMap(path => tablesOnPath(path, tableName(source, usualSchema), catalog)),
+      ...children.flatMap(child =>
+        child.fields.flatMap(path => tablesOnPath(path, tableName(child, usualSchema), catalog)),
+      ),
+    ],
     describe: catalog => [describe(source, defaults, catalog)],
   }
 }
@@ -56,7 +61,9 @@ function describe(
     children: source.children.map(child => ({
       table: tableName(child, usualSchema),
       parent: oneOrList(child.parent),
-      fields: child.fields.map(column => withMarkup({ kind: 'column', column }, column, child)),
+      fields: child.fields.map(path =>
+        withMarkup(resolvePath(path, tableName(child, usualSchema), catalog), path, child),
+      ),
       time: child.time,
       where: conditionsOf(child),
     })),

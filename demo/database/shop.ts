@@ -10,7 +10,7 @@ const TABLES = `
   CREATE TABLE orders (id serial PRIMARY KEY, number int UNIQUE NOT NULL, customer_id int NOT NULL REFERENCES customers,
     status order_status NOT NULL, note text, placed_at timestamptz NOT NULL);
   CREATE TABLE order_lines (id serial PRIMARY KEY, order_id int NOT NULL REFERENCES orders,
-    product_id int NOT NULL REFERENCES products, quantity int NOT NULL, description text);
+    product_id int NOT NULL REFERENCES products, quantity int NOT NULL);
   CREATE TABLE help_articles (id serial PRIMARY KEY, title text NOT NULL, body text);
   CREATE TABLE audit_logs (id serial PRIMARY KEY, action text, changes jsonb);`
 
@@ -45,7 +45,6 @@ const ROWS = `
       (1049, 4, 'open', NULL, 1)) AS sample(number, customer, status, note, days);
   INSERT INTO order_lines (order_id, product_id, quantity) VALUES
     (1, 5, 1), (2, 7, 2), (2, 3, 1), (3, 6, 8), (4, 2, 1), (5, 1, 1), (6, 4, 1), (6, 5, 1), (7, 3, 2), (8, 5, 6), (9, 7, 1);
-  UPDATE order_lines SET description = products.name FROM products WHERE products.id = product_id;
   INSERT INTO help_articles (title, body) VALUES
     ('Returns and refunds', '<p>Send anything back within <strong>30&nbsp;days</strong>, and we refund it in full.</p>'),
     ('Delivery times', '<p>Small parcels take two days. Furniture comes <em>by appointment</em>.</p>'),

@@ -16,8 +16,8 @@ export interface Part {
   /** For the table's own rows, the time of a key and the order of the keys. */
   time?: string
   order?: string
-  /** Whether a row of the table leads to one of the keys in `$1`, if they are not its own ids. */
-  refersToAny?: string
+  /** Selects the ids of the rows that lead to one of the keys in `$1`, if those are not ids themselves. */
+  affected?: string
 }
 
 /** A table that foreign keys lead to, with the columns that are read there. */
@@ -25,6 +25,9 @@ interface Referred {
   via: Reference[]
   columns: Set<string>
 }
+
+/** The table's own rows or a child's, which a row's id is the `key` of. */
+type Holder = Pick<Part, 'from' | 'key' | 'where'>
 
 /** `indexed` is the condition for the table's own rows. */
 export function partsOf(sql: TableSql, indexed: string): Part[] {
@@ -44,11 +47,16 @@ export function partsOf(sql: TableSql, indexed: string): Part[] {
     xmins: relations.map(xminOf),
     version: relations.map(xminOf),
   }))
-  const referred = referredBy(lookupsOf(sql.description)).map(table => referredPart(sql.relation, table))
-  return [own, ...children, ...referred]
+  const referred = referredBy(lookupsOf(sql.description)).map(table => referredPart(own, sql.relation, table))
+  const referredByChildren = sql.children.flatMap(({ from, parent, where, relation, description }) =>
+    referredBy(description.fields.filter(leaf => leaf.kind === 'lookup')).map(table =>
+      referredPart({ from, key: parent.value, where }, relation, table),
+    ),
+  )
+  return [own, ...children, ...referred, ...referredByChildren]
 }
 
-export function counted({ key, where }: Part): string {
+export function counted({ key, where }: Holder): string {
   return `${key} IS NOT NULL AND ${where}`
 }
 
@@ -80,7 +88,7 @@ function referredBy(lookups: Lookup[]): Referred[] {
   return [...byWay.values()]
 }
 
-function referredPart(own: RelationSql, { via, columns }: Referred): Part {
+function referredPart(holder: Holder, own: RelationSql, { via, columns }: Referred): Part {
   const relation = own.end(via)
   return {
     from: relation.from,
@@ -89,7 +97,7 @@ function referredPart(own: RelationSql, { via, columns }: Referred): Part {
     xmins: [xminOf(relation)],
     // By its text, so that a change to another of its columns does not bring back all the rows that refer to it.
     version: [...columns].map(name => `quote_nullable(${relation.text(name)})`),
-    refersToAny: refersToAny(own, via),
+    affected: `SELECT DISTINCT ${holder.key}::text AS id FROM ${holder.from} WHERE ${refersToAny(own, via)} AND ${counted(holder)}`,
   }
 }
 

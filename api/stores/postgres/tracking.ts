@@ -144,10 +144,8 @@ export class PostgresTracking implements Tracking {
   }
 
   async affected(index: number, keys: string[], call: Call): Promise<string[]> {
-    const { refersToAny } = this.#part(index)
-    if (!refersToAny) return keys
-    const { relation, key } = this.table.sql
-    const text = `SELECT ${key.value}::text AS id FROM ${relation.name} WHERE ${refersToAny} AND ${this.#indexed}`
+    const text = this.#part(index).affected
+    if (!text) return keys
     return (await this.#read<{ id: string }>([{ text, values: [keys] }], call)).flat().map(row => row.id)
   }
 
