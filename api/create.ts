@@ -2,6 +2,7 @@
 import { type Config, type ConfigInput, loadConfig } from './config/load.ts'
 import { languagesOf } from './config/settings.ts'
 import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from './contract/answers.ts'
+import type { RecordParameters, RecordResponse, SessionParameters, SessionResponse } from './contract/reading.ts'
 import type { ConversationOptions, SearchParameters } from './contract/requests.ts'
 import type { Logger } from './core/logger.ts'
 import type { IndexPolicy } from './index/indexes.ts'
@@ -23,6 +24,10 @@ export interface Search {
   search(parameters: SearchParameters, options?: CallOptions): Promise<SearchResponse>
   searchMessages(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<MessagesResponse>
   searchSessions(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<SessionsResponse>
+  /** A page of one result's text. It also rejects with `NOT_FOUND` or `UNAVAILABLE`. */
+  readRecord(parameters: RecordParameters, options?: CallOptions): Promise<RecordResponse>
+  /** A page of one session's messages. It also rejects with `NOT_FOUND` or `UNAVAILABLE`. */
+  readSession(parameters: SessionParameters, options?: CallOptions): Promise<SessionResponse>
   sources(options?: CallOptions): Promise<SourcesResponse>
   /** Closes every database connection. */
   close(): Promise<void>
@@ -55,9 +60,18 @@ export class Service extends Engine {
     policy: IndexPolicy,
   ) {
     const installation = new Installation(config, logger, policy)
-    const { timeout_ms: timeoutMs, max_in_flight: maxInFlight, log_queries: logsQueries } = config.settings
+    const {
+      timeout_ms: timeoutMs,
+      max_in_flight: maxInFlight,
+      log_queries: logsQueries,
+      sessions_limit: sessionsLimit,
+    } = config.settings
     const parser = new QueryParser(languagesOf(config.settings), config.settings.synonyms)
-    super(installation, { timeoutMs, maxInFlight, logsQueries, secrets: installation.secrets, parser }, logger)
+    super(
+      installation,
+      { timeoutMs, maxInFlight, logsQueries, sessionsLimit, secrets: installation.secrets, parser },
+      logger,
+    )
     this.installation = installation
   }
 

@@ -1,10 +1,12 @@
 export type { SettingsInput, SourceInput } from './config/settings-input.ts'
 export type {
+  Attachment,
   Category,
   Degraded,
   DegradedReason,
   ErrorCode,
   ErrorResponse,
+  ExtraKind,
   Highlight,
   MatchedBy,
   MatchMode,
@@ -19,6 +21,13 @@ export type {
   SourcesResponse,
   Truncation,
 } from './contract/answers.ts'
+export type {
+  RecordParameters,
+  RecordResponse,
+  SessionMessage,
+  SessionParameters,
+  SessionResponse,
+} from './contract/reading.ts'
 export type { ConversationOptions, SearchParameters } from './contract/requests.ts'
 export type { Logger } from './core/logger.ts'
 export { createSearch, type Search, type SearchOptions } from './create.ts'

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { CONVERSATION_LIMIT } from '../contract/requests.ts'
 import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
 import { type PresetSettings, sourceSchema, type SourceSettings } from './source-settings.ts'
 import { tokenSchema, type TokenSettings } from './token-settings.ts'
@@ -9,6 +10,7 @@ export interface Settings {
   timeout_ms: number
   max_in_flight: number
   max_connections: number
+  sessions_limit: number
   index_dir?: string
   index_url?: string
   max_lag_ms?: number
@@ -70,6 +72,7 @@ function settingsSchema(env: Environment, sourcesExpected: string): v.GenericSch
     timeout_ms: v.optional(wholeNumber('a whole number of milliseconds', 600_000), 2000),
     max_in_flight: v.optional(wholeNumber('a whole number', 10_000), 64),
     max_connections: v.optional(wholeNumber('a whole number', 1000), 10),
+    sessions_limit: v.optional(wholeNumber('a whole number', 10_000), CONVERSATION_LIMIT),
     index_dir: v.optional(text),
     index_url: v.optional(url),
     max_lag_ms: v.optional(wholeNumber('a whole number of milliseconds', 86_400_000, 0)),

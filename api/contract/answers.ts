@@ -1,20 +1,21 @@
 // What the API answers. Each schema gives the TypeScript type, the OpenAPI document and MCP's output schema.
 import * as v from 'valibot'
 
-const count = v.pipe(v.number(), v.integer())
-const described = <Schema extends v.GenericSchema>(
+export const count = v.pipe(v.number(), v.integer())
+export const described = <Schema extends v.GenericSchema>(
   schema: Schema,
   text: string,
 ): v.GenericSchema<unknown, v.InferOutput<Schema>> =>
   v.pipe(schema as v.GenericSchema<unknown, v.InferOutput<Schema>>, v.description(text))
 
-const time = v.nullable(described(v.string(), 'ISO 8601, in UTC'))
-const date = v.optional(described(v.string(), 'The day, as 2026-06-08, where the time comes from a date column'))
+export const time = v.nullable(described(v.string(), 'ISO 8601, in UTC'))
+export const date = v.optional(described(v.string(), 'The day, as 2026-06-08, where the time comes from a date column'))
 const highlight = v.strictTuple([count, count])
 const highlights = described(v.array(highlight), '[start, end) in UTF-16 units')
 
 export const MATCH_MODES = ['literal', 'smart', 'ranked'] as const
 export const MESSAGE_ROLES = ['user', 'assistant', 'system', 'tool'] as const
+export const EXTRA_KINDS = ['attachment', 'tool_call', 'tool_result'] as const
 export const TARGET_TYPES = ['entity', 'fact', 'all'] as const
 export const COVERAGES = ['names', 'content', 'full'] as const
 export const STRATEGIES = ['fuzzy', 'auto'] as const
@@ -27,7 +28,7 @@ const degradedSource = v.object({
 })
 
 /** What every kind of search says about how whole its answer is. */
-const wholeness = {
+export const wholeness = {
   degraded: described(v.array(degradedSource), 'The sources that gave no answer, so results may be missing'),
   incomplete: v.optional(
     described(v.literal(true), 'A later step, or a check for changes, did not finish, so there may be other results'),
@@ -101,6 +102,8 @@ export const previewAnswer = v.object({
   ),
 })
 
+const attachment = v.object({ filename: v.optional(v.string()), mimeType: v.optional(v.string()) })
+
 export const messageResult = v.object({
   sessionId: v.string(),
   message: described(
@@ -108,7 +111,9 @@ export const messageResult = v.object({
     'As it is stored, but for secret values',
   ),
   truncated,
-  matchedText: described(v.string(), "The match, in the message's letter case"),
+  attachments: v.optional(described(v.array(attachment), 'With has or tool: its images and files, if it has any')),
+  tools: v.optional(described(v.array(v.string()), 'With has or tool: the tools that it calls or is the result of')),
+  matchedText: described(v.string(), "The match, in the message's letter case; empty without a query"),
   context: described(v.string(), 'The text around it; at most 200 UTF-16 units'),
   messageIndex: described(count, "The message's place in its session, from 0"),
   butler: v.string(),
@@ -136,6 +141,8 @@ export const conversationEntries = {
     match: v.picklist(MATCH_MODES),
     sessionId: v.optional(v.string()),
     role: v.optional(v.picklist(MESSAGE_ROLES)),
+    has: v.optional(v.picklist(EXTRA_KINDS)),
+    tool: v.optional(v.string()),
     butlers: v.optional(v.array(v.string())),
     after: v.optional(v.string()),
     before: v.optional(v.string()),
@@ -203,6 +210,8 @@ export const errorAnswer = v.object({
 export type Highlight = v.InferOutput<typeof highlight>
 export type MatchMode = (typeof MATCH_MODES)[number]
 export type MessageRole = (typeof MESSAGE_ROLES)[number]
+export type ExtraKind = (typeof EXTRA_KINDS)[number]
+export type Attachment = v.InferOutput<typeof attachment>
 export type Degraded = v.InferOutput<typeof degradedSource>
 export type DegradedReason = Degraded['reason']
 export type Truncation = v.InferOutput<typeof truncation>

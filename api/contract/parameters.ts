@@ -41,6 +41,18 @@ export function queryText(name: string): v.GenericSchema<string> {
   )
 }
 
+/** For a search that other parameters can stand in for. It gives the empty text for none. */
+export function optionalQueryText(name: string, description: string): v.GenericSchema<string | undefined, string> {
+  return v.optional(
+    v.pipe(
+      unchecked<string>(),
+      v.transform(value => (typeof value === 'string' ? value.trim() : (value ?? ''))),
+      text(name, MAX_QUERY_CHARACTERS, description),
+    ),
+    '',
+  )
+}
+
 export function wholeNumber(name: string, least: number, most: number): v.GenericSchema<number> {
   const expected = `${name} must be a whole number from ${least} to ${most}`
   return v.pipe(

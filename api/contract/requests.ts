@@ -1,6 +1,6 @@
 // What the API is asked. Each schema checks a request, and gives its type, the OpenAPI document and MCP's input schema.
 import * as v from 'valibot'
-import { COVERAGES, EFFORTS, MESSAGE_ROLES, STRATEGIES, TARGET_TYPES } from './answers.ts'
+import { COVERAGES, EFFORTS, EXTRA_KINDS, MESSAGE_ROLES, STRATEGIES, TARGET_TYPES } from './answers.ts'
 import {
   filterTests,
   flag,
@@ -10,6 +10,7 @@ import {
   MAX_QUERY_CHARACTERS,
   names,
   oneOf,
+  optionalQueryText,
   parameterObject,
   queryText,
   text,
@@ -42,14 +43,35 @@ export const previewRequest = parameterObject({
   q: v.optional(text('q', MAX_QUERY_CHARACTERS, 'What to highlight'), ''),
 })
 
+export const CONVERSATION_LIMIT = 20
+
 export const conversationRequest = parameterObject({
-  q: queryText('q'),
+  q: optionalQueryText(
+    'q',
+    `What to search for: 1 to ${MAX_QUERY_CHARACTERS} characters. Optional only with has or tool`,
+  ),
   sessionId: v.optional(unlessBlank(text('sessionId', 512, 'Search only this session'))),
   role: v.optional(unlessBlank(oneOf('role', MESSAGE_ROLES))),
-  limit: v.optional(wholeNumber('limit', 1, MAX_LIMIT), 20),
+  has: v.optional(
+    unlessBlank(
+      v.pipe(
+        oneOf('has', EXTRA_KINDS),
+        v.description('Only messages with one of these. The query then also finds the names of files and tools'),
+      ),
+    ),
+  ),
+  tool: v.optional(
+    unlessBlank(text('tool', 200, 'Only calls and results of the tool with this whole name, in any letter case')),
+  ),
+  limit: conversationLimit(CONVERSATION_LIMIT),
   offset: v.optional(wholeNumber('offset', 0, 10_000), 0),
   ...filters,
 })
+
+/** A default beyond the usual maximum raises that too. */
+export function conversationLimit(byDefault: number): v.OptionalSchema<v.GenericSchema<number>, number> {
+  return v.optional(wholeNumber('limit', 1, Math.max(MAX_LIMIT, byDefault)), byDefault)
+}
 
 const THRESHOLD_EXPECTED = 'threshold must be a number from 0 to 1'
 

@@ -75,10 +75,16 @@ export interface ChildDescription {
   where?: Condition[]
 }
 
+/** A JSON column with messages' attachments and tools: in a whole chat message, or as a list of `{name, result?}`. */
+export interface ExtrasPlace {
+  column: string
+  holds: 'message' | 'tool calls'
+}
+
 /** How a table's rows make up conversations. */
 export type Conversation =
   /** A row is a whole one: its title is the user's message, and its one field the assistant's. */
-  | { row: 'exchange'; ended?: string }
+  | { row: 'exchange'; ended?: string; extras?: ExtrasPlace }
   /** A row is one message, and its title is the text. */
   | {
       row: 'message'
@@ -86,6 +92,7 @@ export type Conversation =
       session: string
       prefix?: string
       role: Leaf
+      extras?: ExtrasPlace
       /** A column that orders a conversation's messages, where their times do not. */
       order?: string
       /** A table with a row for each conversation, whose `key` is `prefix` and the id. */

@@ -5,6 +5,7 @@ import type { Lexicon } from '../text/lexicon.ts'
 import type { Match, MessageMatch } from '../text/match.ts'
 import type { Call } from './call.ts'
 import type { Tracking } from './changes.ts'
+import type { ExtrasQuery, RowExtras } from './extras.ts'
 import type { TableFilter } from './filters.ts'
 import type { Position } from './order.ts'
 import type { Filters, Query } from './query.ts'
@@ -114,12 +115,16 @@ export interface Conversations {
   row: 'exchange' | 'message'
   /** Every row with a message that matches any of these, in any order. */
   matching(matches: Match[], filters: Filters, call: Call): AsyncIterable<MatchingRow[]>
+  /** Every row with such an attachment, call or result, in any order. */
+  withExtras(query: ExtrasQuery, call: Call): Promise<RowExtras[]>
   /** The time of the newest row, leaving out those that are dated in the future. */
   newest(call: Call): Promise<number | null>
   /** For rows that are messages: their conversations, by id. */
   sessions(ids: string[], call: Call): Promise<Map<string, Session>>
   /** For rows that are messages: each one's place in its conversation, from 0, by id. */
   places(entries: Entry[], call: Call): Promise<Map<string, number>>
+  /** For rows that are messages: those of one conversation, in the order of their places. */
+  idsIn(session: string, call: Call): Promise<string[]>
 }
 
 export interface MatchingRow {

@@ -54,6 +54,8 @@ export class IndexedTable implements Table {
     this.conversations = conversations && {
       row: conversations.row,
       matching: (matches, filters, call) => this.#messages(matches, filters, conversations.row, call),
+      withExtras: (query, call) => conversations.withExtras(query, call),
+      idsIn: (session, call) => conversations.idsIn(session, call),
       newest: call => conversations.newest(call),
       sessions: (ids, call) => conversations.sessions(ids, call),
       places: (entries, call) => conversations.places(entries, call),

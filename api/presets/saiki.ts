@@ -31,6 +31,7 @@ export const saiki: Preset = ({ store, schema }) => {
       session: 'key',
       prefix: 'messages:',
       role: { kind: 'member', column: message, path: ['role'] },
+      extras: { column: message, holds: 'message' },
       order,
       summary: { table: { schema, name: sessions }, key: 'key', prefix: 'session:', figures: 'value' },
     },

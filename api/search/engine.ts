@@ -6,6 +6,8 @@ import type {
   SourcesResponse,
   VerbResponse,
 } from '../contract/answers.ts'
+import type { RecordResponse, SessionResponse } from '../contract/reading.ts'
+import { CONVERSATION_LIMIT } from '../contract/requests.ts'
 import { Refusal } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
 import type { Inventories, Inventory } from '../core/source.ts'
@@ -15,6 +17,8 @@ import { type Access, checkAccess } from './access.ts'
 import { searchMessages, searchSessions } from './conversations/conversations.ts'
 import { Metrics } from './metrics.ts'
 import { preview } from './preview.ts'
+import { readRecord } from './reading/record.ts'
+import { readSession } from './reading/session.ts'
 import type { Context } from './run.ts'
 import { Scope } from './scope.ts'
 import { search } from './search.ts'
@@ -34,6 +38,7 @@ export interface EngineSettings {
   timeoutMs: number
   maxInFlight: number
   logsQueries: boolean
+  sessionsLimit?: number
   secrets: SecretNames
   parser: QueryParser
 }
@@ -50,6 +55,11 @@ export class Engine {
     readonly logger: Logger,
   ) {}
 
+  /** The default `limit` of `searchSessions`. */
+  get sessionsLimit(): number {
+    return this.settings.sessionsLimit ?? CONVERSATION_LIMIT
+  }
+
   search(parameters: unknown, options?: EngineOptions): Promise<SearchResponse> {
     return this.#answer('search', search, parameters, options, ({ total }) => total)
   }
@@ -63,7 +73,17 @@ export class Engine {
   }
 
   searchSessions(q: unknown, parameters?: object, options?: EngineOptions): Promise<SessionsResponse> {
-    return this.#answer('sessions', searchSessions, { ...parameters, q }, options, ({ total }) => total)
+    const answerOf = (scope: Scope, own: unknown): Promise<SessionsResponse> =>
+      searchSessions(scope, own, this.sessionsLimit)
+    return this.#answer('sessions', answerOf, { ...parameters, q }, options, ({ total }) => total)
+  }
+
+  readRecord(parameters: unknown, options?: EngineOptions): Promise<RecordResponse> {
+    return this.#answer('record', readRecord, parameters, options)
+  }
+
+  readSession(parameters: unknown, options?: EngineOptions): Promise<SessionResponse> {
+    return this.#answer('session', readSession, parameters, options)
   }
 
   verb(body: unknown, options?: EngineOptions): Promise<VerbResponse> {

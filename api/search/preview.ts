@@ -1,14 +1,14 @@
 import type { Highlight, PreviewResponse } from '../contract/answers.ts'
 import { previewRequest } from '../contract/requests.ts'
-import { Refusal } from '../core/errors.ts'
-import { filterer } from '../core/query.ts'
 import type { Row } from '../core/row.ts'
-import type { Source, Table } from '../core/source.ts'
+import type { Table } from '../core/source.ts'
 import { cutTitle } from '../text/excerpt.ts'
 import { forDisplay } from '../text/json.ts'
 import { firstHighlight, highlightsIn, inLanguage, type Match } from '../text/match.ts'
 import { allWords, type ParsedQuery } from '../text/query.ts'
 import { parse } from './parse.ts'
+import { findRow } from './reading/find-row.ts'
+import { type Part, partsOf } from './reading/parts.ts'
 import { timeAndDate, titleLengthOf } from './result.ts'
 import type { Scope } from './scope.ts'
 
@@ -17,35 +17,12 @@ const FIELD_LENGTH = 1000
 /** How much comes before a match that lies beyond the first stretch. */
 const LEAD = 300
 
-interface Part {
-  name: string
-  text: string
-  /** It is shown at length only if no other part can be. */
-  isMinor?: boolean
-}
-
-/** One result at more length. It reads only what search reads, through the same filters. */
+/** One result at more length. */
 export async function preview(scope: Scope, parameters: unknown): Promise<PreviewResponse> {
-  const { category, butler, source: name, id, q } = parse(previewRequest, parameters)
-  const where = (source: Source): boolean =>
-    source.category === category && (source.shared ? scope.allowsButler(butler) : source.butler === butler)
-  // Only the row itself is read, so an index need not be up to date.
-  const run = scope.start({ where, lag: Infinity })
+  const { q, ...address } = parse(previewRequest, parameters)
   const query = await scope.context.parser.parse(q.trim())
-
-  const found = await run.complete(() =>
-    run.eachTable(run.sources, 'required', async (table, call, source) => {
-      const rows = name && name !== table.name ? [] : await table.read([id], { mayBeMalformed: true }, call)
-      const row = rows.filter(filterer({ owners: source.shared ? [butler] : undefined })).find(row => row.id === id)
-      return row && toPreview(row, table, query)
-    }),
-  )
-  const first = found.find(Boolean)
-  if (first) return first
-  const [failed] = run.wholeness().degraded
-  throw failed
-    ? new Refusal('UNAVAILABLE', `No answer from ${butler} / ${category}: ${failed.reason}`)
-    : new Refusal('NOT_FOUND', 'There is no such result')
+  const { row, table } = await findRow(scope, address)
+  return toPreview(row, table, query)
 }
 
 function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse {
@@ -86,17 +63,6 @@ function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse 
       value: cutTitle(text, [], FIELD_LENGTH).text,
     })),
   }
-}
-
-/** The texts of one name, as a child table's are, make one part. */
-function partsOf({ name: called, title, fields }: Row): Part[] {
-  const parts = new Map<string, Part>(called ? [['type', { name: 'type', text: title, isMinor: true }]] : [])
-  for (const { name, role, isAside, text, lines } of fields.filter(field => field.text && field.text !== called)) {
-    const earlier = parts.get(name)?.text
-    const own = lines?.() ?? text
-    parts.set(name, { name, text: earlier ? `${earlier}\n\n${own}` : own, isMinor: role === 'meta' || isAside })
-  }
-  return [...parts.values()]
 }
 
 /** The start of a text, or else the stretch with its first match; a little more than can be shown. */

@@ -1,10 +1,15 @@
 import type { Category } from '../../contract/answers.ts'
-import { column, type Layout, lookup } from '../../core/description.ts'
+import { type Catalog, column, type ExtrasPlace, type Layout, lookup, type TableName } from '../../core/description.ts'
 
 export const messages: Category = { name: 'messages', label: 'Messages', icon: 'message' }
 
 export const DASHBOARD_MESSAGES = { schema: 'public', name: 'dashboard_messages' }
 const CONVERSATIONS = { schema: 'public', name: 'dashboard_conversations' }
+
+/** Where Butlers keeps the tools that a reply called, in the versions that do. */
+export function toolCallsOf(table: TableName, catalog: Catalog): ExtrasPlace | undefined {
+  return catalog.has(table, 'tool_calls') ? { column: 'tool_calls', holds: 'tool calls' } : undefined
+}
 
 /** The chats of the current Butlers dashboard, with every butler. */
 export const dashboardMessages: Layout = {
@@ -24,6 +29,7 @@ export const dashboardMessages: Layout = {
               row: 'message',
               session: 'conversation_id',
               role: column('role'),
+              extras: toolCallsOf(DASHBOARD_MESSAGES, catalog),
               summary: { table: CONVERSATIONS, key: 'id', began: 'created_at' },
             },
           },

@@ -1,5 +1,6 @@
 import { column } from '../../core/description.ts'
 import type { ButlerCategory } from './category.ts'
+import { toolCallsOf } from './messages.ts'
 
 export const sessions: ButlerCategory = {
   name: 'sessions',
@@ -19,7 +20,11 @@ export const sessions: ButlerCategory = {
           titleIsProse: true,
           fields: [column('result')],
           time: 'started_at',
-          conversation: { row: 'exchange', ended: catalog.existing(table, ['completed_at'])[0] },
+          conversation: {
+            row: 'exchange',
+            ended: catalog.existing(table, ['completed_at'])[0],
+            extras: toolCallsOf(table, catalog),
+          },
         },
       ],
     }

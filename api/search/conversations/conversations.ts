@@ -1,36 +1,38 @@
 // The two conversation routes: messages that match, and the sessions that hold them.
+import type { InferOutput } from 'valibot'
 import type { MessageResult, MessagesResponse, SessionsResponse } from '../../contract/answers.ts'
-import { conversationRequest } from '../../contract/requests.ts'
+import { parameterObject, queryText } from '../../contract/parameters.ts'
+import { CONVERSATION_LIMIT, conversationLimit, conversationRequest } from '../../contract/requests.ts'
 import { yieldIfDue } from '../../core/call.ts'
-import type { Row } from '../../core/row.ts'
+import { toolsOf } from '../../core/extras.ts'
+import { hideSecretsInStrings } from '../../text/chat-message.ts'
 import { spell } from '../../text/corrections.ts'
-import { cutExcerpt, PASSAGE_MARGIN, passageAround } from '../../text/excerpt.ts'
-import { forDisplay } from '../../text/json.ts'
-import { exactly, firstHighlight } from '../../text/match.ts'
 import { fitRecord, parseRecord } from '../../text/record.ts'
 import type { SecretNames } from '../../text/secrets.ts'
-import { placesOf } from '../../text/words.ts'
 import { asTyped, cascade } from '../cascade.ts'
 import { parse } from '../parse.ts'
 import { isoTime, milliseconds } from '../result.ts'
 import type { Run } from '../run.ts'
 import type { Scope } from '../scope.ts'
-import { Messages, PARTS } from './messages.ts'
+import { Messages } from './messages.ts'
+import { Narrowing } from './narrowing.ts'
 import { byScore, bySession, score, type Scored, sessionIdOf } from './scores.ts'
+import { show } from './show.ts'
 
+type Request = InferOutput<typeof conversationRequest>
 type Answer<Result> = Omit<MessagesResponse, 'results'> & { results: Result[] }
 
 export function searchMessages(scope: Scope, parameters: unknown): Promise<MessagesResponse> {
   return search(
     scope,
-    parameters,
+    parseRequest(parameters, CONVERSATION_LIMIT),
     scored => scored.sort(byScore),
     message => message,
   )
 }
 
-export function searchSessions(scope: Scope, parameters: unknown): Promise<SessionsResponse> {
-  return search(scope, parameters, bySession, (firstMatch, { matchCount, session }) => ({
+export function searchSessions(scope: Scope, parameters: unknown, defaultLimit: number): Promise<SessionsResponse> {
+  return search(scope, parseRequest(parameters, defaultLimit), bySession, (firstMatch, { matchCount, session }) => ({
     sessionId: firstMatch.sessionId,
     matchCount,
     firstMatch,
@@ -42,20 +44,29 @@ export function searchSessions(scope: Scope, parameters: unknown): Promise<Sessi
   }))
 }
 
+function parseRequest(parameters: unknown, defaultLimit: number): Request {
+  const { has, tool } = parameters as Record<string, unknown>
+  const q = has || tool ? conversationRequest.entries.q : queryText('q')
+  return parse(
+    parameterObject({ ...conversationRequest.entries, q, limit: conversationLimit(defaultLimit) }),
+    parameters,
+  )
+}
+
 async function search<Item extends Scored, Result>(
   scope: Scope,
-  parameters: unknown,
+  { q, ...options }: Request,
   inOrder: (scored: Scored[]) => Item[],
   shape: (message: MessageResult, item: Item) => Result,
 ): Promise<Answer<Result>> {
-  const { q, ...options } = parse(conversationRequest, parameters)
-  const { limit, offset, butlers, after, before, match, sessionId: session, role } = options
+  const { limit, offset, butlers, after, before, match, sessionId: session, role, has, tool } = options
   const run = scope.start({ butlers, after, before, session, where: source => Boolean(source.hasMessages) })
   const query = await scope.context.parser.parse(q)
 
   const { total, page, correction } = await run.complete(async () => {
-    const messages = new Messages(run, role)
-    if (match === 'literal') await messages.add([asTyped(q)])
+    const messages = new Messages(run, role, has || tool ? new Narrowing(has, tool) : undefined)
+    if (q === '') await messages.addAll()
+    else if (match === 'literal') await messages.add([asTyped(q)])
     else if (match === 'ranked') await messages.addRanked(query)
     else await cascade(run, query, messages)
     const items = inOrder(await score(run, messages.found))
@@ -94,20 +105,24 @@ async function readMessages<Item extends Scored>(
       ),
       table.conversations?.row === 'message' ? table.conversations.places(entries, call) : undefined,
     ])
+    const byId = new Map(rows.map(row => [row.id, row]))
     for (const item of items) {
       await yieldIfDue(call)
-      const { entry, part } = item.message
-      const row = rows.find(({ id }) => id === entry.id)
-      const shown = row && show(item, row)
+      const { entry, part, extras } = item.message
+      const row = byId.get(entry.id)
+      const shown = row && show(item.message, row, secrets)
       if (!shown) continue
       const { text, ...found } = shown
       const record =
         row.record === undefined ? { role: item.message.role ?? '', content: text } : parseRecord(row.record, secrets)
-      const { value, ...truncated } = fitRecord(record, page.length)
+      const { value, ...truncated } = fitRecord(extras ? hideSecretsInStrings(record, secrets) : record, page.length)
+      const tools = extras ? toolsOf(extras) : []
       results.set(item, {
         sessionId: sessionIdOf(item.message),
         message: value as MessageResult['message'],
         ...truncated,
+        ...(extras?.attachments.length && { attachments: extras.attachments }),
+        ...(tools.length > 0 && { tools }),
         ...found,
         messageIndex: places?.get(entry.id) ?? part,
         butler: row.owner ?? item.message.source.butler,
@@ -121,20 +136,4 @@ async function readMessages<Item extends Scored>(
     const result = results.get(item)
     return result ? [{ item, result }] : []
   })
-}
-
-/** A message's text, and its first match: an exact one if it has one. */
-function show({ message }: Scored, row: Row): { text: string; matchedText: string; context: string } | undefined {
-  const { found, part, table, isExact } = message
-  const text = part === 0 ? row.title : (row.fields[0]?.text ?? '')
-  const lowered = row.document[PARTS[part] ?? 'title']
-  const match = 'match' in found ? found.match : found.stems.wordsIn(lowered, table)
-  const exact = isExact ? exactly(match) : undefined
-  const [at] = exact ? placesOf(lowered, exact) : []
-  const [start, end] = exact && at !== undefined ? [at, at + exact.text.length] : (firstHighlight(text, match) ?? [])
-  if (start === undefined || end === undefined) return undefined
-
-  const lead = Math.min(start, PASSAGE_MARGIN)
-  const excerpt = cutExcerpt(passageAround(text, start, end - start), [[lead, lead + end - start]])
-  return { text, matchedText: text.slice(start, end), context: forDisplay(excerpt.text) }
 }

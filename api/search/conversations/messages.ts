@@ -1,13 +1,16 @@
 import type { MessageRole } from '../../contract/answers.ts'
+import { type Call, yieldIfDue } from '../../core/call.ts'
+import { type Extras, searchedNamesOf } from '../../core/extras.ts'
 import { filterer } from '../../core/query.ts'
 import type { Entry } from '../../core/row.ts'
 import type { Source, Table } from '../../core/source.ts'
 import type { Correction } from '../../text/corrections.ts'
-import { inLanguage, type Match } from '../../text/match.ts'
+import { inLanguage, type Match, messageMatcher } from '../../text/match.ts'
 import type { ParsedQuery } from '../../text/query.ts'
 import { type Alternative, alternativesOf, asCorrected, asTyped, type Collector } from '../cascade.ts'
 import { bm25, QueryStems, rankedText, synonymsText, unwantedMatches } from '../ranked.ts'
 import type { Run } from '../run.ts'
+import { type Narrowing, partWithExtras } from './narrowing.ts'
 
 /** A row that is a whole conversation has the user's message as its title, and the assistant's as its body. */
 export const PARTS = ['title', 'body'] as const
@@ -22,8 +25,15 @@ export interface Message {
   role: string | undefined
   /** It has the query itself, on word boundaries. */
   isExact: boolean
-  /** What found it and how much of its score that leaves it, or else its BM25 and for which stems. */
-  found: { match: Match; share: number } | { relevance: number; stems: QueryStems }
+  /** What found it and how much of its score that leaves it, or else its BM25 and for which stems, or that there is no query. */
+  found: Way | { relevance: number; stems: QueryStems } | { isListed: true }
+  /** With `has` or `tool`. */
+  extras?: Extras
+}
+
+interface Way {
+  match: Match
+  share: number
 }
 
 /** Even with every bonus, these leave a match below the worst of the step before. */
@@ -42,7 +52,16 @@ export class Messages implements Collector {
   constructor(
     private readonly run: Run,
     private readonly role: MessageRole | undefined,
+    private readonly narrowing?: Narrowing,
   ) {}
+
+  /** With no query: all that pass `has` and `tool`. */
+  async addAll(): Promise<void> {
+    const lists = await this.run.eachTable(this.run.sources, 'required', (table, call, source) =>
+      this.#narrow([], { source, table, call }, () => ({ isExact: false, found: { isListed: true } })),
+    )
+    this.found = lists.flat()
+  }
 
   async add(alternatives: Alternative[]): Promise<void> {
     this.found = await this.#find(
@@ -94,7 +113,7 @@ export class Messages implements Collector {
         bm25(postings, [zone], parts.length, row => postings.lengthOf(row, zone === 'title' ? 'title' : 'rest')),
       )
       const entries = await postings.entries([...new Set(scores.flatMap(own => [...own.keys()]))], call)
-      return scores.flatMap((own, part) =>
+      const byText = scores.flatMap((own, part) =>
         [...own].flatMap(([row, score]): Message[] => {
           const entry = entries.get(row)
           if (!entry || !passes(entry)) return []
@@ -104,6 +123,10 @@ export class Messages implements Collector {
             : []
         }),
       )
+      return this.#narrow(byText, { source, table, call }, names => {
+        const share = stems.shareIn(names, table)
+        return share > 0 ? { isExact: false, found: { relevance: relevanceOf(share), stems } } : undefined
+      })
     })
     return lists.flat()
   }
@@ -116,7 +139,7 @@ export class Messages implements Collector {
   }
 
   /** A message counts under the first way that it matches. */
-  async #find(ways: { match: Match; share: number }[], enough = Infinity): Promise<Message[]> {
+  async #find(ways: Way[], enough = Infinity): Promise<Message[]> {
     const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
       const matches = ways.map(({ match }) => inLanguage(match, table.language))
       const messages: Message[] = []
@@ -128,11 +151,39 @@ export class Messages implements Collector {
             if (found) messages.push({ source, table, entry, part, role, isExact: matched.isExact, found })
           }
         }
-        if (messages.length >= enough) break
+        if (messages.length >= enough && !this.narrowing) break
       }
-      return messages
+      const matchOf = messageMatcher(matches)
+      return this.#narrow(messages, { source, table, call }, names => {
+        const matched = matchOf(names)
+        const found = matched && ways[matched.which]
+        return found && { isExact: matched.isExact, found }
+      })
     })
     return lists.flat()
+  }
+
+  /** With `has` or `tool`: those that pass of the messages found by their text, and those found by a file's or a tool's name. */
+  async #narrow(
+    byText: Message[],
+    { source, table, call }: { source: Source; table: Table; call: Call },
+    byNames: (names: string) => Pick<Message, 'isExact' | 'found'> | undefined,
+  ): Promise<Message[]> {
+    if (!this.narrowing) return byText
+    const passing = await this.narrowing.rowsOf(table, this.run.filtersFor(source), call)
+    const part = partWithExtras(table)
+    const known = new Map(byText.filter(message => message.part === part).map(message => [message.entry.id, message]))
+    const messages: Message[] = []
+    for (const { entry, extras } of passing.values()) {
+      await yieldIfDue(call)
+      const role = roleOf(table, entry, part)
+      if (!this.#isWanted(role)) continue
+      const ofText = known.get(entry.id)
+      const ofNames = ofText?.isExact ? undefined : byNames(searchedNamesOf(extras))
+      const best = ofNames?.isExact ? ofNames : (ofText ?? ofNames)
+      if (best) messages.push({ source, table, entry, part, role, extras, isExact: best.isExact, found: best.found })
+    }
+    return messages
   }
 
   #isWanted(role: string | undefined): boolean {

@@ -79,6 +79,8 @@ function sessionOfOneRow(table: Table, { entry: { time, message } }: Message): S
 }
 
 function scoreOf({ found, isExact, role, entry }: Message, { length }: Session, newest: number): number {
+  // With one score for all, the newest come first.
+  if ('isListed' in found) return 0
   if ('relevance' in found) return found.relevance
   const age = Math.max(newest - (entry.time ?? -Infinity), 0)
   const match = isExact ? WEIGHTS.exact : WEIGHTS.partial

@@ -1,17 +1,30 @@
+import { EXTRA_KINDS } from '../../contract/answers.ts'
 import type { Call } from '../../core/call.ts'
 import type { Conversation } from '../../core/description.ts'
+import { extrasOf, type ExtrasQuery, type RowExtras, type StoredExtras } from '../../core/extras.ts'
+import { spelledAs } from '../../core/filters.ts'
 import type { Filters } from '../../core/query.ts'
 import type { Entry } from '../../core/row.ts'
 import { messagesByScan, type Scannable } from '../../core/scanning.ts'
 import { sessionOf, type StoredSession } from '../../core/session.ts'
 import type { Conversations, MatchingRow, Session } from '../../core/source.ts'
 import type { Match } from '../../text/match.ts'
+import { extrasSql } from './extras-sql.ts'
 import { RelationSql } from './relation-sql.ts'
-import type { Statement } from './sql.ts'
+import { anyOf, Parameters, type Statement } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
 type Read = <Row>(statement: Statement, call: Call) => Promise<Row[]>
 type OfMessages = Extract<Conversation, { row: 'message' }>
+
+type StoredWithExtras = [
+  id: string,
+  sortId: string,
+  time: number | null,
+  owner: string | null,
+  message: NonNullable<Entry['message']>,
+  ...extras: StoredExtras,
+]
 
 /** What a table's conversations are like, beside their text. */
 export class PostgresConversations implements Conversations {
@@ -28,6 +41,26 @@ export class PostgresConversations implements Conversations {
 
   matching(matches: Match[], filters: Filters, call: Call): AsyncIterable<MatchingRow[]> {
     return messagesByScan(this.rows, matches, filters, call)
+  }
+
+  async withExtras({ kinds, ids, ...filters }: ExtrasQuery, call: Call): Promise<RowExtras[]> {
+    const { table } = this
+    const { relation, key, description } = table
+    const extras = this.conversation.extras ? extrasSql(this.conversation.extras, relation) : {}
+    const tests = kinds.flatMap(kind => (extras[kind] ? `${extras[kind]} IS NOT NULL` : []))
+    if (tests.length === 0) return []
+
+    const parameters = new Parameters()
+    const owner = description.owner ? relation.value(description.owner).text : 'NULL'
+    const text = `
+      SELECT ${key.text}, ${key.sortText}, ${table.epoch}, ${owner}, ${this.#message}, ${EXTRA_KINDS.map(kind => extras[kind] ?? 'NULL').join(', ')}
+      FROM ${relation.name}
+      WHERE ${table.filtered(filters, parameters)} AND ${ids ? key.isOneOf(parameters.add(ids)) : 'true'} AND ${anyOf(tests)}`
+    const rows = await this.read<StoredWithExtras>({ text, values: parameters.values, rowMode: 'array' }, call)
+    return rows.map(([id, sortId, time, own, message, ...stored]) => ({
+      entry: { id, sortId, time, owner: own ?? undefined, message },
+      extras: extrasOf(stored),
+    }))
   }
 
   async newest(call: Call): Promise<number | null> {
@@ -66,6 +99,29 @@ export class PostgresConversations implements Conversations {
     return new Map(
       (await this.read<{ id: string; place: number }>({ text, values }, call)).map(({ id, place }) => [id, place]),
     )
+  }
+
+  async idsIn(session: string, call: Call): Promise<string[]> {
+    const { table } = this
+    const { prefix = '', session: column } = this.#ofMessages
+    // It is compared in the column's own type, so that the application's index serves.
+    const values = spelledAs(table.relation.describe(column).type === 'uuid' ? 'uuid' : 'text', [prefix + session])
+    if (values.length === 0) return []
+    const text = `
+      SELECT ${table.key.text} AS id FROM ${table.relation.name}
+      WHERE ${this.#session} = $1 AND ${table.visible()} ORDER BY ${table.epoch}, ${table.key.sortText}`
+    return (await this.read<{ id: string }>({ text, values }, call)).map(({ id }) => id)
+  }
+
+  /** An entry's `message`, as JSON. A row that has called a tool has replied, even with no text. */
+  get #message(): string {
+    const { conversation } = this
+    const { relation, key } = this.table
+    const members =
+      conversation.row === 'exchange'
+        ? `'session', ${key.text}, 'ended', ${relation.epoch(conversation.ended)}, 'replied', true`
+        : `'session', substr(${relation.text(conversation.session)}, ${(conversation.prefix?.length ?? 0) + 1}), 'role', ${relation.value(conversation.role).text}`
+    return `json_strip_nulls(json_build_object(${members}))`
   }
 
   get #ofMessages(): OfMessages {

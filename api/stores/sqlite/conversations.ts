@@ -1,14 +1,18 @@
+import { EXTRA_KINDS } from '../../contract/answers.ts'
 import type { Call } from '../../core/call.ts'
 import type { Conversation } from '../../core/description.ts'
-import type { Filters } from '../../core/query.ts'
+import { extrasOf, type ExtrasQuery, type RowExtras, type StoredExtras } from '../../core/extras.ts'
+import { type Filters, filterer } from '../../core/query.ts'
 import type { Entry } from '../../core/row.ts'
 import { messagesByScan, type Scannable } from '../../core/scanning.ts'
 import { sessionOf } from '../../core/session.ts'
 import type { Conversations, MatchingRow, Session } from '../../core/source.ts'
 import type { Match } from '../../text/match.ts'
+import { extrasSql } from './extras-sql.ts'
 import type { SqliteFile } from './file.ts'
 import { RelationSql } from './relation-sql.ts'
 import { literal } from './sql.ts'
+import { stretchesOf } from './stretches.ts'
 import type { TableSql } from './table-sql.ts'
 import { secondsOf } from './times.ts'
 
@@ -20,6 +24,8 @@ interface MessageTable extends Scannable {
 
 /** Each statement counts the messages of so many conversations. */
 const SESSIONS_PER_READ = 500
+/** About what an entry takes, with the names of its files and tools. */
+const ENTRY_BYTES = 600
 
 /** What a table's conversations are like, beside their text. Its times are seconds since 1970, as Saiki's are. */
 export class SqliteConversations implements Conversations {
@@ -32,6 +38,43 @@ export class SqliteConversations implements Conversations {
 
   matching(matches: Match[], filters: Filters, call: Call): AsyncIterable<MatchingRow[]> {
     return messagesByScan(this.table, matches, filters, call)
+  }
+
+  async withExtras({ kinds, ids, ...filters }: ExtrasQuery, call: Call): Promise<RowExtras[]> {
+    const { table } = this
+    const { sql, file } = table
+    const { prefix = '', role, extras: place } = this.conversation
+    if (place?.holds !== 'message') return []
+    const extras = extrasSql(sql.relation.column(place.column))
+    const session = `substr(${sql.relation.text(this.conversation.session)}, ${prefix.length + 1})`
+    const select = `
+      SELECT ${sql.id}, ${sql.time}, ${session}, ${sql.relation.value(role).text}, ${EXTRA_KINDS.map(kind => extras[kind]).join(', ')}
+      FROM ${sql.relation.from} WHERE ${sql.visible} AND (${kinds.map(kind => `${extras[kind]} IS NOT NULL`).join(' OR ')})`
+    type Found = [id: string, time: string | null, session: string, role: string | null, ...extras: StoredExtras]
+    const read = async (condition: string, values: string[] = []): Promise<RowExtras[]> =>
+      (await file.read<Found>(`${select} AND ${condition}`, values, call)).map(
+        ([id, time, own, spoken, ...stored]) => ({
+          entry: {
+            id,
+            sortId: sql.sortIdOf(id),
+            time: secondsOf(time),
+            message: { session: own, role: spoken ?? undefined },
+          },
+          extras: extrasOf(stored),
+        }),
+      )
+    const readAll = async (): Promise<RowExtras[]> => {
+      const stretches: RowExtras[][] = []
+      for (const stretch of await stretchesOf(file, sql, call)) stretches.push(await read(stretch))
+      return stretches.flat()
+    }
+
+    const passes = filterer(filters)
+    let rows: RowExtras[]
+    if (ids) rows = await read(sql.isWanted, [JSON.stringify(ids)])
+    else if (filters.session !== undefined) rows = await read(`${this.#session} = ?1`, [prefix + filters.session])
+    else rows = await table.cached(`extras ${kinds.join()}`, call, readAll, all => all.length * ENTRY_BYTES)
+    return rows.filter(({ entry }) => passes(entry))
   }
 
   newest(call: Call): Promise<number | null> {
@@ -68,8 +111,8 @@ export class SqliteConversations implements Conversations {
 
   async places(entries: Entry[], call: Call): Promise<Map<string, number>> {
     const { sql, file } = this.table
-    const { prefix = '', order } = this.conversation
-    const place = `row_number() OVER (PARTITION BY ${this.#session} ORDER BY ${order ? sql.relation.column(order) : this.#time}) - 1`
+    const { prefix = '' } = this.conversation
+    const place = `row_number() OVER (PARTITION BY ${this.#session} ORDER BY ${this.#order}) - 1`
     const text = `
       SELECT * FROM (SELECT ${sql.id} AS id, ${place} FROM ${sql.relation.from} WHERE ${this.#isInSessions})
       WHERE id IN (SELECT value FROM json_each(?2))`
@@ -81,6 +124,17 @@ export class SqliteConversations implements Conversations {
         call,
       ),
     )
+  }
+
+  async idsIn(session: string, call: Call): Promise<string[]> {
+    const { sql, file } = this.table
+    const text = `SELECT ${sql.id} FROM ${sql.relation.from} WHERE ${this.#session} = ?1 AND ${sql.visible} ORDER BY ${this.#order}`
+    return (await file.read<[string]>(text, [(this.conversation.prefix ?? '') + session], call)).flat()
+  }
+
+  get #order(): string {
+    const { order } = this.conversation
+    return order ? this.table.sql.relation.column(order) : this.#time
   }
 
   get #session(): string {
