@@ -9,7 +9,7 @@ export const mcp = command(
   'Serve search to agents over MCP, on standard input and output',
   configArgs,
   async args => {
-    const engine = new Service(loadConfig(configOptions(args)), createLogger(), { builds: 'renewals' })
-    await serveMcp(engine).finally(() => engine.close())
+    const service = new Service(loadConfig(configOptions(args)), createLogger(), { builds: 'renewals' })
+    await serveMcp(service).finally(() => service.close())
   },
 )

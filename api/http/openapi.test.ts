@@ -53,6 +53,8 @@ test.each([
   ['/api/search/messages', 400],
   ['/api/search/sessions?q=hello', 200],
   ['/api/search/sessions?q=a&limit=0', 422],
+  ['/api/search/session?sessionId=none', 404],
+  ['/api/search/messages?has=tool_call&tool=ls', 200],
   ['/mg', 200, post({ op: 'search', query: 'hello', limit: 2 })],
   ['/mg', 400, post({})],
   ['/mg', 401, { ...post({}), headers: {} }],

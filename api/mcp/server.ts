@@ -1,13 +1,21 @@
 // The SDK's lower level, since its higher one takes only zod's schemas.
 import { once } from 'node:events'
+import type { CallToolResult, ListToolsResult } from '@modelcontextprotocol/sdk/types.js'
+import * as v from 'valibot'
 import { name, version } from '../../package.json'
 import { jsonSchemaOf } from '../contract/json-schema.ts'
 import { ConfigError, Refusal } from '../core/errors.ts'
-import type { Engine } from '../search/engine.ts'
-import { TOOLS } from './tools.ts'
+import type { Service } from '../create.ts'
+import { sortArguments } from './arguments.ts'
+import { readRecord, readSession } from './reading-tools.ts'
+import { search, searchHistory } from './search-tools.ts'
+import { type Arguments, NOTES, type Tool } from './tool.ts'
+import { listed, quoted } from './wording.ts'
+
+const TOOLS = [searchHistory, search, readRecord, readSession]
 
 /** Serves the tools on standard input and output until the input ends. */
-export async function serveMcp(engine: Engine): Promise<void> {
+export async function serveMcp(service: Service): Promise<void> {
   const [{ Server }, { StdioServerTransport }, { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError }] =
     await Promise.all([
       import('@modelcontextprotocol/sdk/server/index.js'),
@@ -19,40 +27,55 @@ export async function serveMcp(engine: Engine): Promise<void> {
     })
   const server = new Server({ name, version }, { capabilities: { tools: {} } })
   const running = new Set<Promise<unknown>>()
+  const tracked = <Result>(work: Promise<Result>): Promise<Result> => {
+    running.add(work)
+    return work.finally(() => running.delete(work))
+  }
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: TOOLS.map(({ name, description, input, output }) => ({
-      name,
-      description,
-      inputSchema: { ...jsonSchemaOf(input), type: 'object' as const },
-      outputSchema: { ...jsonSchemaOf(output), type: 'object' as const },
-      annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
-    })),
-  }))
-
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+  server.setRequestHandler(ListToolsRequestSchema, (_, { signal }) => tracked(listTools(service, signal)))
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
     const tool = TOOLS.find(({ name }) => name === params.name)
-    if (!tool)
-      throw new McpError(
-        ErrorCode.InvalidParams,
-        `There is no such tool; there are ${TOOLS.map(({ name }) => name).join(' and ')}`,
-      )
-    const called = tool.call(engine, params.arguments ?? {}, signal)
-    running.add(called)
-    try {
-      const answer = await called
-      // A model must not take a database that is down for one that has nothing.
-      const isError = answer.total === 0 && answer.degraded.length > 0
-      return { content: [{ type: 'text', text: JSON.stringify(answer) }], structuredContent: answer, isError }
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error
-      return { content: [{ type: 'text', text: error.message }], isError: true }
-    } finally {
-      running.delete(called)
-    }
+    if (tool) return tracked(callTool(service, tool, params.arguments ?? {}, signal))
+    throw new McpError(
+      ErrorCode.InvalidParams,
+      `There is no such tool; there are ${listed(TOOLS.map(({ name }) => name))}`,
+    )
   })
 
   await server.connect(new StdioServerTransport())
   await once(process.stdin, 'end')
   await Promise.allSettled(running)
+}
+
+async function listTools(service: Service, signal: AbortSignal): Promise<ListToolsResult> {
+  const sources = await service.sources({ signal })
+  const offer = { ...sources, hasConversations: service.installation.confirmed().sources.some(own => own.hasMessages) }
+  return {
+    tools: TOOLS.map(tool => ({
+      name: tool.name,
+      description: tool.describe(offer),
+      inputSchema: { ...jsonSchemaOf(v.object(tool.input)), type: 'object' as const },
+      outputSchema: { ...jsonSchemaOf(v.object({ ...NOTES, ...tool.output })), type: 'object' as const },
+      annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    })),
+  }
+}
+
+async function callTool(service: Service, tool: Tool, given: Arguments, signal: AbortSignal): Promise<CallToolResult> {
+  const names = Object.keys(tool.input)
+  try {
+    const { known, unknown } = sortArguments(given, names)
+    const { answer, outage, notes: ofTool = [] } = await tool.call(service, known, signal)
+    const ignored = `Ignored ${listed(unknown.map(quoted))}: ${tool.name} takes only ${names.join(', ')}.`
+    const notes = [...(unknown.length > 0 ? [ignored] : []), ...ofTool]
+    const whole = { ...(notes.length > 0 && { notes }), ...answer }
+    return {
+      content: [{ type: 'text', text: outage ?? JSON.stringify(whole) }],
+      structuredContent: whole,
+      isError: Boolean(outage),
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    return { content: [{ type: 'text', text: error.message }], isError: true }
+  }
 }

@@ -5,6 +5,8 @@ import { type SecretNames, SHOWN_FOR_SECRET } from './secrets.ts'
 
 type Members = Record<string, unknown>
 
+const STARTS_AS_JSON = /^[\s[]*(\{\s*"|\[\s*["\d-])/
+
 /** A tool's arguments and results are mostly JSON inside a string, where `parseRecord` does not look. */
 export function hideSecretsInStrings(value: unknown, secrets: SecretNames): unknown {
   if (typeof value === 'string') return hideSecretsIn(value, secrets)
@@ -13,15 +15,18 @@ export function hideSecretsInStrings(value: unknown, secrets: SecretNames): unkn
   return Object.fromEntries(Object.entries(value).map(([name, own]) => [name, hideSecretsInStrings(own, secrets)]))
 }
 
-/** Text that is no JSON, or has no secret, stays as it is. */
+/** Text that is no JSON, or has no secret, stays as it is. A tool's result may be JSON that was cut short. */
 export function hideSecretsIn(text: string, secrets: SecretNames): string {
-  if (!/^\s*(\[\s*)*(\{\s*"|\[\s*["\d-])/.test(text.slice(0, 1000))) return text
+  if (!STARTS_AS_JSON.test(text.slice(0, 1000))) return text
   const tokens = visibleTokens(text, secrets)
-  // One tool's result may quote another's.
   const shown = tokens.map(token => (token === HIDDEN ? `"${SHOWN_FOR_SECRET}"` : hideInToken(token, secrets)))
-  return shown.some((token, at) => token !== tokens[at]) ? shown.join('') : text
+  if (shown.every((token, at) => token === tokens[at])) return text
+  // Two words meet only in prose that follows the JSON.
+  const isWord = (token = ':'): boolean => !/^[,:[\]{}]$/.test(token)
+  return shown.map((token, at) => (isWord(token) && isWord(shown[at - 1]) ? ` ${token}` : token)).join('')
 }
 
+/** One tool's result may quote another's. */
 function hideInToken(token: string, secrets: SecretNames): string {
   if (!token.startsWith('"') || !token.includes('\\"')) return token
   try {

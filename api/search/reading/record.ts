@@ -1,7 +1,6 @@
 // One result whole, a page at a time.
-import type { RecordResponse } from '../../contract/reading.ts'
-import { recordRequest } from '../../contract/reading.ts'
-import { ValidationError } from '../../core/errors.ts'
+import { recordRequest, type RecordResponse } from '../../contract/reading.ts'
+import { Refusal, ValidationError } from '../../core/errors.ts'
 import type { Row } from '../../core/row.ts'
 import type { Table } from '../../core/source.ts'
 import { cutTitle } from '../../text/excerpt.ts'
@@ -17,6 +16,9 @@ import { messagesOf } from './transcript.ts'
 
 export async function readRecord(scope: Scope, parameters: unknown): Promise<RecordResponse> {
   const { offset, ...address } = parse(recordRequest, parameters)
+  const categories = scope.inventory.categories.map(({ name }) => name)
+  if (!categories.includes(address.category))
+    throw new Refusal('NOT_FOUND', `There is no such category; there are ${categories.join(', ') || 'none'}`)
   const { row, table } = await findRow(scope, address, { withMessage: true })
   const wholeTitle = forDisplay(row.name ?? (row.title || row.id))
   const title = cutTitle(wholeTitle, [], titleLengthOf(table)).text
