@@ -14,7 +14,7 @@ export interface Product extends Contestant {
   memoryDuring(work: Promise<unknown>): Promise<number>
 }
 
-export async function buildIndexes({ engine }: Workload): Promise<Contestant['prepared']> {
+export async function buildIndexes({ engine }: Pick<Workload, 'engine'>): Promise<Contestant['prepared']> {
   const milliseconds = await timed(async () => {
     const problems = await index(engine.installation)
     if (problems.length > 0) throw new Error(problems.join('\n'))
@@ -31,7 +31,7 @@ export function asking(name: string, server: Product, parameters: Record<string,
 
 export async function product(
   name: string,
-  workload: Workload,
+  workload: Pick<Workload, 'config'>,
   defer: Defer,
   prepared?: Contestant['prepared'],
 ): Promise<Product> {

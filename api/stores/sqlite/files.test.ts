@@ -144,6 +144,16 @@ test('a row that changes while the index reads it, and then changes back, is fou
   expect(await api.titles('things', 'oak')).toEqual(['oak'])
 })
 
+test('a change is found in a row whose key is bytes with a NUL', async () => {
+  const file = createSqlite(
+    `CREATE TABLE things (id blob PRIMARY KEY, title text); INSERT INTO things VALUES (x'00ff01', 'oak')`,
+  )
+  const api = start(source('things', file))
+  await api.index()
+  file.sql(`UPDATE things SET title = 'elm'`)
+  expect(await api.results('things', 'elm')).toMatchObject([{ id: '00ff01' }])
+})
+
 test('an idle server lets go of the file, and still sees the next commit', async () => {
   const file = createSqlite(`PRAGMA journal_mode = WAL; ${things('oak')}`)
   const api = start(source('things', file))

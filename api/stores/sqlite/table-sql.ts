@@ -42,7 +42,7 @@ export class TableSql {
   /** What a row must meet to be shown at all. */
   readonly visible: string
   readonly filters: TableFilter[]
-  /** Text that changes when anything that is searched does. */
+  /** Bytes that change when anything that is searched does. */
   readonly version: string
   readonly #key: string[]
   /** For each column of the key. */
@@ -114,11 +114,20 @@ export class TableSql {
     ]
     this.#cells = { searched, shown, whole: new Map([...shown, ...ofRecord]) }
 
-    const raws = new Set([...searchedLeaves, ...role].map(leaf => this.#values.get(leaf)?.raw ?? ''))
-    const parts = [...raws, ...others.map(([, sql]) => sql)].map(
-      sql => `iif(octet_length(${sql}) > ${LONG_VALUE}, crc32(${sql}), ifnull(${sql}, char(29)))`,
-    )
-    this.version = `concat_ws(char(31), ${this.id}, ${this.time}, ${parts.join(', ')})`
+    // The columns as they are stored, since a check reads this of every row.
+    const stored = [...key, description.time, conversation?.row === 'message' && conversation.session]
+    const short = new Set(stored.flatMap(name => (name ? relation.column(name) : [])))
+    const long = new Set([
+      ...[...searchedLeaves, ...role].map(leaf => this.#values.get(leaf)?.raw ?? ''),
+      ...this.#children.map(child => child.sql),
+      ...filters.map(({ value }) => whole(value)),
+    ])
+    const parts = [
+      ...[...short].map(sql => `ifnull(${sql}, char(29))`),
+      ...[...long].map(sql => `iif(octet_length(${sql}) > ${LONG_VALUE}, crc32(${sql}), ifnull(${sql}, char(29)))`),
+    ]
+    // As bytes, since a key may hold a NUL, at which the driver ends a text.
+    this.version = `CAST(concat_ws(char(31), ${parts.join(', ')}) AS BLOB)`
   }
 
   /** The columns of a `StoredRow`. */
