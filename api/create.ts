@@ -8,6 +8,7 @@ import type { Logger } from './core/logger.ts'
 import type { IndexPolicy } from './index/indexes.ts'
 import { checkSources } from './installation/check.ts'
 import { Installation } from './installation/installation.ts'
+import type { InstalledSource } from './installation/installed-source.ts'
 import { createLogger } from './log.ts'
 import { type CallOptions, Engine } from './search/engine.ts'
 import { QueryParser } from './text/query.ts'
@@ -19,7 +20,10 @@ export interface SearchOptions extends ConfigInput {
   index?: boolean
 }
 
-/** A search rejects with a `code` of `VALIDATION_ERROR` or `BUSY`, or when its `signal` aborts; never for a source. */
+/**
+ * A search rejects with a `code` of `VALIDATION_ERROR`, `BUSY` or, with `semantic`, `UNAVAILABLE`, or when its `signal`
+ * aborts; never for a source.
+ */
 export interface Search {
   search(parameters: SearchParameters, options?: CallOptions): Promise<SearchResponse>
   searchMessages(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<MessagesResponse>
@@ -34,7 +38,8 @@ export interface Search {
 }
 
 /**
- * Reads the config, and throws if it is wrong. Databases are connected to when they are first searched.
+ * Reads the config, and throws if it is wrong. Databases are connected to when they are first searched, or at once if
+ * there is something to build: with `index`, or for search by meaning.
  *
  * @example
  * const search = createSearch({ configDir: './butler-configs' })
@@ -45,7 +50,7 @@ export function createSearch(options: SearchOptions = {}): Search {
   const service = new Service(loadConfig(options), options.logger ?? createLogger(), {
     builds: options.index ? 'all' : 'renewals',
   })
-  if (options.index) void service.warmUp()
+  if (options.index || service.installation.embeddings) void service.warmUp()
   return service
 }
 
@@ -69,7 +74,15 @@ export class Service extends Engine {
     const parser = new QueryParser(languagesOf(config.settings), config.settings.synonyms)
     super(
       installation,
-      { timeoutMs, maxInFlight, logsQueries, sessionsLimit, secrets: installation.secrets, parser },
+      {
+        timeoutMs,
+        maxInFlight,
+        logsQueries,
+        sessionsLimit,
+        secrets: installation.secrets,
+        parser,
+        embedder: installation.embeddings,
+      },
       logger,
     )
     this.installation = installation
@@ -88,14 +101,18 @@ export class Service extends Engine {
       }
       if (failure) this.logger.warn(details, 'A source is not ready')
     }
-    await this.openIndexes()
+    await this.openIndexes({ withVectors: true })
   }
 
-  /** Reads the index files' words, which would otherwise take some of the first search's time. */
-  async openIndexes(): Promise<void> {
+  /** Reads the index files' words or vectors, which would otherwise take some of the first search's time. */
+  async openIndexes({ withVectors = false } = {}): Promise<void> {
     const { installation } = this
-    const tables = await Promise.all(installation.sources().map(({ stored }) => stored?.open().catch(() => []) ?? []))
-    if (!this.isClosed) await installation.indexes.prepare(tables.flat())
+    const open = async (source: InstalledSource): Promise<void> => {
+      const tables = (await source.stored?.open().catch(() => [])) ?? []
+      if (!this.isClosed) await installation.indexes.prepare(source, tables)
+      if (!this.isClosed && withVectors) await installation.indexes.prepareVectors(source, tables)
+    }
+    await Promise.all(installation.sources().map(open))
   }
 
   close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { runMain } from 'citty'
 import { command, configArgs, configOptions } from '../cli/command.ts'
+import type { EmbeddingSettings } from '../config/embedding-settings.ts'
 import { ConfigError } from '../core/errors.ts'
 import { packagePath } from '../package-path.ts'
 import { withCleanUp } from './clean-up.ts'
@@ -17,10 +18,21 @@ import { table } from './report.ts'
 import { rowSecurity } from './row-security.ts'
 import { firstTypo, manySources } from './small-cases.ts'
 import { atRest, onMoreRows, whileWriting } from './speed.ts'
+import { vectorLookups } from './vector-lookup.ts'
 import { createWorkload } from './workload.ts'
 
 /** In the order in which they run: the last two change the copy. */
-const PARTS = ['speed', 'messages', 'relevance', 'known-items', 'larger', 'small', 'commits', 'row-security'] as const
+const PARTS = [
+  'meaning',
+  'speed',
+  'messages',
+  'relevance',
+  'known-items',
+  'larger',
+  'small',
+  'commits',
+  'row-security',
+] as const
 
 await runMain(
   command(
@@ -28,30 +40,36 @@ await runMain(
     'Compare search with ILIKE and Meilisearch, on a copy of DATABASE_URL',
     {
       ...configArgs,
-      queries: {
+      'queries': {
         type: 'string',
         valueHint: 'FILE',
         description: 'JSON of {kind: [query]}; default: drawn from the data',
       },
-      rows: {
+      'rows': {
         type: 'string',
         valueHint: 'N',
         default: '50000',
         description: 'Rows to generate when there is no config flag',
       },
-      data: {
+      'data': {
         type: 'string',
         valueHint: 'DIR',
         description: 'A folder with misspellings and SciFact, to measure relevance',
       },
-      application: {
+      'embeddings-url': {
+        type: 'string',
+        valueHint: 'URL',
+        description: 'A server to score SciFact by meaning with; its key, if any, is EMBEDDINGS_API_KEY',
+      },
+      'embeddings-model': { type: 'string', valueHint: 'NAME', description: 'Its model' },
+      'application': {
         type: 'string',
         valueHint: 'URL',
         description: 'A further database for known items, which is set up by init alone',
       },
-      seed: { type: 'string', valueHint: 'N', default: '1', description: 'Which known items are drawn' },
-      parts: { type: 'string', valueHint: 'A,B', default: PARTS.join(), description: 'What to measure' },
-      larger: {
+      'seed': { type: 'string', valueHint: 'N', default: '1', description: 'Which known items are drawn' },
+      'parts': { type: 'string', valueHint: 'A,B', default: PARTS.join(), description: 'What to measure' },
+      'larger': {
         type: 'string',
         valueHint: 'URL',
         description: 'A database with more rows, or "generated" for ten times',
@@ -68,13 +86,23 @@ await runMain(
         const parts = args.parts.split(',')
         if (!parts.every(part => PARTS.some(known => known === part)))
           throw new ConfigError(`--parts takes ${PARTS.join(', ')}`)
+        const embeddings = embeddingsOf(args['embeddings-url'], args['embeddings-model'], args.data)
         let url = process.env.DATABASE_URL
         if (!url && !generated) throw new ConfigError('Set DATABASE_URL to the database to measure')
+        if (parts.includes('meaning')) console.log(`${await vectorLookups()}\n`)
+        const needsWorkload = parts.some(part => part !== 'meaning')
+        if (!needsWorkload && !embeddings) return
         if (!url) {
           const server = await startLocalServer()
           defer(server.remove)
           url = server.url
         }
+        if (parts.includes('meaning') && embeddings && args.data) {
+          const figures = await ranking(args.data, url, defer, embeddings)
+          if (figures.length === 0) throw new ConfigError(`${args.data} has no scifact.jsonl`)
+          console.log(`${table([`Meaning, by ${embeddings.model}`, ''], figures)}\n`)
+        }
+        if (!needsWorkload) return
 
         console.error(generated ? `Generating ${rows} rows` : 'Copying the database')
         const workload = await createWorkload(
@@ -95,7 +123,7 @@ await runMain(
 
         const server = url
         const { data, larger, application } = args
-        const reports: Record<(typeof PARTS)[number], () => Promise<string>> = {
+        const reports: Record<Exclude<(typeof PARTS)[number], 'meaning'>, () => Promise<string>> = {
           'speed': () => atRest(race),
           'messages': async () => table(['Message search', ''], await compareMessages(workload, ours, sets.measured)),
           async 'relevance'() {
@@ -126,8 +154,15 @@ await runMain(
           'row-security': async () =>
             table(['Row-level security', ''], await rowSecurity(workload, sets.warmUp, sets.measured, defer)),
         }
-        for (const part of PARTS) if (parts.includes(part)) console.log(`${await reports[part]()}\n`)
+        for (const part of PARTS)
+          if (part !== 'meaning' && parts.includes(part)) console.log(`${await reports[part]()}\n`)
         console.log(`Answers that were not whole, warm-up and load included: ${ours.givenUp.join('; ') || 'none'}.`)
       }),
   ),
 )
+
+function embeddingsOf(url?: string, model?: string, data?: string): EmbeddingSettings | undefined {
+  if (url === undefined && model === undefined) return undefined
+  if (!url || !model || !data) throw new ConfigError('--embeddings-url, --embeddings-model and --data go together')
+  return { url, model, ...(process.env.EMBEDDINGS_API_KEY && { api_key: '${EMBEDDINGS_API_KEY}' }) }
+}

@@ -1,8 +1,10 @@
 import { loadConfig } from '../config/load.ts'
 import { languagesOf, type Settings } from '../config/settings.ts'
+import { describeVectors } from '../index/embeddings/status.ts'
 import type { IndexStatus } from '../index/indexes.ts'
 import { withCommandTimeout } from '../installation/check.ts'
 import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../installation/diagnose.ts'
+import { diagnoseMeaning, type MeaningDiagnosis } from '../installation/diagnose-meaning.ts'
 import { megabytes } from '../installation/indexing.ts'
 import { Installation } from '../installation/installation.ts'
 import { createRoleStatement, grantStatements } from '../stores/postgres/administration.ts'
@@ -21,15 +23,18 @@ export const doctor = command(
     const { timeout_ms: timeoutMs } = config.settings
     // The report has all that would be logged.
     const installation = new Installation(withCommandTimeout(config), { warn() {}, error() {} }, { builds: 'none' })
-    const diagnosis = await diagnose(installation).finally(() => installation.close())
+    const examine = async () => [await diagnose(installation), await diagnoseMeaning(installation)] as const
+    const [diagnosis, meaning] = await examine().finally(() => installation.close())
     const failures =
       diagnosis.databases.flatMap(({ sources }) => sources).filter(source => source.failure).length +
-      diagnosis.brokenButlers.length
+      diagnosis.brokenButlers.length +
+      (meaning?.problems.length ?? 0)
     const sections = [
       ...diagnosis.databases.map(database => databaseSection(database, timeoutMs)),
       languagesOf(config.settings)
         .filter(language => !knownLanguage(language))
         .map(language => `Note: there is no stemmer for the language ${language}, so its words are taken as they are.`),
+      meaningSection(meaning, config.settings),
       linksSection(config.settings),
       skillsSection(diagnosis),
       diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
@@ -122,6 +127,21 @@ function mendFor({ failure, tables, configured }: SourceDiagnosis): string {
     default:
       return "correct the source's settings, such as its where or time, as its message says."
   }
+}
+
+function meaningSection(meaning: MeaningDiagnosis | undefined, { embeddings }: Settings): string[] {
+  if (!embeddings) return []
+  if (!meaning) return ['Note: no source has semantic = true, so [embeddings] is not used.']
+  const { server, tables, problems } = meaning
+  const answers = server ? `: vectors of ${server.dimensions} numbers, in ${server.tookMs} ms` : ''
+  return [
+    `Search by meaning, with ${embeddings.model} at ${new URL(embeddings.url).host}${answers}`,
+    ...problems.map(problem => `  Mend: ${problem}`),
+    ...tables.map(({ name, status }) => `  ${name}  ${describeVectors(status)}`),
+    ...(tables.some(({ status }) => status?.waiting !== 0)
+      ? ['  Tip: "butler-search index" embeds what is missing. A running server does so in the background.']
+      : []),
+  ]
 }
 
 function linksSection({ sources, categories }: Settings): string[] {

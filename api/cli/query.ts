@@ -11,7 +11,11 @@ export const query = command(
     text: { type: 'positional', description: 'What to search for' },
     json: { type: 'boolean', description: 'Print the answer as GET /api/search gives it' },
     limit: { type: 'string', valueHint: 'N', description: 'Results per category (default: 5)' },
-    match: { type: 'string', valueHint: 'MODE', description: 'literal (the default), smart or ranked' },
+    match: {
+      type: 'string',
+      valueHint: 'MODE',
+      description: 'literal (the default), smart, ranked, semantic or hybrid',
+    },
     categories: { type: 'string', valueHint: 'A,B', description: 'Search only these categories' },
     butlers: { type: 'string', valueHint: 'A,B', description: 'Search only these butlers' },
     ...configArgs,
@@ -20,7 +24,7 @@ export const query = command(
     const engine = new Service(loadConfig(configOptions(args)), terminalLogger, { builds: 'none' })
     try {
       const { limit, match, categories, butlers } = args
-      await engine.openIndexes()
+      await engine.openIndexes({ withVectors: match === 'semantic' || match === 'hybrid' })
       const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
       console.log(args.json ? inertJson(response) : format(response, match))
       if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1
@@ -31,7 +35,7 @@ export const query = command(
 )
 
 function format(
-  { results, total, more, degraded, corrected, best }: SearchResponse,
+  { results, total, more, degraded, corrected, best, incomplete }: SearchResponse,
   match: string | undefined,
 ): string {
   const groups = Object.entries(results)
@@ -47,9 +51,10 @@ function format(
   const missing = degraded.map(({ butler, category, reason }) =>
     inert(`No answer from ${butler} / ${category}: ${reason}`),
   )
+  if (incomplete) missing.push('The search was not complete, so there may be other results')
   const notices = [
     ...(corrected ? [`Showing results for ${inert(corrected)}`] : []),
-    ...(match === 'smart' && best?.matchedBy === 'ranked' ? ['No result has every word. These have some.'] : []),
+    ...(match !== 'ranked' && best?.matchedBy === 'ranked' ? ['No result has every word. These have some.'] : []),
   ]
   return [...notices, ...groups, missing.join('\n')].join('\n\n').trimEnd()
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { CONVERSATION_LIMIT } from '../contract/requests.ts'
 import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
+import { embeddingSchema, type EmbeddingSettings } from './embedding-settings.ts'
 import { type PresetSettings, sourceSchema, type SourceSettings } from './source-settings.ts'
 import { tokenSchema, type TokenSettings } from './token-settings.ts'
 import { checkTable, type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
@@ -24,8 +25,9 @@ export interface Settings {
   synonyms: string[][]
   include_confidential: boolean
   tokens?: TokenSettings
+  embeddings?: EmbeddingSettings
   butlers: Record<string, { url: string; index_url?: string }>
-  categories: Record<string, { link?: string; label?: string; icon?: string }>
+  categories: Record<string, { link?: string; label?: string; icon?: string; semantic?: boolean }>
   sources: (SourceSettings | PresetSettings)[]
 }
 
@@ -84,11 +86,17 @@ function settingsSchema(env: Environment, sourcesExpected: string): v.GenericSch
     synonyms: v.optional(v.array(synonymGroup, SYNONYMS_EXPECTED), []),
     include_confidential: v.optional(v.boolean('must be true or false'), false),
     tokens: v.optional(tokenSchema(text)),
+    embeddings: v.optional(embeddingSchema(text)),
     butlers: v.optional(v.record(v.string(), strictTable({ url, index_url: v.optional(url) }), 'must be a table'), {}),
     categories: v.optional(
       v.record(
         v.string(),
-        strictTable({ link: v.optional(text), label: v.optional(text), icon: v.optional(text) }),
+        strictTable({
+          link: v.optional(text),
+          label: v.optional(text),
+          icon: v.optional(text),
+          semantic: v.optional(v.boolean('must be true or false')),
+        }),
         'must be a table',
       ),
       {},

@@ -37,6 +37,8 @@ export interface SourceSettings extends TableSettings {
   kind: 'entity' | 'fact'
   language?: string
   link?: string
+  /** Whether its text goes to the embeddings server. Default: as its category says, and otherwise not. */
+  semantic?: boolean
 }
 
 const PRESET_NAMES = ['saiki', 'memogarden'] as const
@@ -45,7 +47,7 @@ export type PresetName = (typeof PRESET_NAMES)[number]
 /** A `[[sources]]` entry for a store whose tables are known. */
 export interface PresetSettings extends Pick<
   SourceSettings,
-  'butler' | 'url' | 'index_url' | 'link' | 'language' | 'unfiltered'
+  'butler' | 'url' | 'index_url' | 'link' | 'language' | 'unfiltered' | 'semantic'
 > {
   preset: PresetName
   schema?: string
@@ -97,6 +99,7 @@ export function sourceSchema(
     link: v.optional(text),
     language: v.optional(language),
     unfiltered: v.optional(v.boolean('must be true or false'), false),
+    semantic: v.optional(v.boolean('must be true or false')),
   }
 
   const preset = strictTable({

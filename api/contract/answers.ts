@@ -13,12 +13,12 @@ export const date = v.optional(described(v.string(), 'The day, as 2026-06-08, wh
 const highlight = v.strictTuple([count, count])
 const highlights = described(v.array(highlight), '[start, end) in UTF-16 units')
 
-export const MATCH_MODES = ['literal', 'smart', 'ranked'] as const
+export const MATCH_MODES = ['literal', 'smart', 'ranked', 'semantic', 'hybrid'] as const
 export const MESSAGE_ROLES = ['user', 'assistant', 'system', 'tool'] as const
 export const EXTRA_KINDS = ['attachment', 'tool_call', 'tool_result'] as const
 export const TARGET_TYPES = ['entity', 'fact', 'all'] as const
 export const COVERAGES = ['names', 'content', 'full'] as const
-export const STRATEGIES = ['fuzzy', 'auto'] as const
+export const STRATEGIES = ['fuzzy', 'auto', 'semantic'] as const
 export const EFFORTS = ['quick', 'standard', 'deep'] as const
 
 const degradedSource = v.object({
@@ -31,7 +31,10 @@ const degradedSource = v.object({
 export const wholeness = {
   degraded: described(v.array(degradedSource), 'The sources that gave no answer, so results may be missing'),
   incomplete: v.optional(
-    described(v.literal(true), 'A later step, or a check for changes, did not finish, so there may be other results'),
+    described(
+      v.literal(true),
+      'A later step, a check for changes or the embedding of rows did not finish, so there may be other results',
+    ),
   ),
   asOf: v.optional(described(v.string(), 'Changes up to this time are found; later ones may not be')),
 }
@@ -57,7 +60,10 @@ export const searchResult = v.object({
   highlights: v.object({ title: highlights, excerpt: highlights }),
   time,
   date,
-  matchedBy: described(v.picklist(['literal', 'words', 'typo', 'ranked']), 'Which step of the search found it'),
+  matchedBy: described(
+    v.picklist(['literal', 'words', 'typo', 'ranked', 'semantic']),
+    'Which step of the search found it',
+  ),
 })
 
 export const searchAnswer = v.object({
@@ -65,7 +71,7 @@ export const searchAnswer = v.object({
   total: count,
   more: described(v.array(v.string()), 'The categories that have further results'),
   best: v.optional(
-    described(searchResult, 'With smart or ranked, on the first page: the one of the results that fits best'),
+    described(searchResult, 'With any match but literal, on the first page: the one of the results that fits best'),
   ),
   corrected: v.optional(described(v.string(), 'The likeliest correction, when there are results for corrections')),
   ...wholeness,

@@ -79,7 +79,8 @@ export function matchMode(): v.GenericSchema<MatchMode> {
     oneOf('match', MATCH_MODES),
     v.description(
       'literal: the text as it is, in any case. smart: also its words in any order, without accents, and typos. ' +
-        'ranked: for whole sentences; any word, best first',
+        'ranked: for whole sentences; any word, best first. ' +
+        'Only where embeddings are set up, semantic: by meaning; hybrid: smart and semantic together',
     ),
   )
 }

@@ -82,13 +82,7 @@ const verbMembers = parameterObject({
   query: queryText('query'),
   target_type: v.nullish(oneOf('target_type', TARGET_TYPES), 'all'),
   coverage: v.nullish(oneOf('coverage', COVERAGES), 'content'),
-  strategy: v.nullish(
-    v.picklist(
-      STRATEGIES,
-      ({ input }) => `strategy must be fuzzy or auto${input === 'semantic' ? ': semantic search is not offered' : ''}`,
-    ),
-    'auto',
-  ),
+  strategy: v.nullish(oneOf('strategy', STRATEGIES), 'auto'),
   effort: v.nullish(oneOf('effort', EFFORTS), 'standard'),
   limit: v.nullish(
     v.pipe(wholeNumber('limit', 1, DEEP_LIMIT), v.description(`Over ${MAX_LIMIT} only with deep`)),
@@ -106,6 +100,10 @@ export const verbRequest = v.pipe(
   v.check(
     ({ limit, effort }) => limit <= MAX_LIMIT || effort === 'deep',
     `limit must be a whole number from 1 to ${MAX_LIMIT}, or with the effort deep to ${DEEP_LIMIT}`,
+  ),
+  v.check(
+    ({ strategy, coverage }) => strategy !== 'semantic' || coverage !== 'names',
+    'coverage must be content or full with the strategy semantic, since a name is embedded with its text',
   ),
 )
 

@@ -7,6 +7,7 @@ import type { Call } from './call.ts'
 import type { Tracking } from './changes.ts'
 import type { ExtrasQuery, RowExtras } from './extras.ts'
 import type { TableFilter } from './filters.ts'
+import type { Vectors } from './meaning.ts'
 import type { Position } from './order.ts'
 import type { Filters, Query } from './query.ts'
 import type { Entry, Row } from './row.ts'
@@ -42,6 +43,8 @@ export interface Source {
   isUnfiltered?: boolean
   /** What goes before a row's id in the verb's `uuid`, for rows that are records of their own. */
   uuidPrefix?: string
+  /** Set if it has opted in to search by meaning. Its text is read for that as the role that builds indexes. */
+  semantic?: { openAsBuilder(call: Call): Promise<Table[]> }
   /** Where in the settings it was written, for messages. */
   origin?: string
   /** Few installations have it, and whether this one does is not known yet. */
@@ -75,6 +78,8 @@ export interface Table {
   lexicons(call: Call): Promise<Lexicon[]>
 
   conversations?: Conversations
+  /** If its source has opted in, and it has an index. */
+  vectors?: Vectors
   /** What an index needs of it, or why it can have none. */
   tracking?: Tracking | { obstacle: string }
 }
@@ -83,6 +88,8 @@ export interface Candidate extends Position {
   id: string
   /** It is known to match, at this very position. Otherwise it may not match, or match further down. */
   isCertain: boolean
+  /** Of the passage that it was found by, if by meaning. A row that no longer has that does not match. */
+  digest?: string
 }
 
 export interface Cursor {

@@ -35,6 +35,8 @@ export async function build(job: Build): Promise<string> {
     }
     await fill(job, path, rowCount)
     await thread.run(path, 'finishBuild')
+    for (const earlier of folder.filesFor(tracking).all.toSorted(newestFirst))
+      await thread.run(path, 'inheritVectors', earlier)
     await thread.closeFile(path)
     return folder.publish(path, tracking)
   } catch (error) {
@@ -42,6 +44,12 @@ export async function build(job: Build): Promise<string> {
     await thread.closeFile(path).catch(() => {})
     throw error
   }
+}
+
+/** A name ends in the time of its build. */
+function newestFirst(a: string, b: string): number {
+  const timeOf = (path: string): number => Number.parseInt(path.slice(path.lastIndexOf('-') + 1))
+  return timeOf(b) - timeOf(a)
 }
 
 async function fill({ tracking, thread, call, onProgress }: Build, path: string, rowCount: number): Promise<void> {

@@ -2,11 +2,13 @@ import { type Call, yieldIfDue } from '../core/call.ts'
 import type { Tracking } from '../core/changes.ts'
 import { messageOf, StaleTable } from '../core/errors.ts'
 import { type FilterTest, type TableFilter, testsFor } from '../core/filters.ts'
+import type { Vectors } from '../core/meaning.ts'
 import type { Filters, Query } from '../core/query.ts'
 import type { Conversations, Cursor, MatchingRow, Postings, Table } from '../core/source.ts'
 import type { Zone } from '../text/document.ts'
 import type { Lexicon } from '../text/lexicon.ts'
 import type { Match } from '../text/match.ts'
+import type { EmbeddedFile } from './embeddings/embedded-file.ts'
 import { anyOf, Expressions, NO_DOC } from './expression.ts'
 import type { Bookmark } from './file/candidates.ts'
 import type { OpenFile } from './open-file.ts'
@@ -25,6 +27,7 @@ export class IndexedTable implements Table {
   readonly hasDates: boolean | undefined
   readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
+  readonly vectors: Vectors | undefined
   readonly read: Table['read']
   lag: Table['lag']
   /** The rows that the caller may see, once a step of the search has asked. */
@@ -41,6 +44,7 @@ export class IndexedTable implements Table {
     private readonly file: OpenFile,
     caller: Call,
     private readonly onLookup: () => void,
+    embedded?: EmbeddedFile,
   ) {
     const { conversations } = table
     this.name = table.name
@@ -51,6 +55,17 @@ export class IndexedTable implements Table {
     this.#hasAccess = tracking.view(caller) === 'all'
     this.#tests = testsFor(this.filters, caller.identity?.tests)
     this.read = (ids, options, call) => table.read(ids, options, call)
+    this.vectors = embedded && {
+      catchUp: waitMs => embedded.catchUp(waitMs),
+      nearest: async (query, count, call) => {
+        this.onLookup()
+        const tests = [...(query.tests ?? []), ...this.#tests]
+        // Ids that come with the query have been read as the caller.
+        const ids = query.ids ?? (this.#hasAccess ? undefined : await this.#visibleIds(call))
+        call.signal.throwIfAborted()
+        return embedded.nearest({ ...query, tests, ids }, count)
+      },
+    }
     this.conversations = conversations && {
       row: conversations.row,
       matching: (matches, filters, call) => this.#messages(matches, filters, conversations.row, call),

@@ -5,6 +5,9 @@ import { messageOf } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
 import type { Source, Table } from '../core/source.ts'
 import type { Progress } from './build.ts'
+import type { EmbeddingsClient } from './embeddings/client.ts'
+import { EmbeddedFile } from './embeddings/embedded-file.ts'
+import { type VectorStatus, vectorStatusOf } from './embeddings/status.ts'
 import type { Folder } from './folder.ts'
 import { IndexedTable } from './indexed-table.ts'
 import type { OpenFile } from './open-file.ts'
@@ -17,6 +20,7 @@ export interface IndexSettings extends IndexPolicy {
   dir: string
   timeoutMs: number
   maxLagMs: number | undefined
+  embeddings: EmbeddingsClient | undefined
 }
 
 interface Indexed {
@@ -41,6 +45,7 @@ const FIRST_CHECK_MS = 200
 /** Puts index files between search and its sources. It sends a store nothing but for a search or a build. */
 export class Indexes {
   readonly #shelf: Shelf
+  readonly #embedded = new WeakMap<OpenFile, EmbeddedFile>()
   readonly #warned = new Set<string>()
 
   constructor(
@@ -60,12 +65,32 @@ export class Indexes {
   }
 
   /** Starts to build these tables' files, or opens them. Resolves when those that are there have been read. */
-  async prepare(tables: Table[]): Promise<void> {
-    await Promise.allSettled(tables.flatMap(table => this.#indexed(table)?.file.loaded ?? []))
+  async prepare(source: Source, tables: Table[]): Promise<void> {
+    const indexed = tables.flatMap(table => this.#indexed(source, table) ?? [])
+    await Promise.allSettled(indexed.map(({ file }) => file.loaded))
   }
 
   async status(table: Table): Promise<IndexStatus> {
     return statusOf(table.tracking, this.#shelf)
+  }
+
+  /** Reads these tables' vectors, and starts to embed the rows that have none. */
+  async prepareVectors(source: Source, tables: Table[]): Promise<void> {
+    const indexed = tables.flatMap(table => this.#indexed(source, table) ?? [])
+    await Promise.allSettled(indexed.map(({ file, table }) => this.#embeddedFile(source, table, file)?.warmUp()))
+  }
+
+  /** For a table that has a file. */
+  async vectorStatus(source: Source, { name, tracking }: Table): Promise<VectorStatus | undefined> {
+    const path = this.folder.filesFor(tracking as Tracking).fitting.at(-1)
+    const model = this.settings.embeddings?.model
+    return path && model ? vectorStatusOf(path, model, source, name, this.#shelf.workers) : undefined
+  }
+
+  /** Embeds all the rows of a table's file that have no vectors. */
+  async embed(source: Source, table: Table, report: (line: string) => void): Promise<void> {
+    const file = this.#indexed(source, table)?.file
+    if (file) await this.#embeddedFile(source, table, file)?.complete(report)
   }
 
   /** Builds a table's file, or brings the one that it has up to date. */
@@ -91,7 +116,7 @@ export class Indexes {
   async #open(source: Source, call: Call): Promise<Table[]> {
     const waitEnds = performance.now() + WAIT_SHARE * (call.timeoutMs ?? this.settings.timeoutMs)
     const known = await source.open(call)
-    const indexed = call.lag === Infinity ? [] : known.flatMap(table => this.#indexed(table, call) ?? [])
+    const indexed = call.lag === Infinity ? [] : known.flatMap(table => this.#indexed(source, table, call) ?? [])
     const [first] = indexed
     if (!first) return known
 
@@ -114,7 +139,7 @@ export class Indexes {
   }
 
   async #caughtUp(source: Source, table: Table, moment: Moment, waitEnds: number, call: Call): Promise<Table> {
-    const indexed = this.#indexed(table, call)
+    const indexed = this.#indexed(source, table, call)
     if (!indexed) return table
     const { file, tracking } = indexed
     try {
@@ -138,7 +163,7 @@ export class Indexes {
 
   async #refresh(source: Source, { store }: Tracking, call: Call): Promise<void> {
     const moment = await store.now()
-    const indexed = (await source.open(call)).flatMap(table => this.#indexed(table) ?? [])
+    const indexed = (await source.open(call)).flatMap(table => this.#indexed(source, table) ?? [])
     await Promise.all(indexed.map(({ file, tracking }) => file.catchUp(tracking, moment)))
   }
 
@@ -151,7 +176,7 @@ export class Indexes {
     return allowed && contents && age >= 0 ? age / allowed : Infinity
   }
 
-  #indexed(table: Table, call?: Call): Indexed | undefined {
+  #indexed(source: Source, table: Table, call?: Call): Indexed | undefined {
     const { tracking } = table
     if (!tracking || 'obstacle' in tracking) return undefined
     if (tracking.store.wantsIndex()) {
@@ -159,14 +184,33 @@ export class Indexes {
         'An earlier release\'s index slows writes to this database. Run "butler-search index" as its owner to remove it'
       this.#warnOnce({ database: tracking.store.key }, message)
     }
-    const file = this.#shelf.fileFor(tracking, table.language)
+    const onBuilt = (built: OpenFile): void =>
+      void this.#embeddedFile(source, table, built)
+        ?.warmUp()
+        .catch(() => {})
+    const file = this.#shelf.fileFor(tracking, table.language, source.semantic && { onBuilt })
     // The file cannot tell which of a row's words come from a child that the caller may not see.
     return file && (!call || tracking.view(call) !== 'some text') ? { table, tracking, file } : undefined
   }
 
-  #table({ butler, category }: Source, { table, tracking, file }: Indexed, call: Call, lag?: Table['lag']): Table {
+  #table(source: Source, { table, tracking, file }: Indexed, call: Call, lag?: Table['lag']): Table {
+    const { butler, category } = source
+    const embedded = this.#embeddedFile(source, table, file)
+    // A command that ends at once embeds only what its own search by meaning waits for.
+    if (this.settings.builds !== 'none') embedded?.follow()
     const onLookup = (): void => call.onTable?.({ butler, category }, false)
-    return Object.assign(new IndexedTable(table, tracking, file, call, onLookup), { lag })
+    return Object.assign(new IndexedTable(table, tracking, file, call, onLookup, embedded), { lag })
+  }
+
+  #embeddedFile(source: Source, { name: tableName }: Table, file: OpenFile): EmbeddedFile | undefined {
+    const { embeddings: client, builds } = this.settings
+    if (!source.semantic || !client) return undefined
+    const { call } = this.#shelf.workers
+    const embedded =
+      this.#embedded.get(file) ??
+      new EmbeddedFile(file, { source, tableName, client, call, logger: this.logger, takesBacklog: builds !== 'none' })
+    this.#embedded.set(file, embedded)
+    return embedded
   }
 
   #warnOnce(details: object, message: string): void {

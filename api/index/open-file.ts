@@ -10,6 +10,8 @@ import { Words } from './words.ts'
 export interface Workers {
   reader: Thread
   writer: Thread
+  /** It holds the vectors in memory, and starts only if there are any. */
+  vectors: Thread
   /** Long reads go one at a time, so that short ones get in between, and one that is no longer wanted is never started. */
   inTurn: LimitFunction
   /** For checks, which belong to no one search. */
@@ -58,6 +60,11 @@ export class OpenFile {
     return this.#watch((isShared ? writer : reader).run(this.path, name, ...args))
   }
 
+  onVectors<Name extends Operation>(name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
+    if (this.#isClosed) return Promise.reject(new Error('the index file has been closed'))
+    return this.#watch(this.workers.vectors.run(this.path, name, ...args))
+  }
+
   inTurn<Value>(read: () => Promise<Value>): Promise<Value> {
     return this.workers.inTurn(read)
   }
@@ -103,8 +110,8 @@ export class OpenFile {
 
   async close(): Promise<void> {
     this.#isClosed = true
-    const { reader, writer } = this.workers
-    await Promise.allSettled([this.loaded, this.#running?.done, this.#next?.done])
+    const { reader, writer, vectors } = this.workers
+    await Promise.allSettled([this.loaded, this.#running?.done, this.#next?.done, vectors.closeFile(this.path)])
     await Promise.allSettled([reader.closeFile(this.path).finally(() => writer.closeFile(this.path))])
   }
 

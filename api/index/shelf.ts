@@ -15,6 +15,11 @@ export interface IndexPolicy {
   jobs?: number
 }
 
+/** For a table that cannot do without a file. */
+interface Needed {
+  onBuilt(file: OpenFile): void
+}
+
 /** What this process knows of one table's files. */
 interface Slot {
   file?: OpenFile
@@ -48,12 +53,12 @@ export class Shelf {
     const call = { signal: this.#closing.signal, timeoutMs: STATEMENT_TIMEOUT_MS }
     setMaxListeners(0, call.signal)
     this.folder = new Folder(dir)
-    this.workers = { reader: new Thread(), writer: new Thread(), inTurn: pLimit(1), call }
+    this.workers = { reader: new Thread(), writer: new Thread(), vectors: new Thread(), inTurn: pLimit(1), call }
     this.#jobs = pLimit(policy.jobs ?? 1)
   }
 
-  /** The file to search a table by, if there is one. It starts a build where one is wanted. */
-  fileFor(tracking: Tracking, language: string): OpenFile | undefined {
+  /** The file to search a table by, if there is one. It starts a build where one is wanted, or is `needed`. */
+  fileFor(tracking: Tracking, language: string, needed?: Needed): OpenFile | undefined {
     if (this.#closing.signal.aborted) return undefined
     const slot = this.#slotOf(tracking)
     const { fitting, all } = this.folder.filesFor(tracking)
@@ -69,9 +74,9 @@ export class Shelf {
     const { newStrays = 0, rowCount = 0 } = slot.file?.contents?.state ?? {}
     const isWanted = slot.file
       ? newStrays > Math.max(MOST_STRAYS, rowCount / 20)
-      : builds === 'all' || all.length > 0 || tracking.store.wantsIndex()
+      : builds === 'all' || needed !== undefined || all.length > 0 || tracking.store.wantsIndex()
     if (isWanted && builds !== 'none' && !slot.building && Date.now() >= (slot.retryAt ?? 0))
-      this.#buildInBackground(tracking, language, slot)
+      this.#buildInBackground(tracking, language, slot, needed)
     return slot.file
   }
 
@@ -98,7 +103,8 @@ export class Shelf {
     const slots = [...this.#slots.values()]
     await Promise.all([...this.#builders.all].map(thread => thread.stop()))
     await Promise.allSettled(slots.flatMap(({ file, building }) => [file?.close(), building]))
-    await Promise.all([this.workers.reader, this.workers.writer, ...this.#builders.all].map(thread => thread.stop()))
+    const { reader, writer, vectors } = this.workers
+    await Promise.all([reader, writer, vectors, ...this.#builders.all].map(thread => thread.stop()))
   }
 
   #slotOf({ store, key }: Tracking): Slot {
@@ -115,14 +121,15 @@ export class Shelf {
     })
   }
 
-  #buildInBackground(tracking: Tracking, language: string, slot: Slot): void {
+  #buildInBackground(tracking: Tracking, language: string, slot: Slot, needed?: Needed): void {
     const started = Date.now()
     const table = tracking.key
     this.build(tracking, language).then(
       () => {
         this.logger.info?.({ table, milliseconds: Date.now() - started }, 'An index was built')
         // Its words are read now, and not by the next search.
-        this.fileFor(tracking, language)
+        const file = this.fileFor(tracking, language)
+        if (file) needed?.onBuilt(file)
       },
       (error: unknown) => {
         // However late a build fails, trying again takes no more than a tenth of the time.

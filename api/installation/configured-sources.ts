@@ -16,6 +16,7 @@ import type { Servers } from '../stores/postgres/servers.ts'
 import type { SqliteFiles } from '../stores/sqlite/files.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type InstalledSource, postgresSource, sqliteSource } from './installed-source.ts'
+import { withMeaning } from './semantic-sources.ts'
 import { layoutOf, tableName } from './source-layout.ts'
 
 type Entry = SourceSettings | PresetSettings
@@ -79,7 +80,8 @@ export function configuredSources(config: Config, stores: Stores, builtIn: Sourc
       // It goes by what the source is, so that it survives a change in the order of the settings.
       nameSuffix: hasNamesake ? `~${shortDigest([storeKey, content])}` : undefined,
     }))
-    return { ...installed, ...rest, isUnfiltered: source.unfiltered, origin: `${settingsPath}: sources[${index}]` }
+    const origin = `${settingsPath}: sources[${index}]`
+    return withMeaning({ ...installed, ...rest, isUnfiltered: source.unfiltered, origin }, config, source)
   })
 }
 

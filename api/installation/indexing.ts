@@ -1,7 +1,8 @@
 // What the `index` command does.
 import type { TrackedStore } from '../core/changes.ts'
 import { messageOf } from '../core/errors.ts'
-import type { Table } from '../core/source.ts'
+import type { Source, Table } from '../core/source.ts'
+import { describeVectors } from '../index/embeddings/status.ts'
 import { oldIndexRemoval, removeOldIndex } from '../stores/postgres/old-index.ts'
 import type { Server } from '../stores/postgres/server.ts'
 import { checkSources, type SourceCheck } from './check.ts'
@@ -61,7 +62,7 @@ async function buildFiles(installation: Installation, checks: SourceCheck[], opt
   const problems: string[] = []
   const build = async ({ source }: SourceCheck, table: Table): Promise<void> => {
     const name = `${source.butler} / ${source.category} (${table.name})`
-    await buildFile(installation, table, options.dryRun, line => options.report(`${name}: ${line}`)).catch(
+    await buildFile(installation, source, table, options.dryRun, line => options.report(`${name}: ${line}`)).catch(
       (error: unknown) => {
         problems.push(`${name}: ${messageOf(error)}`)
       },
@@ -77,15 +78,22 @@ async function buildFiles(installation: Installation, checks: SourceCheck[], opt
 
 async function buildFile(
   { indexes }: Installation,
+  source: Source,
   table: Table,
   dryRun: boolean,
   report: (line: string) => void,
 ): Promise<void> {
   const status = await indexes.status(table)
+  if (status.state === 'scanned' && source.semantic)
+    throw new Error(`it has semantic = true, and can have no index: ${status.reason}`)
   if (status.state === 'scanned') return report(`skipped, and searched by scanning: ${status.reason}`)
-  if (dryRun) return report(status.state === 'indexed' ? 'would be brought up to date' : 'would be built')
+  const andSent = source.semantic ? ', and its new text sent to the embeddings server' : ''
+  if (dryRun) return report((status.state === 'indexed' ? 'would be brought up to date' : 'would be built') + andSent)
   const { rowCount, bytes } = await indexes.complete(table, (done, all) => report(`${done} of ${all} rows`))
   report(`${status.state === 'indexed' ? 'up to date' : 'built'}, ${rowCount} rows, ${megabytes(bytes)}`)
+  if (!source.semantic) return
+  await indexes.embed(source, table, report)
+  report(describeVectors(await indexes.vectorStatus(source, table)))
 }
 
 async function removeOld(server: Server, { dryRun, report, print }: Options): Promise<void> {

@@ -3,6 +3,7 @@ import type { Config } from '../config/load.ts'
 import { ConfigError, messageOf } from '../core/errors.ts'
 import { createProblemLog, type Logger } from '../core/logger.ts'
 import type { Inventories, Inventory } from '../core/source.ts'
+import { EmbeddingsClient } from '../index/embeddings/client.ts'
 import { Indexes, type IndexPolicy } from '../index/indexes.ts'
 import { messages } from '../presets/butlers/messages.ts'
 import { Servers } from '../stores/postgres/servers.ts'
@@ -12,6 +13,7 @@ import { SecretNames } from '../text/secrets.ts'
 import { BUTLER_CATEGORIES, butlerSources, chatSource } from './butler-sources.ts'
 import { configuredCategories, configuredSources } from './configured-sources.ts'
 import type { InstalledSource } from './installed-source.ts'
+import { withMeaning } from './semantic-sources.ts'
 
 interface Stock {
   /** As their stores give them, with no index. */
@@ -29,6 +31,8 @@ const MAX_AGE_MS = 10_000
 export class Installation implements Inventories {
   readonly secrets: SecretNames
   readonly indexes: Indexes
+  /** Unless no source has opted in. */
+  readonly embeddings: EmbeddingsClient | undefined
   readonly #servers: Servers
   readonly #files: SqliteFiles
   readonly #reportButlers: (problems: string[]) => void
@@ -48,8 +52,9 @@ export class Installation implements Inventories {
       this.secrets,
     )
     this.#files = new SqliteFiles(settings.timeout_ms)
+    const embeddings = settings.embeddings && new EmbeddingsClient(settings.embeddings)
     this.indexes = new Indexes(
-      { dir: indexDir, maxLagMs: settings.max_lag_ms, timeoutMs: settings.timeout_ms, ...policy },
+      { dir: indexDir, maxLagMs: settings.max_lag_ms, timeoutMs: settings.timeout_ms, embeddings, ...policy },
       logger,
     )
     this.#reportButlers = createProblemLog(logger, 'A butler was skipped')
@@ -63,6 +68,7 @@ export class Installation implements Inventories {
       ]
       throw new ConfigError([...problems, `Nothing to search: expected ${expected.join(', or ')}`].join('\n'))
     }
+    this.embeddings = this.#stock.installed.some(source => source.semantic) ? embeddings : undefined
     this.#reportButlers(problems)
     this.#checkNames(problems.length === 0)
   }
@@ -113,14 +119,16 @@ export class Installation implements Inventories {
 
   #takeStock(): Stock {
     const { config, logger } = this
-    const ofButlers = butlerSources(this.#butlers, config, this.#servers, logger)
+    const ofButlers = butlerSources(this.#butlers, config, this.#servers, logger).map(source =>
+      withMeaning(source, config),
+    )
     const configured = configuredSources(
       config,
       { servers: this.#servers, files: this.#files, secrets: this.secrets },
       ofButlers,
     )
     const chats = chatSource(this.#butlers, config, this.#servers)
-    const ofChats = chats ? [chats.source] : []
+    const ofChats = chats ? [withMeaning(chats.source, config)] : []
     const inventoryWith = (chatSources: InstalledSource[]): Inventory => {
       const known = [
         ...(this.#butlers.length > 0 ? BUTLER_CATEGORIES : []),

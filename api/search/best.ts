@@ -23,5 +23,8 @@ export function bestOf<Read extends Hit & { row: Row }>(hits: Read[], query: str
     ]
   }
   const compare = (a: number[], b: number[]): number => a.map((mark, at) => mark - (b[at] ?? 0)).find(Boolean) ?? 0
-  return hits.map(hit => ({ hit, marks: marksOf(hit) })).sort((a, b) => compare(a.marks, b.marks))[0]?.hit
+  // Some of the words say less than the meaning of them all.
+  const hasMeaning = hits.some(({ step }) => step.matchedBy === 'semantic')
+  const rivals = hasMeaning ? hits.filter(({ step }) => step.matchedBy !== 'ranked') : hits
+  return rivals.map(hit => ({ hit, marks: marksOf(hit) })).sort((a, b) => compare(a.marks, b.marks))[0]?.hit
 }

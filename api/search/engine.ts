@@ -10,6 +10,7 @@ import type { RecordResponse, SessionResponse } from '../contract/reading.ts'
 import { CONVERSATION_LIMIT } from '../contract/requests.ts'
 import { Refusal } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
+import type { Embedder } from '../core/meaning.ts'
 import type { Inventories, Inventory } from '../core/source.ts'
 import type { QueryParser } from '../text/query.ts'
 import type { SecretNames } from '../text/secrets.ts'
@@ -41,6 +42,7 @@ export interface EngineSettings {
   sessionsLimit?: number
   secrets: SecretNames
   parser: QueryParser
+  embedder?: Embedder
 }
 
 /** The search behind every door. */
@@ -100,8 +102,8 @@ export class Engine {
 
   #context({ signal, tally }: EngineOptions): Context {
     const { logger, metrics } = this
-    const { timeoutMs, secrets, parser } = this.settings
-    return { startedAt: performance.now(), timeoutMs, signal, tally, logger, metrics, secrets, parser }
+    const { timeoutMs, secrets, parser, embedder } = this.settings
+    return { startedAt: performance.now(), timeoutMs, signal, tally, logger, metrics, secrets, parser, embedder }
   }
 
   async #answer<Answer>(

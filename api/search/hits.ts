@@ -1,6 +1,7 @@
 // From the candidates of many tables to the best rows of all, reading as few rows as will do.
 import type { Call } from '../core/call.ts'
 import { compareCodePoints, compareTimes, type Position } from '../core/order.ts'
+import { passageText } from '../core/passages.ts'
 import { filterer } from '../core/query.ts'
 import type { Row } from '../core/row.ts'
 import type { Candidate, Cursor, Source, Table } from '../core/source.ts'
@@ -17,6 +18,8 @@ export interface Hit extends Candidate, Place {
   step: Step
   /** Once it has been read, and has been seen to match. */
   row?: Row
+  /** The text that has its `digest`. */
+  passage?: string
 }
 
 export interface Wanted {
@@ -174,7 +177,9 @@ async function readRows(
       for (const hit of own) {
         const row = byId.get(hit.id)
         const rank = row && hit.step.rankOf(row.document, table, hit.rank)
-        if (row && rank !== undefined) Object.assign(hit, { row, rank, time: row.time, isCertain: true })
+        const passage = row && hit.digest && passageText(row, table, hit.digest)
+        if (!row || rank === undefined || (hit.digest && !passage)) continue
+        Object.assign(hit, { row, rank, passage, time: row.time, isCertain: true })
       }
     }),
   )

@@ -7,7 +7,9 @@ import type { ParsedQuery } from '../text/query.ts'
 import { sentenceLadder } from '../text/sentences.ts'
 import type { Vocabulary } from '../text/vocabulary.ts'
 import { alternativesOf, type Collector } from './cascade.ts'
+import { fuse, FUSED_PLACES } from './fusion.ts'
 import { bestHits, compareInCategory, type Hit, readPage } from './hits.ts'
+import type { Meaning } from './meaning.ts'
 import type { Need, Run } from './run.ts'
 import { KIND_HANDICAP, kindStep, ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
 
@@ -23,6 +25,8 @@ interface Category {
   sources: Source[]
   /** Best first, from the very first to one beyond the page, which tells that there is more. */
   hits: Hit[]
+  /** How many are gathered: those, or more if two lists are to be fused. */
+  depth: number
 }
 
 /** Collects a page of each category. */
@@ -39,11 +43,13 @@ export class Page implements Collector {
     private readonly limit: number,
     /** For each category whose name starts the query, the rest of the query. */
     private readonly afterKinds: Map<string, ParsedQuery>,
+    private readonly meaning?: Meaning,
   ) {
     this.#count = offset + limit + 1
     for (const source of run.sources) {
-      const category = this.#categories.get(source.category) ?? { sources: [], hits: [] }
+      const category = this.#categories.get(source.category) ?? { sources: [], hits: [], depth: this.#count }
       category.sources.push(source)
+      if (source.semantic && meaning?.need === 'optional') category.depth = Math.max(this.#count, FUSED_PLACES)
       this.#categories.set(source.category, category)
     }
   }
@@ -89,8 +95,23 @@ export class Page implements Collector {
       this.corrected = { correction: corrections[likeliest] as Correction, hits: found[likeliest] ?? [] }
   }
 
+  /** With a meaning: fuses the nearest rows with what has been found by its text. */
+  async addNearest(query: ParsedQuery): Promise<void> {
+    const { meaning, run } = this
+    if (!meaning) return
+    const step = meaning.step(query)
+    await Promise.all(
+      [...this.#categories.values()].map(async category => {
+        const sources = category.sources.filter(source => source.semantic)
+        const wanted = { sources, count: category.depth, need: meaning.need, compare: compareInCategory }
+        category.hits = fusedHits(category.hits, await bestHits(run, step, wanted))
+      }),
+    )
+    await meaning.finish()
+  }
+
   wantsCorrections(): boolean {
-    return [...this.#categories.values()].some(({ hits }) => hits.length < this.#count)
+    return [...this.#categories.values()].some(({ hits, depth }) => hits.length < depth)
   }
 
   hasOnlyStrays(): boolean {
@@ -142,14 +163,17 @@ export class Page implements Collector {
     const found = await this.#more({ ...category, hits: [] }, step, 'optional')
     const atStarts = found.filter(({ rank, table }) => rank < FIT.insideTitleWords && table.proseTitle === undefined)
     const fitOf = (hit: Hit): number => hit.rank + (hit.step === step ? KIND_HANDICAP : 0)
-    category.hits = distinct([...category.hits, ...atStarts].sort((a, b) => fitOf(a) - fitOf(b))).slice(0, this.#count)
+    category.hits = distinct([...category.hits, ...atStarts].sort((a, b) => fitOf(a) - fitOf(b))).slice(
+      0,
+      category.depth,
+    )
   }
 
   /** What a step adds to a category. */
-  async #more({ sources, hits }: Category, step: Step, need: Need): Promise<Hit[]> {
-    if (hits.length >= this.#count) return []
+  async #more({ sources, hits, depth }: Category, step: Step, need: Need): Promise<Hit[]> {
+    if (hits.length >= depth) return []
     const known = new Set(hits.map(keyOf))
-    const count = this.#count - hits.length
+    const count = depth - hits.length
     return bestHits(this.run, step, {
       sources,
       count,
@@ -186,6 +210,18 @@ function interleave(lists: Hit[][], corrections: Correction[]): Hit[] {
     )
     .sort((a, b) => a.turn - b.turn)
     .map(({ hit }) => hit)
+}
+
+/** A row that has the query as its name or id stays first. One that has only some of the words is shown by its meaning. */
+function fusedHits(byText: Hit[], byMeaning: Hit[]): Hit[] {
+  if (byMeaning.length === 0) return byText
+  const isExact = ({ step, rank }: Hit): boolean =>
+    ['literal', 'words'].includes(step.matchedBy) && rank <= FIT.codeIsField
+  const near = new Map(byMeaning.map(hit => [keyOf(hit), hit]))
+  const fused = fuse([byText, byMeaning], keyOf).map(({ item }) =>
+    item.step.matchedBy === 'ranked' ? (near.get(keyOf(item)) ?? item) : item,
+  )
+  return distinct([...byText.filter(isExact), ...fused])
 }
 
 /** The first hit of each row. */

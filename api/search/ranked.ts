@@ -77,6 +77,17 @@ export function unwantedMatches(query: ParsedQuery): Match[] {
   return query.without.map(word => allWords({ words: [word], without: [] }))
 }
 
+export function isUnwanted(query: ParsedQuery, document: Document, table: Table, coverage?: Coverage): boolean {
+  return (
+    matchesAny(unwantedMatches(query), document, table, coverage) &&
+    !matchesAny([{ by: 'literal', text: query.text }], document, table, coverage)
+  )
+}
+
+function matchesAny(matches: Match[], document: Document, { language }: Table, coverage?: Coverage): boolean {
+  return matches.some(match => matcher(inLanguage(match, language), coverage)(document) !== undefined)
+}
+
 /** Synonyms come below what was typed. */
 export function rankedSteps(query: ParsedQuery): Step[] {
   const synonyms = synonymsText(query)
@@ -92,9 +103,6 @@ export function rankedStep(
   text = rankedText(parsed),
 ): Step {
   const query = new QueryStems(text)
-  const unwanted = unwantedMatches(parsed)
-  const matchesAny = (matches: Match[], document: Document, { language }: Table): boolean =>
-    matches.some(match => matcher(inLanguage(match, language), coverage)(document) !== undefined)
   const matchIn: Step['matchIn'] = (document, table) =>
     query.wordsIn(
       coveredZones(coverage)
@@ -119,7 +127,7 @@ export function rankedStep(
             const postings = await query.postings(table, call)
             if (!postings) return { candidates: [] }
             const scores = [...score(postings)].filter(([, own]) => !from || -own >= from.rank)
-            cursor = bestFirst(scores, postings, filters, except.length + unwanted.length === 0)
+            cursor = bestFirst(scores, postings, filters, except.length + parsed.without.length === 0)
           }
           return cursor.next(count, call)
         },
@@ -128,9 +136,8 @@ export function rankedStep(
     rankOf(document, table, offered) {
       const match = matchIn(document, table)
       const hasStem = match.by === 'words' && match.words.length > 0
-      const isUnwanted =
-        matchesAny(unwanted, document, table) && !matchesAny([{ by: 'literal', text: parsed.text }], document, table)
-      return hasStem && !isUnwanted && !matchesAny(except, document, table) ? offered : undefined
+      const isLeftOut = isUnwanted(parsed, document, table, coverage) || matchesAny(except, document, table, coverage)
+      return hasStem && !isLeftOut ? offered : undefined
     },
     // BM25 goes by each table's own figures, so across tables it only settles ties.
     fitOf({ title, body, meta }, table, rank) {

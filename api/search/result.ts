@@ -28,13 +28,16 @@ export async function toResults(run: Run, hits: (Hit & { row: Row })[]): Promise
   return results
 }
 
-function toResult({ row, step, source, table }: Hit & { row: Row }, link: string | undefined): SearchResult {
+function toResult(
+  { row, step, source, table, passage: nearest }: Hit & { row: Row },
+  link: string | undefined,
+): SearchResult {
   const { category } = source
   const { id, owner: butler = source.butler } = row
   const match = step.matchIn(row.document, table)
   const wholeTitle = forDisplay((row.name ?? (row.title || id)).slice(0, titleLengthOf(table) + TITLE_MARGIN))
   const title = cutTitle(wholeTitle, highlightsIn(wholeTitle, match), titleLengthOf(table))
-  const passage = forDisplay(choosePassage(passageTexts(row, table, step.coverage), row.title, match) ?? '')
+  const passage = forDisplay(nearest ?? choosePassage(passageTexts(row, table, step.coverage), row.title, match) ?? '')
   const excerpt = cutExcerpt(passage, highlightsIn(passage, match))
   return {
     id,

@@ -2,6 +2,7 @@ import type { Degraded, Wholeness } from '../contract/answers.ts'
 import type { Call, Identity } from '../core/call.ts'
 import { messageOf, SourceError, StaleTable } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
+import type { Embedder } from '../core/meaning.ts'
 import type { Filters } from '../core/query.ts'
 import { explanationOf, type Source, type Table } from '../core/source.ts'
 import type { QueryParser } from '../text/query.ts'
@@ -21,6 +22,8 @@ export interface Context {
   metrics: Metrics
   secrets: SecretNames
   parser: QueryParser
+  /** Where search by meaning is set up. */
+  embedder?: Embedder
   /** Counts the tables that were searched, and those that the cache answered for. */
   tally?: { tables: number; cached: number }
 }
@@ -40,11 +43,12 @@ export class Run {
   /** How long each source's work has taken. */
   readonly #spentMs = new Map<Source, number>()
   #hasMetChange = false
+  #isIncomplete = false
 
   constructor(
     readonly sources: Source[],
     private readonly filters: Filters,
-    private readonly context: Context,
+    readonly context: Context,
   ) {
     const { startedAt, timeoutMs, signal, identity, lag, metrics, tally } = context
     const onTable: Call['onTable'] = ({ butler, category }, cached) => {
@@ -64,6 +68,7 @@ export class Run {
       const reopened = await this.#reopenStale()
       if (!this.#hasMetChange && reopened === 0) return first
       this.checksEveryRow = true
+      this.#isIncomplete = false
       return await search()
     } finally {
       this.#deadline.end()
@@ -74,6 +79,11 @@ export class Run {
   /** For when a row that was counted on has gone, or has changed. */
   noteChange(): void {
     this.#hasMetChange = true
+  }
+
+  /** For when rows may be missing, though no source has failed. */
+  noteIncomplete(): void {
+    this.#isIncomplete = true
   }
 
   filtersFor(source: Source): Filters {
@@ -127,7 +137,8 @@ export class Run {
     const all = this.sources.filter(source => this.#failures.has(source))
     const failed = all.every(source => source.isUnconfirmed?.()) ? all : all.filter(source => !source.isUnconfirmed?.())
     const required = failed.filter(source => this.#failures.get(source)?.need === 'required')
-    const isIncomplete = required.length < failed.length || this.#lags.some(({ isBehind }) => isBehind)
+    const isIncomplete =
+      this.#isIncomplete || required.length < failed.length || this.#lags.some(({ isBehind }) => isBehind)
     const asOf = Math.min(
       ...this.#lags.map(lag => lag.asOf),
       this.context.lag === 'as configured' ? this.#startTime : Infinity,

@@ -6,6 +6,7 @@ import { afterKind } from '../text/kinds.ts'
 import type { ParsedQuery } from '../text/query.ts'
 import { bestOf } from './best.ts'
 import { cascade } from './cascade.ts'
+import { meaningFor } from './meaning.ts'
 import { Page } from './page.ts'
 import { parse } from './parse.ts'
 import { rankedSteps } from './ranked.ts'
@@ -30,10 +31,11 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
   const afterKinds = query ? await restsOf(query, scope) : new Map()
 
   const { page, hits, results } = await run.complete(async () => {
-    const page = new Page(run, offset, limit, afterKinds)
+    const page = new Page(run, offset, limit, afterKinds, meaningFor(run, match, q))
     if (!query) await page.addSteps([matchStep({ by: 'literal', text: q, asStored: true }, 'literal')])
     else if (match === 'ranked') await page.addSteps(rankedSteps(query))
-    else await cascade(run, query, page)
+    else if (match !== 'semantic') await cascade(run, query, page)
+    if (query) await page.addNearest(query)
     const hits = await page.read()
     return { page, hits, results: await toResults(run, hits) }
   })

@@ -8,7 +8,7 @@ export interface Doc extends Entry {
   doc: number
 }
 
-type DocRow = [
+export type DocRow = [
   doc: number,
   id: string,
   sortId: string | null,
@@ -18,10 +18,10 @@ type DocRow = [
   message: string | null,
 ]
 
-const COLUMNS = 'doc, id, sort_id, time, owner, filter_keys, message'
+export const DOC_COLUMNS = 'doc, id, sort_id, time, owner, filter_keys, message'
 
 export function docsWhere(file: Sqlite, condition: string, ...values: (string | number)[]): Doc[] {
-  return file.all<DocRow>(`SELECT ${COLUMNS} FROM docs WHERE ${condition}`, ...values).map(toDoc)
+  return file.all<DocRow>(`SELECT ${DOC_COLUMNS} FROM docs WHERE ${condition}`, ...values).map(toDoc)
 }
 
 export function changedDocs(file: Sqlite, since: number): Doc[] {
@@ -43,13 +43,13 @@ export function* docsMatching(
   const rows =
     expression === undefined
       ? file.iterate<DocRow>(
-          `SELECT ${COLUMNS} FROM docs WHERE doc ${range} AND doc ${isAmong} ORDER BY doc DESC`,
+          `SELECT ${DOC_COLUMNS} FROM docs WHERE doc ${range} AND doc ${isAmong} ORDER BY doc DESC`,
           low,
           high,
           ...lists,
         )
       : file.iterate<DocRow>(
-          `SELECT ${COLUMNS} FROM terms CROSS JOIN docs ON doc = terms.rowid
+          `SELECT ${DOC_COLUMNS} FROM terms CROSS JOIN docs ON doc = terms.rowid
            WHERE terms MATCH ? AND terms.rowid ${range} AND +terms.rowid ${isAmong} ORDER BY terms.rowid DESC`,
           expression,
           low,
@@ -62,7 +62,7 @@ export function* docsMatching(
 /** The docs from `high` down whose title or body has this stored text. SQLite reads texts far sooner than it hands them over. */
 export function* docsContaining(file: Sqlite, text: string, high: number): Generator<Doc> {
   const having = 'SELECT doc FROM texts WHERE doc <= CAST(?1 AS INTEGER) AND (instr(title, ?2) OR instr(body, ?2))'
-  const sql = `SELECT ${COLUMNS} FROM (${having}) CROSS JOIN docs USING (doc) ORDER BY doc DESC`
+  const sql = `SELECT ${DOC_COLUMNS} FROM (${having}) CROSS JOIN docs USING (doc) ORDER BY doc DESC`
   for (const row of file.iterate<DocRow>(sql, high, text)) yield toDoc(row)
 }
 
@@ -75,7 +75,7 @@ export function documentOf(file: Sqlite, { doc }: Pick<Doc, 'doc'>, only?: 'titl
   return { title, body, meta, printed, storedTitle, storedRest, id }
 }
 
-function toDoc([doc, id, sortId, time, owner, filterKeys, message]: DocRow): Doc {
+export function toDoc([doc, id, sortId, time, owner, filterKeys, message]: DocRow): Doc {
   return {
     doc,
     id,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite'
 
-type Value = string | number | null
+type Value = string | number | Uint8Array | null
 
 /** How long a write waits for another process's. */
 const BUSY_TIMEOUT_MS = 5000
@@ -11,8 +11,16 @@ export class Sqlite {
   readonly #database: DatabaseSyncInstance
   readonly #prepared = new Map<string, StatementSyncInstance>()
 
-  constructor(private readonly path: string) {
-    this.#database = new DatabaseSync(path, { returnArrays: true, timeout: BUSY_TIMEOUT_MS, defensive: false })
+  constructor(
+    private readonly path: string,
+    { readOnly = false } = {},
+  ) {
+    this.#database = new DatabaseSync(path, {
+      readOnly,
+      returnArrays: true,
+      timeout: BUSY_TIMEOUT_MS,
+      defensive: false,
+    })
   }
 
   exec(sql: string): void {

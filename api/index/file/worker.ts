@@ -6,10 +6,23 @@ import { addRows, enter, finishBuild, queued, startBuild } from './building.ts'
 import { candidates, messages } from './candidates.ts'
 import { batchedChannel } from './channel.ts'
 import { compare, differing, differingBuckets, unseen } from './ledger.ts'
+import { loadVectors, nearest } from './nearest.ts'
 import { entries, postings } from './postings.ts'
 import { Sqlite } from './sqlite.ts'
 import { isSound, readState } from './state.ts'
 import { saveMark, update } from './updating.ts'
+import { loadVectorLibrary } from './vector-library.ts'
+import {
+  addPassages,
+  addVectors,
+  inheritVectors,
+  missingVectors,
+  passageCounts,
+  removeLooseVectors,
+  useModel,
+  vectorState,
+  waitingIds,
+} from './vectors.ts'
 import { changedWords, docNumbers, idsPassing, longTokenCounts, wordPage, wordsOfDocs } from './word-lists.ts'
 
 /** Each of these sees the file as it is at one instant. */
@@ -29,8 +42,29 @@ const READS = {
   differingBuckets,
   compare,
   unseen,
+  nearest,
+  loadVectors,
+  vectorState,
+  waitingIds,
+  missingVectors,
+  passageCounts,
 }
-const OTHERS = { postings, update, saveMark, startBuild, enter, queued, addRows, finishBuild }
+const OTHERS = {
+  postings,
+  update,
+  saveMark,
+  startBuild,
+  enter,
+  queued,
+  addRows,
+  finishBuild,
+  loadVectorLibrary: (_file: Sqlite) => loadVectorLibrary(),
+  useModel,
+  addVectors,
+  addPassages,
+  removeLooseVectors,
+  inheritVectors,
+}
 
 export type Operations = typeof READS & typeof OTHERS
 export type Reply = { value: unknown } | { failure: string; code: number | undefined }

@@ -10,13 +10,14 @@ import { spell } from '../../text/corrections.ts'
 import { fitRecord, parseRecord } from '../../text/record.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { asTyped, cascade } from '../cascade.ts'
+import { meaningFor } from '../meaning.ts'
 import { parse } from '../parse.ts'
 import { isoTime, milliseconds } from '../result.ts'
 import type { Run } from '../run.ts'
 import type { Scope } from '../scope.ts'
 import { Messages } from './messages.ts'
 import { Narrowing } from './narrowing.ts'
-import { byScore, bySession, score, type Scored, sessionIdOf } from './scores.ts'
+import { byBestMatch, byScore, bySession, fusedScores, score, type Scored, sessionIdOf } from './scores.ts'
 import { show } from './show.ts'
 
 type Request = InferOutput<typeof conversationRequest>
@@ -32,7 +33,9 @@ export function searchMessages(scope: Scope, parameters: unknown): Promise<Messa
 }
 
 export function searchSessions(scope: Scope, parameters: unknown, defaultLimit: number): Promise<SessionsResponse> {
-  return search(scope, parseRequest(parameters, defaultLimit), bySession, (firstMatch, { matchCount, session }) => ({
+  const inOrder = (scored: Scored[]): ReturnType<typeof bySession> =>
+    scored.some(({ message }) => 'digest' in message.found) ? byBestMatch(scored) : bySession(scored)
+  return search(scope, parseRequest(parameters, defaultLimit), inOrder, (firstMatch, { matchCount, session }) => ({
     sessionId: firstMatch.sessionId,
     matchCount,
     firstMatch,
@@ -65,11 +68,14 @@ async function search<Item extends Scored, Result>(
 
   const { total, page, correction } = await run.complete(async () => {
     const messages = new Messages(run, role, has || tool ? new Narrowing(has, tool) : undefined)
+    const meaning = meaningFor(run, match, q)
     if (q === '') await messages.addAll()
     else if (match === 'literal') await messages.add([asTyped(q)])
     else if (match === 'ranked') await messages.addRanked(query)
-    else await cascade(run, query, messages)
-    const items = inOrder(await score(run, messages.found))
+    else if (match !== 'semantic') await cascade(run, query, messages)
+    const nearest = meaning ? await messages.nearest(meaning, query) : []
+    const [byText, byMeaning] = await Promise.all([score(run, messages.found), score(run, nearest)])
+    const items = inOrder(fusedScores(byText, byMeaning))
     const page = await readMessages(run, items.slice(offset, offset + limit), scope.context.secrets)
     return { total: items.length, page, correction: messages.correction }
   })

@@ -8,12 +8,14 @@ import type { Correction } from '../../text/corrections.ts'
 import { inLanguage, type Match, messageMatcher } from '../../text/match.ts'
 import type { ParsedQuery } from '../../text/query.ts'
 import { type Alternative, alternativesOf, asCorrected, asTyped, type Collector } from '../cascade.ts'
+import type { Meaning } from '../meaning.ts'
 import { bm25, QueryStems, rankedText, synonymsText, unwantedMatches } from '../ranked.ts'
 import type { Run } from '../run.ts'
 import { type Narrowing, partWithExtras } from './narrowing.ts'
 
 /** A row that is a whole conversation has the user's message as its title, and the assistant's as its body. */
 export const PARTS = ['title', 'body'] as const
+const EXCHANGE_ROLES = ['user', 'assistant']
 
 /** A message that matches. Its text is read only for the page. */
 export interface Message {
@@ -25,8 +27,8 @@ export interface Message {
   role: string | undefined
   /** It has the query itself, on word boundaries. */
   isExact: boolean
-  /** What found it and how much of its score that leaves it, or else its BM25 and for which stems, or that there is no query. */
-  found: Way | { relevance: number; stems: QueryStems } | { isListed: true }
+  /** What found it and how much of its score that leaves it, its BM25 and for which stems, how near which passage is, or that there is no query. */
+  found: Way | { relevance: number; stems: QueryStems } | { relevance: number; digest: string } | { isListed: true }
   /** With `has` or `tool`. */
   extras?: Extras
 }
@@ -41,6 +43,8 @@ const WORDS_SHARE = 0.5
 const TYPO_SHARE = 0.25
 /** A correction with a sixteenth of the best one's odds gets half its share. */
 const EVENING = 0.25
+/** Every message is more or less near, so a search by meaning takes this many. */
+const MOST_NEAREST = 100
 
 /** Collects every message that matches, since the totals are exact. */
 export class Messages implements Collector {
@@ -101,6 +105,43 @@ export class Messages implements Collector {
     const all = typed.concat(others.filter(message => !known.has(keyOf(message))))
     const unwanted = await this.#unwanted(query)
     this.found = unwanted.size > 0 ? all.filter(message => !unwanted.has(keyOf(message))) : all
+  }
+
+  /** Nearest first. They are not added to `found`, since their scores are of another kind. */
+  async nearest(meaning: Meaning, query: ParsedQuery): Promise<Message[]> {
+    const { run, narrowing, role } = this
+    const lists = await run.eachTable(meaning.sources, meaning.need, async (table, call, source) => {
+      const filters = run.filtersFor(source)
+      const passing = await narrowing?.rowsOf(table, filters, call)
+      const parts = passing ? [partWithExtras(table)] : [...partsOf(table).keys()]
+      const wanted =
+        table.conversations?.row === 'exchange'
+          ? { parts: parts.filter(part => this.#isWanted(EXCHANGE_ROLES[part])) }
+          : { parts, role }
+      const found = await meaning.nearest(
+        table,
+        { ...filters, ...wanted, ids: passing && [...passing.keys()] },
+        MOST_NEAREST,
+        call,
+      )
+      return found.map(({ entry, part, similarity, digest }) => ({
+        source,
+        table,
+        entry,
+        part,
+        role: roleOf(table, entry, part),
+        extras: passing?.get(entry.id)?.extras,
+        isExact: false,
+        found: { relevance: similarity, digest },
+      }))
+    })
+    await meaning.finish()
+    const unwanted = meaning.need === 'optional' ? await this.#unwanted(query) : new Set()
+    return lists
+      .flat()
+      .filter(message => !unwanted.has(keyOf(message)))
+      .sort((a, b) => b.found.relevance - a.found.relevance)
+      .slice(0, MOST_NEAREST)
   }
 
   async #rank(stems: QueryStems, relevanceOf: (bm25: number) => number): Promise<Message[]> {
@@ -196,9 +237,9 @@ function partsOf(table: Table): readonly (typeof PARTS)[number][] {
 }
 
 function roleOf(table: Table, { message }: Entry, part: number): string | undefined {
-  return table.conversations?.row === 'exchange' ? ['user', 'assistant'][part] : message?.role
+  return table.conversations?.row === 'exchange' ? EXCHANGE_ROLES[part] : message?.role
 }
 
-function keyOf({ source, table, entry, part }: Message): string {
+export function keyOf({ source, table, entry, part }: Message): string {
   return [source.category, source.butler, table.name, entry.id, part].join('\0')
 }

@@ -1,8 +1,9 @@
 // The score and the order of matching messages, and of the sessions that hold them.
 import { compareCodePoints, compareTimes } from '../../core/order.ts'
 import type { Session, Table } from '../../core/source.ts'
+import { fuse } from '../fusion.ts'
 import type { Run } from '../run.ts'
-import type { Message } from './messages.ts'
+import { keyOf, type Message } from './messages.ts'
 
 export interface Scored {
   message: Message
@@ -48,6 +49,26 @@ export function byScore(a: Scored, b: Scored): number {
     compareTimes(a.message.entry.time, b.message.entry.time) ||
     byId(a, b)
   )
+}
+
+/** One list of the messages found by their text and by their meaning. `byScore` still puts exact matches first. */
+export function fusedScores(byText: Scored[], byMeaning: Scored[]): Scored[] {
+  if (byText.length === 0 || byMeaning.length === 0) return byText.concat(byMeaning)
+  const lists = [byText.sort(byScore), byMeaning.sort(byScore)]
+  return fuse(lists, ({ message }) => keyOf(message)).map(({ item, score }) => ({ ...item, score }))
+}
+
+/** For a search by meaning, where a long session has many far messages: each session's best match, best first. */
+export function byBestMatch(scored: Scored[]): (Scored & { matchCount: number })[] {
+  const sessions = new Map<string, Scored & { matchCount: number }>()
+  for (const own of scored.sort(byScore)) {
+    const { source, table } = own.message
+    const key = [source.category, source.butler, table.name, sessionIdOf(own.message)].join('\0')
+    const best = sessions.get(key) ?? { ...own, matchCount: 0 }
+    best.matchCount++
+    sessions.set(key, best)
+  }
+  return [...sessions.values()]
 }
 
 /** Each session's earliest match and how many it has: those with the most first, and then the latest. */

@@ -1,6 +1,7 @@
 // What a result shows of a message's match.
 import type { Highlight } from '../../contract/answers.ts'
 import { namesOf } from '../../core/extras.ts'
+import { passageText } from '../../core/passages.ts'
 import type { Row } from '../../core/row.ts'
 import { hideSecretsIn } from '../../text/chat-message.ts'
 import { cutExcerpt, PASSAGE_MARGIN, passageAround } from '../../text/excerpt.ts'
@@ -22,6 +23,10 @@ export function show(message: Message, row: Row, secrets: SecretNames): (Shown &
   const text = part === 0 ? row.title : (row.fields[0]?.text ?? '')
   const names = extras ? namesOf(extras).join(', ') : ''
   if ('isListed' in found) return { text, ...around(hideSecretsIn(text, secrets).trim() || names, [0, 0]) }
+  if ('digest' in found) {
+    const passage = passageText(row, message.table, found.digest)
+    return passage === undefined ? undefined : { text, ...around(passage, [0, 0]) }
+  }
 
   const places = [
     { text, lowered: row.document[PARTS[part] ?? 'title'] },

@@ -5,6 +5,7 @@ import { type Match, RANK } from '../../text/match.ts'
 import type { ParsedQuery } from '../../text/query.ts'
 import { type Alternative, alternativesOf, asCorrected, type Collector } from '../cascade.ts'
 import { bestHits, type Hit, type Place, readPage } from '../hits.ts'
+import type { Meaning } from '../meaning.ts'
 import { hasMatch } from '../page.ts'
 import { rankedStep } from '../ranked.ts'
 import type { Run } from '../run.ts'
@@ -30,6 +31,8 @@ const BEST_TYPO_SCORE = 0.45
 const typoScale = (place: number): Scale => falling(BEST_TYPO_SCORE - 0.04 * place, 0.01)
 /** Its rank is the share of the query that a row has, negated. */
 const RANKED_SCALE: Scale = { best: 0.25, score: rank => -0.25 * rank }
+/** Its rank is the similarity, negated. */
+const MEANING_SCALE: Scale = { best: 1, score: rank => Math.min(-rank, 1) }
 
 /** Collects one list over all categories, step after step, from where the page before ended. */
 export class List implements Collector {
@@ -90,12 +93,18 @@ export class List implements Collector {
       await this.#addStep(options => rankedStep(query, 'share', options), RANKED_SCALE)
   }
 
+  /** In place of all the other steps. */
+  async addNearest(meaning: Meaning, query: ParsedQuery): Promise<void> {
+    await this.#addStep(options => meaning.step(query, options), MEANING_SCALE, meaning.sources)
+    await meaning.finish()
+  }
+
   async #addMatch({ match, matchedBy }: Alternative, scale: Scale): Promise<void> {
     await this.#addStep(options => matchStep(match, matchedBy, options), scale)
     this.#earlier.push(match)
   }
 
-  async #addStep(stepWith: (options: StepOptions) => Step, scale: Scale): Promise<void> {
+  async #addStep(stepWith: (options: StepOptions) => Step, scale: Scale, sources = this.run.sources): Promise<void> {
     const { run, listed, resumed } = this
     const { limit, threshold, coverage } = this.request
     const step = this.#earlier.length
@@ -105,7 +114,7 @@ export class List implements Collector {
     // A match in running text says no more than one inside a name.
     const options = { coverage, except: [...this.#earlier], proseRank: RANK.inTitle, from: last }
     const hits = await bestHits(run, stepWith(options), {
-      sources: run.sources,
+      sources,
       count: limit + 1 - listed.length,
       need: 'required',
       compare: (a, b) => compareMarks(markOf(a), markOf(b)),

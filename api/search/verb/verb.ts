@@ -1,11 +1,13 @@
 // The search verb: the steps of `smart` as one list over all categories, with scores and continuation tokens.
 import type { SearchResult, VerbResponse } from '../../contract/answers.ts'
 import { verbRequest } from '../../contract/requests.ts'
+import { ValidationError } from '../../core/errors.ts'
 import type { Row } from '../../core/row.ts'
 import { fitRecord, parseRecord } from '../../text/record.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { cascade } from '../cascade.ts'
 import { type Hit, readPage } from '../hits.ts'
+import { meaningFor } from '../meaning.ts'
 import { parse } from '../parse.ts'
 import { toResults } from '../result.ts'
 import type { Scope } from '../scope.ts'
@@ -20,6 +22,8 @@ const DEEP_TIMEOUT_FACTOR = 5
 export async function searchVerb(scope: Scope, body: unknown): Promise<VerbResponse> {
   const request = parse(verbRequest, body)
   const { query, target_type, coverage, strategy, effort, limit, continuation_token: token } = request
+  if (strategy === 'semantic' && !scope.context.embedder)
+    throw new ValidationError('strategy must be fuzzy or auto: semantic search is not offered')
   const resumed = token == null ? undefined : readToken(request, token)
   const run = scope.start({
     where: ({ kind }) => kind !== undefined && [kind, 'all'].includes(target_type),
@@ -30,8 +34,13 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
 
   const { listed, corrections, hits, results } = await run.complete(async () => {
     const list = new List(run, request, resumed)
-    await cascade(run, parsed, list)
-    await list.finish(parsed)
+    const meaning = strategy === 'semantic' && meaningFor(run, strategy, query)
+    if (meaning) {
+      await list.addNearest(meaning, parsed)
+    } else {
+      await cascade(run, parsed, list)
+      await list.finish(parsed)
+    }
     const hits = await readPage(
       run,
       list.listed.slice(0, limit).map(({ hit }) => hit),
