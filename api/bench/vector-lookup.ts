@@ -21,7 +21,7 @@ const DISTRIBUTIONS: Record<string, (random: Random) => () => number[]> = {
   '1,000 clusters': clustered,
   // The nearest are hardly nearer than the rest, which is the worst case for graphs and for one-bit codes.
   'uniform': random => () => gaussian(random),
-  // As with models whose similarities all lie between 0.7 and 1. It is the worst case for one byte a number.
+  // As with models whose similarities all lie between 0.7 and 1. It is hard on one byte a number.
   'clusters, with 3 large numbers in common': random => {
     const draw = clustered(random)
     return () => draw().map((number, at) => (at < 3 ? number + 20 : number))

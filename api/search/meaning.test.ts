@@ -1,6 +1,10 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { beforeAll, describe, expect, test } from 'vitest'
+import { packagePath } from '../package-path.ts'
 import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
-import { forGroup } from '../testing/clean-up.ts'
+import { cleanUp, forGroup } from '../testing/clean-up.ts'
+import { like } from '../testing/command.ts'
 import { embeddingSettings, KEY, startStandIn, startThings } from '../testing/meaning.ts'
 import { createSqlite, SAIKI_FILE } from '../testing/sqlite.ts'
 
@@ -190,14 +194,31 @@ test('conversations: messages by meaning, within a session, role or tool, and se
   ])
 })
 
-test("a butler's prompt and its reply are messages of their own", async () => {
+test("a butler's prompt and its reply are messages of their own, for agents too", async () => {
   const db = await createButlersDatabase()
   await db.sql(`INSERT INTO health.sessions (prompt, result) VALUES ('Walk the dog', 'See a doctor')`)
-  const settings = `timeout_ms = 30000\n${embeddingSettings(await startStandIn(), 'sample', 'min_similarity = 0.3')}`
+  const server = await startStandIn()
+  const settings = `timeout_ms = 30000\n${embeddingSettings(server, 'sample', 'min_similarity = 0.3')}`
   const api = startButlers(db, { settings: `${settings}[categories.sessions]\nsemantic = true` })
   await api.index()
   const found = async (q, more) => (await api.search.searchMessages(q, { match: 'semantic', ...more })).results
   expect(await found('puppy')).toMatchObject([{ message: { role: 'user' }, messageIndex: 0 }])
   expect(await found('physician')).toMatchObject([{ message: { role: 'assistant' }, context: 'See a doctor' }])
   expect(await found('physician', { role: 'user' })).toEqual([])
+
+  const { flags, env } = like(api)
+  const client = new Client({ name: 'test', version: '1' })
+  const args = [packagePath('dist/cli.mjs'), 'mcp', ...flags]
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }))
+  cleanUp(() => client.close())
+  // From now on the client checks each answer against its tool's output schema.
+  await client.listTools()
+  const ask = (name, query, match) => client.callTool({ name, arguments: { query, match } })
+  expect((await ask('search', 'puppy', 'hybrid')).structuredContent.best).toMatchObject({ matchedBy: 'semantic' })
+  expect((await ask('search_history', 'puppy', 'semantic')).structuredContent.results[0].context).toBe('Walk the dog')
+  server.fault = () => ({ status: 429 })
+  expect(await ask('search', 'car', 'semantic')).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('429') }],
+  })
 })

@@ -8,7 +8,7 @@ import { butlerFiles } from '../../testing/files.ts'
 import { indexBytes, indexedFiles, runOn } from '../../testing/indexed.ts'
 import { embeddingSettings, KEY, startThings } from '../../testing/meaning.ts'
 import { startRelay } from '../../testing/relay.ts'
-import { quantized } from '../file/vectors.ts'
+import { quantized } from '../file/quantizing.ts'
 
 const ROWS = [
   { id: 1, title: 'Sofa', body: 'Seats three' },

@@ -3,9 +3,10 @@
 import type { Near, NearQuery } from '../../core/meaning.ts'
 import { filterer } from '../../core/query.ts'
 import { type Doc, DOC_COLUMNS, type DocRow, toDoc } from './docs.ts'
+import { cosineOf, quantized } from './quantizing.ts'
 import type { Sqlite } from './sqlite.ts'
 import { exactSearch } from './vector-library.ts'
-import { misfitOf, quantized, vectorState } from './vectors.ts'
+import { misfitOf, vectorState } from './vectors.ts'
 
 /** A file's vectors in memory, one after the other. New ones are appended, and old ones go when it is full. */
 interface Matrix {
@@ -63,7 +64,10 @@ function* bySimilarity(
     // Those that tie with the last may come in another order next time.
     const end = count === passages.length ? count : distances.indexOf(distances[count - 1] as number)
     for (; given < end; given++)
-      yield [passages[Number(keys[given])] as Matrix['passages'][number], 1 - (distances[given] as number)]
+      yield [
+        passages[Number(keys[given])] as Matrix['passages'][number],
+        cosineOf(distances[given] as number, dimensions),
+      ]
   }
 }
 

@@ -16,11 +16,11 @@ export async function loadVectorLibrary(): Promise<string | undefined> {
   }
 }
 
-/** The places of the `count` vectors that are nearest to the query, nearest first, and 1 less their cosines. */
+/** The places of the `count` vectors that are nearest to the query, nearest first, and their squared distances. */
 export function exactSearch(
   vectors: Int8Array,
   query: Int8Array,
   count: number,
 ): { keys: BigUint64Array; distances: Float32Array } {
-  return usearch.exactSearch(vectors, query, query.length, count, usearch.MetricKind.Cos, 1)
+  return usearch.exactSearch(vectors, query, query.length, count, usearch.MetricKind.L2sq, 1)
 }

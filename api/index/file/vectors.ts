@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Passage } from '../../core/passages.ts'
 import type { Document } from '../../text/document.ts'
 import { docsWhere, documentOf } from './docs.ts'
+import { quantized } from './quantizing.ts'
 import { Sqlite } from './sqlite.ts'
 import { generationOf } from './state.ts'
 
@@ -21,7 +22,7 @@ export interface VectorState {
 }
 
 /**
- * A doc is `waiting` until its `passages` are entered. A vector is null if the server refused its text. One that no
+ * A doc is `waiting` until its `passages` are entered. A vector is null if the server refused its text, or gave only zeros. One that no
  * passage may need is `loose`, and is kept until no doc waits, since a changed row mostly needs it again.
  */
 const SCHEMA = `
@@ -94,7 +95,7 @@ export function addVectors(
       file.run(
         'INSERT OR IGNORE INTO vectors VALUES (?, ?)',
         digest,
-        vector && new Uint8Array(quantized(vector).buffer),
+        vector?.some(Boolean) ? new Uint8Array(quantized(vector).buffer) : null,
       )
     return undefined
   })
@@ -150,12 +151,6 @@ export function inheritVectors(file: Sqlite, path: string): void {
   } finally {
     earlier?.close()
   }
-}
-
-/** A byte for each number. Cosines do not depend on a vector's scale, so each uses the whole range. */
-export function quantized(vector: number[]): Int8Array<ArrayBuffer> {
-  const largest = vector.reduce((most, number) => Math.max(most, Math.abs(number)), 0)
-  return Int8Array.from(vector, number => Math.round((127 * number) / largest))
 }
 
 /** A row that has changed since the last check waits for the next, which gives it a new doc. */
