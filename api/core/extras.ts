@@ -21,6 +21,8 @@ export interface RowExtras {
 export interface ExtrasQuery extends Filters {
   /** The rows that have any of these. */
   kinds: ExtraKind[]
+  /** A store may leave out the rows that lack this tool. */
+  tool?: string
   /** Only these rows, whose ids come from the table itself. */
   ids?: string[]
 }

@@ -104,6 +104,10 @@ test('an agent finds a message in a Saiki file, and reads the reply to it', asyn
     ],
   })
   expect((await ask('search_history', { tool: 'read_config' })).total).toBe(2)
+  expect((await ask('search_history', { q: 'read_config' })).notes.at(-1)).toMatch(/only with has or tool/)
+  expect((await ask('search_history', { tool: 'config' })).notes).toEqual([
+    expect.stringMatching(/^tool takes a whole/),
+  ])
   expect((await ask('read_session', { sessionId, offset: 5 })).notes).toEqual(['The session ends with messageIndex 4.'])
 })
 
@@ -198,7 +202,7 @@ test('a bad parameter is named, and a database that is down is an error', async 
   ]) {
     expect(await down.call(name, input)).toMatchObject({
       isError: true,
-      content: [{ text: expect.stringMatching(/^[^.{]{20,250}unreachable\)?\.?$/) }],
+      content: [{ text: expect.stringMatching(/^[^.{]{20,250}unreachable[^.{]{1,60}\.$/) }],
     })
   }
 })

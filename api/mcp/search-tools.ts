@@ -14,7 +14,7 @@ import { parse } from '../search/parse.ts'
 import { takeQuery } from './arguments.ts'
 import { briefMessage, briefRecord, briefResult, shorten } from './brief.ts'
 import type { Tool } from './tool.ts'
-import { aboutButlers, aboutCategories, aboutFailures, aboutSmart } from './wording.ts'
+import { aboutButlers, aboutCategories, aboutFailures, aboutNames, aboutSmart } from './wording.ts'
 
 const HISTORY_LIMIT = 10
 const HOW_TO_MATCH =
@@ -61,10 +61,12 @@ export const searchHistory: Tool = {
       service[method](query, { limit: HISTORY_LIMIT, ...rest, ...changes }, { signal })
     const answer = await ask()
 
-    if (answer.total === 0 && answer.degraded.length === 0 && answer.options.match === 'literal' && answer.query) {
-      const smart = await ask({ match: 'smart', offset: 0, limit: 3 })
-      const examples = smart.results.map(result => ('firstMatch' in result ? result.firstMatch : result).context)
-      return { answer, notes: isTelling(smart) ? [aboutSmart(String(smart.total), smart.corrected, examples)] : [] }
+    if (answer.total === 0 && answer.degraded.length === 0) {
+      const isLiteral = answer.options.match === 'literal' && answer.query !== ''
+      const smart = isLiteral ? await ask({ match: 'smart', offset: 0, limit: 3 }) : undefined
+      const examples = smart?.results.map(result => ('firstMatch' in result ? result.firstMatch : result).context) ?? []
+      const notes = smart && isTelling(smart) ? [aboutSmart(String(smart.total), smart.corrected, examples)] : []
+      return { answer, notes: examples.length > 0 ? notes : [...notes, ...aboutNames(answer.options)] }
     }
 
     const { secrets } = service.installation

@@ -76,6 +76,8 @@ async function callTool(service: Service, tool: Tool, given: Arguments, signal: 
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
-    return { content: [{ type: 'text', text: error.message }], isError: true }
+    const text =
+      error.code === 'UNAVAILABLE' ? `${error.message}, so it could not be read, but may well exist.` : error.message
+    return { content: [{ type: 'text', text }], isError: true }
   }
 }

@@ -1,5 +1,5 @@
 // The sentences that a model is told beside its results.
-import type { Degraded, DegradedReason, OfferedFilter, Wholeness } from '../contract/answers.ts'
+import type { Degraded, DegradedReason, MessagesResponse, OfferedFilter, Wholeness } from '../contract/answers.ts'
 import { cutTitle } from '../text/excerpt.ts'
 import type { Offer, Outcome } from './tool.ts'
 
@@ -10,7 +10,7 @@ const REASONS: Record<DegradedReason, string> = {
   unreachable: 'unreachable',
   timeout: 'timeout',
   denied: 'access denied',
-  missing: 'a table or file is missing',
+  missing: 'a database, table or file is missing',
   error: 'an error, which the server has logged',
 }
 
@@ -38,10 +38,20 @@ function sourcesIn(degraded: Degraded[]): string {
 
 /** `count` is as it is to be printed, and `examples` are the first results' texts. */
 export function aboutSmart(count: string, corrected: string | undefined, examples: string[]): string {
-  if (examples.length === 0) return 'Nothing has this text, and match "smart" finds nothing either. Try other words.'
+  if (examples.length === 0)
+    return 'Nothing has this text, and match "smart" finds nothing either. Try other words, or fewer filters.'
   const readAs = corrected === undefined ? '' : ` for ${quoted(corrected)}`
   const first = [...new Set(examples)].slice(0, 3).map(quoted).join(', ')
   return `Nothing has exactly this text. With match "smart" you would find ${count}${readAs}: ${first}.`
+}
+
+/** For a search of conversations that found nothing: the ways to a file or a tool that it has not tried. */
+export function aboutNames({ has, tool }: MessagesResponse['options']): string[] {
+  if (tool)
+    return [
+      'tool takes a whole name. To find a tool by part of its name, give that as the query, with has "tool_call".',
+    ]
+  return has ? [] : ['The names of files and tools are searched only with has or tool.']
 }
 
 export function aboutCategories({ categories }: Offer): string {

@@ -19,7 +19,7 @@ export class Narrowing {
     const known = this.#passing.get(table)
     if (known) return known
     const kinds: ExtraKind[] = this.has ? [this.has] : ['tool_call', 'tool_result']
-    const rows = (await table.conversations?.withExtras({ ...filters, kinds }, call)) ?? []
+    const rows = (await table.conversations?.withExtras({ ...filters, kinds, tool: this.tool }, call)) ?? []
     const passing = new Map(rows.filter(({ extras }) => this.#hasTool(extras)).map(row => [row.entry.id, row]))
     this.#passing.set(table, passing)
     return passing

@@ -46,7 +46,8 @@ function textOf(row: Row, table: Table, longTitle: string, secrets: SecretNames)
     ? messagesOf(row, table, secrets).map(({ role, content }) => ({ name: role, text: content }))
     : [{ name: table.proseTitle ?? 'title', text: longTitle }, ...(row.subtitle ?? []), ...partsOf(row)]
   const sections = parts
-    .filter(({ text }) => text.trim())
+    .map(({ name, text }) => ({ name, text: text.replace(/^\n+/, '').trimEnd() }))
+    .filter(({ text }) => text)
     .map(({ name, text }) => `${name}:${text.includes('\n') ? '\n' : ' '}${forDisplay(text)}`)
   // A column of the subtitle may be a field too.
   return [...new Set(sections)].join('\n\n')

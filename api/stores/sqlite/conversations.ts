@@ -40,19 +40,23 @@ export class SqliteConversations implements Conversations {
     return messagesByScan(this.table, matches, filters, call)
   }
 
-  async withExtras({ kinds, ids, ...filters }: ExtrasQuery, call: Call): Promise<RowExtras[]> {
+  async withExtras({ kinds, tool, ids, ...filters }: ExtrasQuery, call: Call): Promise<RowExtras[]> {
     const { table } = this
     const { sql, file } = table
     const { prefix = '', role, extras: place } = this.conversation
     if (place?.holds !== 'message') return []
-    const extras = extrasSql(sql.relation.column(place.column))
+    const message = sql.relation.column(place.column)
+    const extras = extrasSql(message)
+    // JSON writes such a name as it is, and LIKE knows the case of its letters, so most rows need no parsing.
+    const pattern = tool && /^[\w.-]+$/.test(tool) ? `%${tool}%` : undefined
+    const mayHaveTool = pattern ? `${message} LIKE ?2` : '?2 IS NULL'
     const session = `substr(${sql.relation.text(this.conversation.session)}, ${prefix.length + 1})`
     const select = `
       SELECT ${sql.id}, ${sql.time}, ${session}, ${sql.relation.value(role).text}, ${EXTRA_KINDS.map(kind => extras[kind]).join(', ')}
-      FROM ${sql.relation.from} WHERE ${sql.visible} AND (${kinds.map(kind => `${extras[kind]} IS NOT NULL`).join(' OR ')})`
+      FROM ${sql.relation.from} WHERE ${sql.visible} AND ${mayHaveTool} AND (${kinds.map(kind => `${extras[kind]} IS NOT NULL`).join(' OR ')})`
     type Found = [id: string, time: string | null, session: string, role: string | null, ...extras: StoredExtras]
-    const read = async (condition: string, values: string[] = []): Promise<RowExtras[]> =>
-      (await file.read<Found>(`${select} AND ${condition}`, values, call)).map(
+    const read = async (condition: string, value: string | null = null): Promise<RowExtras[]> =>
+      (await file.read<Found>(`${select} AND ${condition}`, [value, pattern ?? null], call)).map(
         ([id, time, own, spoken, ...stored]) => ({
           entry: {
             id,
@@ -71,9 +75,15 @@ export class SqliteConversations implements Conversations {
 
     const passes = filterer(filters)
     let rows: RowExtras[]
-    if (ids) rows = await read(sql.isWanted, [JSON.stringify(ids)])
-    else if (filters.session !== undefined) rows = await read(`${this.#session} = ?1`, [prefix + filters.session])
-    else rows = await table.cached(`extras ${kinds.join()}`, call, readAll, all => all.length * ENTRY_BYTES)
+    if (ids) rows = await read(sql.isWanted, JSON.stringify(ids))
+    else if (filters.session !== undefined) rows = await read(`${this.#session} = ?1`, prefix + filters.session)
+    else
+      rows = await table.cached(
+        JSON.stringify(['extras', kinds, pattern]),
+        call,
+        readAll,
+        all => all.length * ENTRY_BYTES,
+      )
     return rows.filter(({ entry }) => passes(entry))
   }
 
