@@ -32,10 +32,13 @@ export async function serveMcp(service: Service): Promise<void> {
     return work.finally(() => running.delete(work))
   }
 
+  // A large index would otherwise use up the first search's time limit.
+  const opened = tracked(service.openIndexes())
+
   server.setRequestHandler(ListToolsRequestSchema, (_, { signal }) => tracked(listTools(service, signal)))
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
     const tool = TOOLS.find(({ name }) => name === params.name)
-    if (tool) return tracked(callTool(service, tool, params.arguments ?? {}, signal))
+    if (tool) return tracked(opened.then(() => callTool(service, tool, params.arguments ?? {}, signal)))
     throw new McpError(
       ErrorCode.InvalidParams,
       `There is no such tool; there are ${listed(TOOLS.map(({ name }) => name))}`,
