@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { type Call, within } from '../core/call.ts'
 import type { Moment, Tracking } from '../core/changes.ts'
 import { messageOf } from '../core/errors.ts'
@@ -90,7 +90,10 @@ export class Indexes {
   /** Embeds all the rows of a table's file that have no vectors. */
   async embed(source: Source, table: Table, report: (line: string) => void): Promise<void> {
     const file = this.#indexed(source, table)?.file
-    if (file) await this.#embeddedFile(source, table, file)?.complete(report)
+    if (!file) return
+    await this.#embeddedFile(source, table, file)?.complete(report)
+    // The file that has replaced it has taken over its vectors.
+    if (!existsSync(file.path)) await this.embed(source, table, report)
   }
 
   /** Builds a table's file, or brings the one that it has up to date. */
@@ -104,9 +107,11 @@ export class Indexes {
     let file = await current().catch(() => undefined)
     if (!file || !(await file.read('isSound').catch(() => false))) {
       await this.#shelf.build(tracking, table.language, onProgress)
-      file = await current()
+      // Another process that was building too may just have put its own in the place of this one.
+      file = await current().catch(current)
     }
-    return { rowCount: file?.contents?.state.rowCount ?? 0, bytes: file ? statSync(file.path).size : 0 }
+    const stats = file && statSync(file.path, { throwIfNoEntry: false })
+    return { rowCount: file?.contents?.state.rowCount ?? 0, bytes: stats?.size ?? 0 }
   }
 
   close(): Promise<void> {

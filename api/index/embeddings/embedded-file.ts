@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { type Call, within } from '../../core/call.ts'
 import { messageOf, StaleTable } from '../../core/errors.ts'
 import type { Logger } from '../../core/logger.ts'
@@ -133,6 +134,8 @@ export class EmbeddedFile {
     if (ids.length > 0) this.#doneAt = undefined
     let reportedAt = performance.now()
     for (let done = 0; done < ids.length; done += ROWS_PER_BATCH) {
+      // It has been dropped, or another process has replaced it.
+      if (!existsSync(this.file.path)) return
       if (performance.now() - reportedAt > everyMs) {
         reportedAt = performance.now()
         report(`embedded ${done} of ${ids.length} rows`)

@@ -1,4 +1,5 @@
 // What is sent to the embeddings server, and when.
+import { rmSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { startApi } from '../../testing/api.ts'
@@ -93,6 +94,16 @@ test('a row that is deleted while others are being embedded is not sent', async 
   await db.sql(`INSERT INTO things (id, title) SELECT n, 'row ' || n FROM generate_series(1, 250) AS n`)
   server.fault = async () => void (await db.sql('DELETE FROM things'))
   await start().index()
+  expect(server.take()).toHaveLength(100)
+})
+
+test('nothing more is sent for a file that has been dropped', async () => {
+  const rows = Array.from({ length: 250 }, (_, id) => ({ id, title: `row ${id}` }))
+  const { server, start } = await startThings('sqlite', rows)
+  const api = start()
+  await api.search.close()
+  server.fault = () => indexedFiles(api).forEach(path => rmSync(path))
+  expect((await runOn(api, 'index')).stdout).toContain('not embedded by this model yet')
   expect(server.take()).toHaveLength(100)
 })
 

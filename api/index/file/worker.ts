@@ -1,4 +1,5 @@
 // SQLite's driver is synchronous, so all that touches a file runs in worker threads. This is what they run.
+import { existsSync } from 'node:fs'
 import { parentPort } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
 import { messageOf } from '../../core/errors.ts'
@@ -74,6 +75,8 @@ const open = new Map<string, Sqlite>()
 function fileAt(path: string): Sqlite {
   const known = open.get(path)
   if (known) return known
+  // Another process may have replaced it, and SQLite would make an empty one.
+  if (!existsSync(path)) throw new Error('the index file has been removed')
   const file = new Sqlite(path)
   open.set(path, file)
   // A deleted row's text is overwritten. A power cut may lose the last writes, which the next check makes again.
