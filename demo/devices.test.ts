@@ -36,6 +36,9 @@ test.each(['America/New_York', 'Pacific/Kiritimati'])(
     const { page } = await openPage(browser, host, { timezoneId, locale: 'en-US' })
     await searchFor(page, 'lisbon')
     expect(await page.locator('time, .about bdi').allTextContents()).toEqual(['Jun 8, 2024', 'Jun 8, 2024'])
+    const answer = page.waitForResponse(/before=2024-06-0[89]T/)
+    await page.keyboard.type(' after:2024-06-08 before:2024-06-09')
+    expect((await (await answer).json()).total).toBe(1)
   },
 )
 

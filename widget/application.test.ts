@@ -82,6 +82,20 @@ describe('preview-unlinked', () => {
     })
   }
 
+  it("spells out the columns' names, but for Butlers", async () => {
+    const preview = () => ({ text: '', fields: [{ name: 'customer_id.first_name', value: 'Tova' }] })
+    for (const [sources, name] of [
+      [SHOP, 'Customer first name'],
+      [SOURCES, 'customer_id.first_name'],
+    ]) {
+      const palette = await showing([order('1')], { ...options, sources, preview })
+      await press('Enter')
+      await until(() => palette.$('dt'))
+      expect(palette.texts('dt')).to.eql([name])
+      palette.element.remove()
+    }
+  })
+
   it('closes for a cancelled navigate, for a link, and without the attribute', async () => {
     for (const [found, attributes, cancels] of [
       [order('1'), options.attributes, true],

@@ -8,7 +8,7 @@ export function rememberCaret(): () => void {
   // Chromium shows a selection inside a shadow root to that root alone.
   const root = focused?.getRootNode() as Partial<Document> | undefined
   const selection = root?.getSelection?.() ?? getSelection()
-  const isEditing = focused instanceof HTMLElement && focused.isContentEditable && selection?.rangeCount
+  const isEditing = (focused as HTMLElement | null)?.isContentEditable && selection?.rangeCount
   // A range follows changes to the text, and plain offsets would not.
   const range = isEditing ? selection.getRangeAt(0).cloneRange() : undefined
   return () => {

@@ -32,7 +32,9 @@ export type LooseResult = Pick<SearchResult, 'title'> & Partial<SearchResult>
 type QueryParameters = Record<string, string | string[] | number | undefined>
 
 export async function fetchAnswer(connection: Connection, request: Request, signal: AbortSignal): Promise<Answer> {
-  const { results, ...rest } = await get<SearchResponse>(connection, '', request, signal)
+  // A column of dates has no zone, and is compared with the user's own days.
+  const timeZone = (request.after ?? request.before) && new Intl.DateTimeFormat().resolvedOptions().timeZone
+  const { results, ...rest } = await get<SearchResponse>(connection, '', { ...request, timeZone }, signal)
   // JSON from some other service must not pass for "no results".
   if (!results || Array.isArray(results) || !Object.values(results).every(Array.isArray)) {
     throw new TypeError()

@@ -3,6 +3,8 @@ import { setViewport } from '@web/test-runner-commands'
 import sinon from 'sinon'
 import { answer, mount, mouse, press, result, SHOP, SOURCES, type, until } from './testing/palette.ts'
 
+const { timeZone } = new Intl.DateTimeFormat().resolvedOptions()
+
 async function opened(options) {
   const palette = await mount({ sources: SHOP, ...options })
   await palette.show()
@@ -99,6 +101,7 @@ describe('filters', () => {
       categories: 'orders',
       filter: 'status:paid',
       before: new Date(2027, 0).toJSON(),
+      timeZone,
     })
     expect([palette.recents(), palette.previewRequests[0].q]).to.eql([['a status:paid before:2027'], 'a'])
   })
@@ -120,7 +123,7 @@ describe('dates', () => {
       const palette = await opened()
       sinon.useFakeTimers({ now: new Date(2026, 2, 1, 23, 30), toFake: ['Date'] })
       await palette.show(`a ${text}`)
-      expect(palette.asked()).to.eql({ q: 'a', ...bounds })
+      expect(palette.asked()).to.eql({ q: 'a', ...bounds, ...(bounds.after && { timeZone }) })
     })
   }
 

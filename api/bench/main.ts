@@ -16,6 +16,7 @@ import { querySets } from './queries.ts'
 import { ranking } from './ranking.ts'
 import { table } from './report.ts'
 import { rowSecurity } from './row-security.ts'
+import { saikiFile } from './saiki-file.ts'
 import { firstTypo, manySources } from './small-cases.ts'
 import { atRest, onMoreRows, whileWriting } from './speed.ts'
 import { vectorLookups } from './vector-lookup.ts'
@@ -26,6 +27,7 @@ const PARTS = [
   'meaning',
   'speed',
   'messages',
+  'sqlite',
   'relevance',
   'known-items',
   'larger',
@@ -126,6 +128,7 @@ await runMain(
         const reports: Record<Exclude<(typeof PARTS)[number], 'meaning'>, () => Promise<string>> = {
           'speed': () => atRest(race),
           'messages': async () => table(['Message search', ''], await compareMessages(workload, ours, sets.measured)),
+          'sqlite': async () => table(['Message search in SQLite', ''], await saikiFile(workload, sets, defer)),
           async 'relevance'() {
             if (data === undefined) return ''
             const figures = [...(await misspellings(data, workload, ours)), ...(await ranking(data, server, defer))]

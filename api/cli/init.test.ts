@@ -34,7 +34,7 @@ const DJANGO = `
     last_login timestamptz, date_joined timestamptz DEFAULT now());
   CREATE TABLE web_shop_giftcard (code text PRIMARY KEY, note text);
   CREATE TABLE old_customers (id serial PRIMARY KEY, name text);
-  CREATE TABLE web_shop_depot (id serial PRIMARY KEY, name text);
+  CREATE TABLE web_shop_depot (id serial PRIMARY KEY, name text, size int DEFAULT 2);
   CREATE TABLE tbl_sup (id serial PRIMARY KEY, name text);
   INSERT INTO auth_user (password, username) VALUES ('hunter2', 'sample');
   INSERT INTO web_shop_giftcard VALUES ('SALE_25', 'sample');
@@ -65,7 +65,7 @@ test('Django: links to the models that its admin is known to have, and a word on
   expect(stderr).toMatch(/No link is known for depot, tbl_sup[^]*--django[^]*<butler-search preview-unlinked>/)
 })
 
-test.runIf(hasDjango)('--django takes tables and links from the project itself', async () => {
+test.runIf(hasDjango)('--django takes tables, links and choices from the project itself', async () => {
   const project = createFolder({
     'settings.py': `SECRET_KEY = 'sample'\nROOT_URLCONF = 'urls'
 INSTALLED_APPS = ['django.contrib.admin', 'django.contrib.auth', 'django.contrib.contenttypes', 'web_shop']`,
@@ -73,14 +73,17 @@ INSTALLED_APPS = ['django.contrib.admin', 'django.contrib.auth', 'django.contrib
 urlpatterns = [path('staff/', admin.site.urls)]`,
     'web_shop/__init__.py': 'print("noise")',
     'web_shop/models.py': `from django.db import models
-class Depot(models.Model): pass
+class Depot(models.Model):
+    size = models.IntegerField(choices=[(1, 'Small'), (2, 'Very "large"')])
 class Vendor(models.Model):
     class Meta: db_table = 'tbl_sup'`,
     'web_shop/admin.py': 'from django.contrib import admin\nfrom .models import Vendor\nadmin.site.register(Vendor)',
   })
   const manage = `cd "${project}" && DJANGO_SETTINGS_MODULE=settings ${PYTHON} -m django`
   const { start } = await init(DJANGO, '--django', manage, '--tables', 'tbl_sup,web_shop_depot')
-  expect(await urlsOf(start(), 'sample')).toEqual({ vendor: '/staff/web_shop/vendor/1/change/', depot: null })
+  const api = start()
+  expect(await urlsOf(api, 'sample')).toEqual({ vendor: '/staff/web_shop/vendor/1/change/', depot: null })
+  expect(await api.titles('depot', 'sample', { filter: 'size:very "large"' })).toEqual(['sample'])
 })
 
 test('--django with a command that fails, or is not Django, says so', async () => {

@@ -31,6 +31,8 @@ export interface SourceSettings extends TableSettings {
   subtitle: string[]
   /** Each filter's column, by its name. */
   filters: Record<string, string>
+  /** For a filter, the stored value of each label. */
+  choices: Map<string, Record<string, string>>
   unfiltered: boolean
   meta: string[]
   children: ChildSettings[]
@@ -85,6 +87,16 @@ export function sourceSchema(
       'must have names with no colon; a table such as { kind = "dc:type" } gives a column another',
     ),
   )
+  const choicesExpected = 'must be a table, such as { priority = { low = 1, urgent = 2 } }'
+  const stored = v.pipe(
+    v.union([v.string(), v.number(), v.boolean()], 'must be a text, a number, true or false'),
+    v.transform(String),
+  )
+  const choices = v.pipe(
+    v.record(v.string(), v.record(v.string(), stored, choicesExpected), choicesExpected),
+    v.check(given => ![given, ...Object.values(given)].some(Array.isArray), choicesExpected),
+    v.transform(given => new Map(Object.entries(given))),
+  )
   const table = {
     table: text,
     schema: v.optional(text),
@@ -118,6 +130,7 @@ export function sourceSchema(
     title: someColumns,
     subtitle: v.optional(columns, []),
     filters: v.optional(filters, []),
+    choices: v.optional(choices, {}),
     fields: v.optional(columns, []),
     meta: v.optional(columns, []),
     children: v.optional(
@@ -134,6 +147,10 @@ export function sourceSchema(
     v.check(
       ({ id, children }) => children.every(({ parent }) => parent.length === id.length),
       'has a child whose parent does not name one column for each of those in id',
+    ),
+    v.check(
+      source => [...source.choices.keys()].every(name => Object.hasOwn(source.filters, name)),
+      'has choices for a name that is not among its filters',
     ),
   )
   return v.lazy(entry => (Object.hasOwn(entry ?? {}, 'preset') ? preset : withKnownFormats(withWholeKeys)))

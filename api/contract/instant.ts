@@ -13,3 +13,11 @@ export function parseInstant(text: string): string | undefined {
   if (!utc || !/^(?!0000)\d{4}-/.test(utc)) return undefined
   return `${utc.slice(0, 19)}.${fraction.padEnd(6, '0').slice(0, 6)}Z`
 }
+
+/** The day that an instant falls on in a zone, as a column of dates has it: at midnight in UTC. */
+export function dayOf(instant: string | undefined, timeZone: string): string | undefined {
+  // Swedish writes a date as ISO does.
+  return (
+    instant && (parseInstant(new Date(instant).toLocaleDateString('sv', { timeZone }).padStart(10, '0')) ?? instant)
+  )
+}

@@ -119,6 +119,20 @@ export function filterTests(): v.GenericSchema<string | string[], { name: string
   )
 }
 
+export function timeZone(): v.GenericSchema<string> {
+  const isKnown = (name: string): boolean => {
+    try {
+      return Boolean(new Intl.DateTimeFormat('en', { timeZone: name }))
+    } catch {
+      return false
+    }
+  }
+  return v.pipe(
+    text('timeZone', 64, 'A column of dates is compared with the days that after and before fall on in this zone'),
+    v.check(name => name === '' || isKnown(name), 'timeZone must be the name of a zone, such as Europe/Lisbon'),
+  )
+}
+
 export function instant(name: string): v.GenericSchema<string | Date, string | undefined> {
   const expected = `${name} must be an ISO date or time, such as 2026-03-01 or 2026-03-01T09:30:00Z`
   return v.pipe(

@@ -30,7 +30,7 @@ export const recordAnswer = v.object({
   text: described(v.string(), 'A page of all its searched text, each field under its name'),
   length: described(count, 'Of the text over all pages, in UTF-16 units'),
   hasMore: v.boolean(),
-  next: v.optional(described(v.object({ offset: count }), 'The parameters for the next page')),
+  next: v.optional(described(v.object({ offset: count }), 'What to change in the parameters for the next page')),
 })
 
 export const sessionRequest = parameterObject({
@@ -59,7 +59,10 @@ export const sessionAnswer = v.object({
   messages: v.array(sessionMessage),
   hasMore: v.boolean(),
   next: v.optional(
-    described(v.object({ offset: count, start: v.optional(count) }), 'The parameters for the next page'),
+    described(
+      v.object({ offset: count, start: v.optional(count) }),
+      'What to change in the parameters for the next page',
+    ),
   ),
   ...wholeness,
 })

@@ -14,6 +14,7 @@ import {
   parameterObject,
   queryText,
   text,
+  timeZone,
   unlessBlank,
   wholeNumber,
 } from './parameters.ts'
@@ -31,6 +32,7 @@ export const searchRequest = parameterObject({
   offset: v.optional(wholeNumber('offset', 0, 1000), 0),
   categories: v.optional(names('categories')),
   ...filters,
+  timeZone: v.optional(timeZone()),
   filter: v.optional(filterTests()),
   fresh: v.optional(flag('fresh', 'With false, an index that was checked a moment ago is not checked again'), true),
 })

@@ -14,6 +14,13 @@ export interface TableFilter {
   values?: string[]
 }
 
+/** A filter as the settings have it. */
+export interface SourceFilter {
+  name: string
+  /** What people call its values, and what is stored for each. */
+  choices?: Record<string, string>
+}
+
 /** A row's key for each of its table's filters; null where it has no value. */
 export type FilterKeys = Record<string, string | null>
 
@@ -74,4 +81,12 @@ export function filterTester(tests: FilterTest[] = []): (keys: FilterKeys | unde
 /** The tests that a table with these filters can take. */
 export function testsFor(filters: { name: string }[] = [], tests: FilterTest[] = []): FilterTest[] {
   return tests.filter(test => filters.some(({ name }) => name === test.name))
+}
+
+/** With the stored value in place of each choice's label, in any letter case. */
+export function asStored({ name, values }: FilterTest, filters: SourceFilter[] = []): FilterTest {
+  const choices = Object.entries(filters.find(filter => filter.name === name)?.choices ?? {})
+  const stored = (value: string): string =>
+    choices.find(([label]) => label.toLowerCase() === value.toLowerCase())?.[1] ?? value
+  return { name, values: values.map(stored) }
 }

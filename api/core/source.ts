@@ -6,7 +6,7 @@ import type { Match, MessageMatch } from '../text/match.ts'
 import type { Call } from './call.ts'
 import type { Tracking } from './changes.ts'
 import type { ExtrasQuery, RowExtras } from './extras.ts'
-import type { TableFilter } from './filters.ts'
+import type { SourceFilter, TableFilter } from './filters.ts'
 import type { Vectors } from './meaning.ts'
 import type { Position } from './order.ts'
 import type { Filters, Query } from './query.ts'
@@ -38,7 +38,7 @@ export interface Source {
   shared?: boolean
   hasMessages?: boolean
   /** What its rows can be narrowed by. */
-  filters?: { name: string }[]
+  filters?: SourceFilter[]
   /** It is shown to callers who are held to a filter that it does not have. */
   isUnfiltered?: boolean
   /** What goes before a row's id in the verb's `uuid`, for rows that are records of their own. */

@@ -18,11 +18,14 @@ for model in sorted(apps.get_models(), key=lambda model: model._meta.proxy):
         page = reverse('admin:%s_%s_change' % (meta.app_label, meta.model_name), args=['THE-KEY']).replace('THE-KEY', '{id}')
     except NoReverseMatch:
         page = None
-    found.append({'table': meta.db_table, 'name': str(meta.verbose_name_raw), 'page': page})
+    choices = {f.column: {str(label): str(value) for value, label in f.flatchoices if value not in (None, '')}
+               for f in meta.concrete_fields if f.choices and not f.is_relation}
+    found.append({'table': meta.db_table, 'name': str(meta.verbose_name_raw), 'page': page, 'choices': choices})
 print('\\n${MARK}' + json.dumps(found))
 `
 
-const answer = v.array(v.object({ table: v.string(), name: v.string(), page: v.nullable(v.string()) }))
+const choices = v.record(v.string(), v.record(v.string(), v.string()))
+const answer = v.array(v.object({ table: v.string(), name: v.string(), page: v.nullable(v.string()), choices }))
 
 /** `manage` is the user's own command for the project's manage.py, as they would type it in a shell. */
 export async function askDjango(manage: string): Promise<DjangoAdmin> {

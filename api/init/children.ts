@@ -14,7 +14,7 @@ export const TAG = endingIn('tag label keyword')
 const TOPIC = endingIn('tag label keyword category genre topic skill author')
 const LINE = endingIn('line item detail entry position')
 const DETAIL = endingIn('address phone email attachment metadata meta attribute translation alias tag label keyword')
-const PERSON = endingIn('user profile author member employee staff agent admin')
+export const PERSON = endingIn('user profile author member employee staff agent admin')
 const STAMP = /^((created|updated|inserted|modified|deleted)(_at|_on)?|position|sort_order)$/
 
 export function partOf(model: Model): Part | undefined {

@@ -1,6 +1,6 @@
 // Django's models and their pages in its admin. Which models the admin has is in the code, and not in the database.
 import type { SurveyedTable } from '../core/survey.ts'
-import type { Framework, Link } from './framework.ts'
+import type { ChoicesByColumn, Framework, Link } from './framework.ts'
 import { singular, snakeCase } from './names.ts'
 
 /** The columns of Django's own tables that tell of its models. */
@@ -11,7 +11,7 @@ export const DJANGO_RECORDS = new Map([
 ])
 
 /** What the project itself says of each model. `page` has `{id}` in it, and is null if the admin lacks the model. */
-export type DjangoAdmin = { table: string; name: string; page: string | null }[]
+export type DjangoAdmin = { table: string; name: string; page: string | null; choices: ChoicesByColumn }[]
 
 interface ContentType {
   id: string
@@ -28,6 +28,7 @@ function asTheProjectSays(admin: DjangoAdmin): Framework {
     admin.filter(({ table }) => [name, `${schema}.${name}`].includes(table.replaceAll('"', '')))
   return {
     nameOf: table => modelsOf(table)[0]?.name,
+    choicesOf: table => modelsOf(table)[0]?.choices,
     linkOf(table) {
       // A proxy may be registered in place of its model.
       const page = modelsOf(table).find(({ page }) => page)?.page

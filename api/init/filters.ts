@@ -1,7 +1,9 @@
 // What a table's rows can be narrowed by.
+import { PERSON } from './children.ts'
 import { CLASS, type Column, isClassifier, STATUS } from './columns.ts'
+import type { ChoicesByColumn } from './framework.ts'
 import { isValueList } from './left-out.ts'
-import { isTenantKey, type Model, ownColumnsOf, parentsOf } from './models.ts'
+import { isTenantKey, type Model, ownColumnsOf, parentsOf, type Reference } from './models.ts'
 import { endingIn } from './names.ts'
 import { type IsOpen, isUsual, nameThrough } from './parents.ts'
 import { removalOf } from './times.ts'
@@ -10,13 +12,25 @@ import { titleOf } from './titles.ts'
 export interface Filter {
   name: string
   path: string
+  /** The stored value of each label. */
+  choices?: Record<string, string>
+  /** Other paths that it could have taken. */
+  rivals?: string[]
 }
 
 const MOST = { classes: 6, hops: 2 }
 /** An account or a team is as often just a parent, and is no reason to tie other tables to it. */
 const SURE_TENANT = /^(tenant|org|workspace)/
 
-export function filtersOf(model: Model, isOpen: IsOpen): Filter[] {
+export function filtersOf(model: Model, isOpen: IsOpen, declared: ChoicesByColumn = {}): Filter[] {
+  const isDeclared = ({ name }: Column): boolean => Object.hasOwn(declared, name)
+  const classes = [
+    ...classifiersOf(model).slice(0, MOST.classes),
+    ...ownColumnsOf(model).filter(column => isDeclared(column) && ['text', 'integer'].includes(column.kind)),
+  ]
+  const choicesOf = (column: Column): Filter['choices'] =>
+    isDeclared(column) ? declared[column.name] : isFlag(column) ? { true: '1', false: '0' } : undefined
+  const tenants = tenantsOf(model, isOpen, MOST.hops)
   const picked = parentsOf(model)
     .filter(({ to }) => isValueList(to) || CLASS.test(to.noun))
     .flatMap(reference =>
@@ -25,10 +39,13 @@ export function filtersOf(model: Model, isOpen: IsOpen): Filter[] {
         .map(({ path }) => ({ name: reference.column.words.replace(/_id$/, ''), path })),
     )
   const all = [
-    ...classifiersOf(model).slice(0, MOST.classes).map(filterOf),
+    ...classes.map(column => ({ ...filterOf(column), choices: choicesOf(column) })),
     ...picked,
     ...model.columns.filter(isTenantKey).map(filterOf),
-    ...tenantsOf(model, isOpen, MOST.hops),
+    ...tenants.map(own => ({
+      ...own,
+      rivals: tenants.flatMap(other => (other !== own && other.name === own.name ? other.path : [])),
+    })),
   ]
   return all.filter(({ name }, place) => name && all.findIndex(other => other.name === name) === place)
 }
@@ -57,7 +74,6 @@ function tenantsOf(model: Model, isOpen: IsOpen, hops: number): Filter[] {
     return [{ name: itself.column.name, path: itself.keys.join() }]
   }
   if (hops === 0) return []
-  // Whoever wrote or handles a row need not be of its tenant.
   const owners = parentsOf(model).filter(
     reference =>
       reference.canBeFollowed &&
@@ -65,11 +81,20 @@ function tenantsOf(model: Model, isOpen: IsOpen, hops: number): Filter[] {
       isUsual(reference) &&
       !/_by|assign/.test(reference.column.words),
   )
-  return owners
-    .flatMap(({ column, to }) =>
-      tenantsOf(to, isOpen, hops - 1).map(({ name, path }) => ({ name, path: `${column.name}.${path}` })),
-    )
-    .sort((a, b) => a.path.split('.').length - b.path.split('.').length)
+  const through = (references: Reference[]): Filter[] =>
+    references
+      .flatMap(({ column, to }) =>
+        tenantsOf(to, isOpen, hops - 1).map(({ name, path }) => ({ name, path: `${column.name}.${path}` })),
+      )
+      .sort((a, b) => a.path.split('.').length - b.path.split('.').length)
+  // Whoever wrote or handles a row need not be of its tenant.
+  const isPerson = ({ to }: Reference): boolean => PERSON.test(to.noun)
+  return [...through(owners.filter(owner => !isPerson(owner))), ...through(owners.filter(isPerson))]
+}
+
+/** A truth that is kept as a number. */
+function isFlag({ kind, words, values }: Column): boolean {
+  return kind === 'integer' && !CLASS.test(words) && values.length > 0 && values.every(value => /^[01]$/.test(value))
 }
 
 /** It is typed as `name:value`. */

@@ -7,12 +7,16 @@ export interface Link {
   doubt?: string
 }
 
+/** For a column, the stored value of each label. */
+export type ChoicesByColumn = Record<string, Record<string, string>>
+
 /** What can be told about an application from its tables. */
 export interface Framework {
   /** Where its development server usually is. */
   origins?: string[]
   /** What its rows are, if the table's name has more than that. */
   nameOf?(table: SurveyedTable): string | undefined
+  choicesOf?(table: SurveyedTable): ChoicesByColumn | undefined
   linkOf?(table: SurveyedTable): Link | undefined
   /** What could not be known about links, and how to mend that. */
   advice?: string

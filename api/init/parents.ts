@@ -32,12 +32,15 @@ export function namedParents(references: Reference[], isOpen: IsOpen): Parent[] 
     if (CUSTOMER.test(reference.to.noun)) return 0
     return (roleOf(reference) === 'other' ? 3 : 1) + Number(isTenantKey(reference.column))
   }
-  return references
-    .filter(({ column }) => !/(updated|modified|deleted)_by/.test(column.words))
-    .sort((a, b) => place(a) - place(b))
-    .map(reference => ({ name: nameThrough(reference, isOpen), role: roleOf(reference) }))
-    .filter(({ name }) => name.length > 0)
-    .slice(0, MOST_PARENTS)
+  return (
+    references
+      .filter(({ column }) => !/(updated|modified|deleted)_by/.test(column.words))
+      // One of many tells more than one of a few.
+      .sort((a, b) => place(a) - place(b) || (b.to.rowCount ?? 0) - (a.to.rowCount ?? 0))
+      .map(reference => ({ name: nameThrough(reference, isOpen), role: roleOf(reference) }))
+      .filter(({ name }) => name.length > 0)
+      .slice(0, MOST_PARENTS)
+  )
 }
 
 export function nameThrough({ column, columns, to, keys, canBeFollowed }: Reference, isOpen: IsOpen): Field[] {

@@ -139,3 +139,27 @@ test.each([
   const sql = 'CREATE SCHEMA a CREATE TABLE twin (); CREATE SCHEMA b CREATE TABLE twin (); CREATE TABLE loose (a text)'
   await expect(guess(sql, { tables: [name] })).rejects.toThrow(message)
 })
+
+test('names that repeat still name a row, and the parent with more rows comes first', async () => {
+  const { sources } = await guess(`
+    CREATE TABLE clinics (id int PRIMARY KEY, name text, city text); CREATE TABLE keepers (id int PRIMARY KEY, name text, email text);
+    CREATE TABLE pets (id uuid PRIMARY KEY, clinic_id int REFERENCES clinics, keeper_id int REFERENCES keepers, call_name text, tame int);
+    INSERT INTO clinics VALUES (1, 'Sample clinic', 'Leeds');
+    INSERT INTO keepers SELECT n, 'Keeper ' || n, n || '@example.com' FROM generate_series(1, 40) AS n;
+    INSERT INTO pets SELECT gen_random_uuid(), 1, n, 'Rex ' || n % 3, n % 2 FROM generate_series(1, 40) AS n`)
+  expect(sources.pets).toMatchObject({
+    title: 'call_name',
+    subtitle: ['keeper_id.name', 'clinic_id.name'],
+    choices: { tame: { true: '1', false: '0' } },
+  })
+})
+
+test("a row is of its project's tenant and not its author's, and the choice is pointed out", async () => {
+  const { sources, text } = await guess(`
+    CREATE TABLE users (id int PRIMARY KEY, tenant_id int, name text);
+    CREATE TABLE projects (id int PRIMARY KEY, tenant_id int, name text);
+    CREATE TABLE documents (id int PRIMARY KEY, title text,
+      author_id int NOT NULL REFERENCES users, project_id int NOT NULL REFERENCES projects)`)
+  expect(sources.documents.filters).toEqual({ tenant_id: 'project_id.tenant_id' })
+  expect(text).toMatch(/to a tenant from documents[^]*could by author_id.tenant_id/)
+})

@@ -8,7 +8,6 @@ import { fullName, type Model, modelsOf } from './models.ts'
 import { plural, sentenceCase, snakeCase } from './names.ts'
 import type { Field } from './parents.ts'
 import { recogniseFramework } from './recognise.ts'
-
 import { SAMPLE_ROWS, survey } from './survey.ts'
 import { fieldsOfPart, type Texts, textsOf } from './texts.ts'
 import { removalOf, timeOf } from './times.ts'
@@ -71,7 +70,7 @@ export async function propose(surveyor: Surveyor, wishes: Wishes = {}): Promise<
     return {
       ...common(model),
       ...textsOf(model, isOpen),
-      filters: filtersOf(model, isOpen),
+      filters: filtersOf(model, isOpen, framework.choicesOf?.(table)),
       category,
       label: isModelName && plural(category) !== category ? sentenceCase(plural(category)) : undefined,
       id: key.map(({ name }) => name),

@@ -27,6 +27,9 @@ export function settingsLines(proposal: Proposal, origins = proposal.origins, ur
 
 export function adviceLines({ sources, advice }: Proposal): string[] {
   const unlinked = sources.filter(({ link }) => !link || link.doubt).map(({ category }) => category)
+  const unsure = sources
+    .filter(({ filters }) => filters.some(own => own.rivals?.length))
+    .map(({ category }) => category)
   const which = unlinked.length === sources.length ? 'any category' : unlinked.join(', ')
   const attribute = unlinked.length > 0 ? ' preview-unlinked' : ''
   return [
@@ -34,6 +37,9 @@ export function adviceLines({ sources, advice }: Proposal): string[] {
       ? wrap(`No link is known for ${which}. Until you set "link", Enter shows the record in the palette.`)
       : []),
     ...(advice ? wrap(advice) : []),
+    ...(unsure.length > 0
+      ? wrap(`Several paths lead to a tenant from ${unsure.join(', ')}. Check their filters.`)
+      : []),
     'Run "butler-search serve", and add this to your pages:',
     `  <script src="http://127.0.0.1:4180/butler-search.js"></script><butler-search${attribute}></butler-search>`,
   ]
@@ -63,6 +69,8 @@ function sourceLines(source: ProposedSource, url: string | undefined): string[] 
       fields: pathsOf(fields),
     }),
     ...filterLines(filters),
+    ...filters.flatMap(choiceLines),
+    ...filters.flatMap(rivalLines).map(comment),
     ...assignments({ time, where }),
     ...formatLines([...title, ...fields]),
     link && !link.doubt ? `${suggested}` : comment(`${suggested}${link ? `  # ${link.doubt}` : ''}`),
@@ -91,6 +99,17 @@ function filterLines(filters: Filter[]): string[] {
         'filters',
         filters.map(({ name, path }) => [name, path]),
       )
+}
+
+function choiceLines({ name, choices = {} }: Filter): string[] {
+  const [key] = stringify({ [name]: 0 }).split(/ = 0\s*$/)
+  return inlineTable(`choices.${key}`, Object.entries(choices))
+}
+
+function rivalLines({ name, path, rivals = [] }: Filter): string[] {
+  return rivals.length > 0
+    ? wrap(`Check whose rows these are: ${name} goes by ${path}, and could by ${rivals.join(' or ')}.`)
+    : []
 }
 
 function formatLines(fields: Field[]): string[] {

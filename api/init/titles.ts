@@ -35,6 +35,7 @@ export function titleOf(model: Model): Title | undefined {
   const ownKey = model.key.filter(column => !isTenantKey(column))
   const key = ownKey.length === 1 ? own.find(column => ownKey.includes(column)) : undefined
   const spokenKey = key && (key.kind === 'integer' || isShortText(key)) ? key : undefined
+  const ownNames = texts.filter(column => isOwnName(column, model))
   const likelyNames = texts.filter(column => couldName(column, model))
   const isCodeOfRow = (column: Column): boolean =>
     column !== key && (column.isUnique || /_(number|no)$/.test(column.words))
@@ -43,12 +44,14 @@ export function titleOf(model: Model): Title | undefined {
     personOf(texts) ??
     title('name', isNumberSurer ? undefined : name) ??
     title('number', number) ??
-    title('name', texts.find(column => isOwnName(column, model)) ?? named(HANDLES)) ??
+    title('name', ownNames.find(({ variety }) => variety >= 0.8) ?? named(HANDLES)) ??
     title(
       'name',
       texts.find(column => /^(description|desc)$/.test(withoutNoun(column, model, true))),
     ) ??
     title('text', likelyNames.find(isCodeOfRow) ?? likelyNames.find(column => column !== key)) ??
+    // Even if they repeat, as those of pets do.
+    title('text', ownNames[0]) ??
     title('key', isDocument ? spokenKey : undefined) ??
     title('text', spokenKey?.kind === 'text' ? spokenKey : own.find(column => isProse(column))) ??
     title('key', spokenKey)
@@ -99,7 +102,7 @@ function withoutNoun({ words }: Column, { noun }: Model, mustHaveIt = false): st
 /** Such as `brand_name`, but not an order's `ship_name` or `customer_name`. */
 function isOwnName(column: Column, model: Model): boolean {
   const [, owner] = /^(.+)_(name|title)$/.exec(column.words) ?? []
-  if (owner === undefined || OTHERS.test(owner) || column.variety < 0.8) return false
+  if (owner === undefined || OTHERS.test(owner)) return false
   const isDocument = endingIn('order invoice payment booking shipment').test(model.noun)
   return !isDocument && !parentsOf(model).some(({ to }) => to.noun.endsWith(singular(owner)))
 }

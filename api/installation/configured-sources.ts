@@ -128,7 +128,7 @@ function partsOf(source: Entry, config: Config): Part[] {
     {
       category: categoryOf(source),
       kind,
-      filters: Object.keys(filters).map(name => ({ name })),
+      filters: Object.keys(filters).map(name => ({ name, choices: source.choices.get(name) })),
       table: tableName(source, usualSchema),
       layout: layoutOf(source, {
         language: source.language ?? language,

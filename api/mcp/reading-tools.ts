@@ -2,7 +2,8 @@ import { recordAnswer, recordRequest, sessionAnswer, sessionRequest } from '../c
 import type { Tool } from './tool.ts'
 import { aboutFailures } from './wording.ts'
 
-const PAGING = 'If hasMore is true, call again with the arguments in next.'
+const PAGING =
+  'If hasMore is true, call again with the same arguments, and those in next in place of any of the same name.'
 
 export const readRecord: Tool = {
   name: 'read_record',

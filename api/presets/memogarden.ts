@@ -17,7 +17,7 @@ const ENTITY = {
   type: 'type',
   meta: 'derived_from',
   time: 'updated_at',
-  details: ['hash', 'previous_hash', 'version', 'created_at', 'updated_at'],
+  details: ['hash', 'previous_hash', 'version', 'created_at', 'updated_at', 'group_id', 'derived_from'],
 }
 const ITEM = {
   type: '_type',

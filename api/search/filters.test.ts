@@ -61,6 +61,32 @@ describe.each(['scanned', 'indexed'])('%s', how => {
     },
   )
 
+  test.each([
+    ['America/Los_Angeles', '2026-02-05T08:00Z', '2026-02-06T08:00Z'],
+    ['Pacific/Kiritimati', '2026-02-04T10:00Z', '2026-02-05T10:00Z'],
+    ['', '2026-02-05', '2026-02-06'],
+  ])('a date is within its own day in the zone "%s"', async (timeZone, after, before) => {
+    expect(await titles('1024', [], { timeZone, after, before })).toEqual(['10249'])
+    expect(await titles('1024', [], { timeZone, before: after })).toEqual(['10248'])
+    expect((await api.get('/api/search?q=a&timeZone=Mars')).status).toBe(422)
+  })
+
+  test('choices are offered by their labels, and stand for their values', async () => {
+    const settings = `${SHOP_SETTINGS}\n[[sources]]\ncategory = "people"\ntable = "customers"\nid = "id"\ntitle = "city"
+      filters = ["tenant_id"]\nchoices.tenant_id = { North = 1, "Far south" = 2 }`
+    const own = startApi({ url: db.url, settings })
+    if (how === 'indexed') await own.index()
+    for (const value of ['Far south', 'far SOUTH', '2'])
+      expect(await own.titles('people', 'o', { filter: `tenant_id:${value}` })).toEqual(['Porto'])
+
+    const offered = async access => (await own.search.sources({ access })).categories.at(-1).filters[0].values
+    const access = { filters: { tenant_id: 1 } }
+    expect([await offered(), await offered(access)]).toEqual([['North', 'Far south'], ['North']])
+    expect(await own.search.search({ q: 'porto', filter: 'tenant_id:far south' }, { access })).toMatchObject({
+      total: 0,
+    })
+  })
+
   test('a correction keeps to them, and a source without them drops out even if it is unfiltered', async () => {
     expect(await titles('quilt', ['status:paid'], { match: 'smart' })).toEqual(['10249'])
     expect(await titles('walnut', ['tenant_id:1'])).toEqual([])

@@ -88,7 +88,7 @@ export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hi
   }
 
   streams = await run.eachTable(wanted.sources, need, (table, call, source) =>
-    advance({ source, table, cursor: step.candidates(table, run.filtersFor(source)) }, call),
+    advance({ source, table, cursor: step.candidates(table, run.filtersFor(source, table)) }, call),
   )
   hits = hits.filter(hit => streams.some(({ table }) => table === hit.table))
 
@@ -173,7 +173,7 @@ async function readRows(
       )
       if (!rows) return void failed.push(source)
 
-      const byId = new Map(rows.filter(filterer(run.filtersFor(source))).map(row => [row.id, row]))
+      const byId = new Map(rows.filter(filterer(run.filtersFor(source, table))).map(row => [row.id, row]))
       for (const hit of own) {
         const row = byId.get(hit.id)
         const rank = row && hit.step.rankOf(row.document, table, hit.rank)

@@ -1,6 +1,7 @@
 import type { Degraded, Wholeness } from '../contract/answers.ts'
 import type { Call, Identity } from '../core/call.ts'
 import { messageOf, SourceError, StaleTable } from '../core/errors.ts'
+import { asStored } from '../core/filters.ts'
 import type { Logger } from '../core/logger.ts'
 import type { Embedder } from '../core/meaning.ts'
 import type { Filters } from '../core/query.ts'
@@ -28,6 +29,11 @@ export interface Context {
   tally?: { tables: number; cached: number }
 }
 
+export interface AskedFilters extends Filters {
+  /** They stand for `after` and `before` in a table whose times are dates. */
+  days?: Pick<Filters, 'after' | 'before'>
+}
+
 /** A source that fails in an optional step makes the answer `incomplete`, and in any other `degraded`. */
 export type Need = 'required' | 'optional'
 
@@ -47,7 +53,7 @@ export class Run {
 
   constructor(
     readonly sources: Source[],
-    private readonly filters: Filters,
+    private readonly filters: AskedFilters,
     readonly context: Context,
   ) {
     const { startedAt, timeoutMs, signal, identity, lag, metrics, tally } = context
@@ -86,8 +92,14 @@ export class Run {
     this.#isIncomplete = true
   }
 
-  filtersFor(source: Source): Filters {
-    return source.shared ? this.filters : { ...this.filters, owners: undefined }
+  filtersFor(source: Source, table?: Table): Filters {
+    const { days, owners, tests, ...others } = this.filters
+    return {
+      ...others,
+      ...(table?.hasDates && days),
+      owners: source.shared ? owners : undefined,
+      tests: tests?.map(test => asStored(test, source.filters)),
+    }
   }
 
   linkOf(source: Source): ReturnType<Source['link']> {

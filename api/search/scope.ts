@@ -1,12 +1,11 @@
 import type { Call } from '../core/call.ts'
 import { ValidationError } from '../core/errors.ts'
 import type { FilterTest } from '../core/filters.ts'
-import type { Filters } from '../core/query.ts'
 import type { Inventory, Source } from '../core/source.ts'
 import { type Access, allows, hasFilters, narrow, testsOf } from './access.ts'
-import { type Context, Run } from './run.ts'
+import { type AskedFilters, type Context, Run } from './run.ts'
 
-interface Selection extends Omit<Filters, 'owners'> {
+interface Selection extends Omit<AskedFilters, 'owners'> {
   /** As the caller named them; none means all. */
   categories?: string[]
   butlers?: string[]

@@ -1,5 +1,6 @@
 // The main search: a page of each category.
 import type { SearchResponse } from '../contract/answers.ts'
+import { dayOf } from '../contract/instant.ts'
 import { searchRequest } from '../contract/requests.ts'
 import { spell } from '../text/corrections.ts'
 import { afterKind } from '../text/kinds.ts'
@@ -15,7 +16,7 @@ import type { Scope } from './scope.ts'
 import { matchStep } from './steps.ts'
 
 export async function search(scope: Scope, parameters: unknown): Promise<SearchResponse> {
-  const { q, limit, offset, categories, butlers, after, before, filter, match, fresh } = parse(
+  const { q, limit, offset, categories, butlers, after, before, timeZone, filter, match, fresh } = parse(
     searchRequest,
     parameters,
   )
@@ -24,6 +25,7 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
     butlers,
     after,
     before,
+    days: timeZone ? { after: dayOf(after, timeZone), before: dayOf(before, timeZone) } : undefined,
     tests: filter,
     lag: fresh ? undefined : 'as configured',
   })

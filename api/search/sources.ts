@@ -14,7 +14,9 @@ export async function listSources(scope: Scope): Promise<SourcesResponse> {
   const known = new Map(described)
   // A source that gave no answer still has the names of its filters.
   const filtersOf = (source: Source): OfferedFilter[] =>
-    known.get(source)?.map(filter => offered(filter, scope.tests)) ?? source.filters ?? []
+    known.get(source)?.map(filter => offered(filter, source, scope.tests)) ??
+    source.filters?.map(({ name }) => ({ name })) ??
+    []
   return {
     categories: categories.map(category => {
       const filters = merged(sources.filter(source => source.category === category.name).flatMap(filtersOf))
@@ -26,9 +28,12 @@ export async function listSources(scope: Scope): Promise<SourcesResponse> {
 }
 
 /** A caller who is held to some of a filter's values learns no others. */
-function offered({ name, type, values }: TableFilter, tests: FilterTest[]): OfferedFilter {
+function offered({ name, type, values }: TableFilter, source: Source, tests: FilterTest[]): OfferedFilter {
   const passes = filterTester(testsFor([{ name }], tests))
-  return { name, values: values?.filter(value => passes({ [name]: filterKeysOf(type, [value])[0] ?? null })) }
+  const choices = source.filters?.find(filter => filter.name === name)?.choices
+  const labelled = choices ? Object.entries(choices) : values?.map(value => [value, value] as const)
+  const allowed = labelled?.filter(([, value]) => passes({ [name]: filterKeysOf(type, [value])[0] ?? null }))
+  return { name, values: allowed?.map(([label]) => label) }
 }
 
 /** One for each name. It lists values only if every source does. */

@@ -13,7 +13,7 @@ export const GARDEN_FILES = {
   core: `
     PRAGMA journal_mode = WAL;
     CREATE TABLE entity (uuid text PRIMARY KEY, type text NOT NULL, hash text, previous_hash text, version integer DEFAULT 1,
-      created_at text, updated_at text, superseded_by text, derived_from text, data json NOT NULL);`,
+      created_at text, updated_at text, superseded_by text, group_id text, derived_from text, data json NOT NULL);`,
   soil: `
     PRAGMA journal_mode = WAL;
     CREATE TABLE item (uuid text PRIMARY KEY, _type text NOT NULL, realized_at text, canonical_at text, integrity_hash text,

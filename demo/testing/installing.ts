@@ -9,7 +9,9 @@ import { cleanUp } from '../../api/testing/clean-up.ts'
 import { createFolder } from '../../api/testing/files.ts'
 import manifest from '../../package.json'
 
-const REQUIRED = ':root .prod:not(.optional):not(.dev)'
+const REQUIRED = Object.keys(manifest.dependencies)
+  .map(name => `[name='${name}'], [name='${name}'] *`)
+  .join(', ')
 
 /** None of the developer's own settings, and a cache that starts empty. */
 function shellEnvironment() {

@@ -42,7 +42,8 @@ export class HotkeysController implements ReactiveController {
 function listen(): void {
   // hotkeys-js puts itself on window as it loads. Give the page back what it had there, or nothing.
   hotkeys.noConflict(true)
-  if (!Reflect.get(window, 'hotkeys')) Reflect.deleteProperty(window, 'hotkeys')
+  const page = window as { hotkeys?: unknown }
+  if (!page.hotkeys) delete page.hotkeys
   // Its filter drops every key in a text field, Ctrl+K included.
   hotkeys.filter = () => true
   // One wildcard, because its own matching goes by key code and by remembered keyups: both fail on real keyboards.

@@ -99,12 +99,11 @@ export class ModalController implements ReactiveController {
 function onBackOrForward(listener: () => void, signal: AbortSignal): void {
   addEventListener('pagehide', listener, { signal })
   // `popstate` also fires when the host itself sets the hash, which the Navigation API tells apart where there is one.
-  const navigation: unknown = Reflect.get(window, 'navigation')
-  if (!(navigation instanceof EventTarget && 'currentEntry' in navigation))
-    return addEventListener('popstate', listener, { signal })
+  const { navigation } = window as { navigation?: EventTarget & { currentEntry?: unknown } }
+  if (!navigation?.currentEntry) return addEventListener('popstate', listener, { signal })
   navigation.addEventListener(
     'currententrychange',
-    event => Reflect.get(event, 'navigationType') === 'traverse' && listener(),
+    (event: Event & { navigationType?: string }) => event.navigationType === 'traverse' && listener(),
     { signal },
   )
 }

@@ -73,6 +73,7 @@ export class SourcesController {
   }
 }
 
-function humanise(name: string): string {
-  return name.replace(/[_-]+/g, ' ').replace(/^./, first => first.toUpperCase())
+/** A category's or a column's name as words: `customer_id.first_name` is "Customer first name". */
+export function humanise(name: string): string {
+  return name.replace(/(_id|Id)?\.|[_-]+/g, ' ').replace(/^./, first => first.toUpperCase())
 }

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from 'lit'
 import type { PreviewController } from '../controllers/preview.ts'
+import { humanise } from '../controllers/sources.ts'
 import type { Palette } from '../palette.ts'
 import { mark, resultText, subtitleOf } from './marked-text.ts'
 import { badge, marked } from './rows.ts'
@@ -22,7 +23,7 @@ export function renderPreview(
         <h2 dir="auto">${marked(title)}</h2>
         <div class="about">${butlers.map(name => badge(name, host.colors))}${subtitle && html`<bdi>${subtitle}</bdi>`}<bdi>${longTime(details?.time ? details : result)}</bdi></div>
         <p dir="auto">${marked(text)}</p>
-        <dl>${details?.fields?.map(({ name, value }) => html`<dt>${name}</dt><dd dir="auto">${value}</dd>`)}</dl>
+        <dl>${details?.fields?.map(({ name, value }) => html`<dt>${sources.hasButlers ? name : humanise(name)}</dt><dd dir="auto">${value}</dd>`)}</dl>
       `
           : html`<div class="notice alone">${labels.preview}</div>`
       }

@@ -48,8 +48,10 @@ export function plainRow(name: string, text: string, removal?: { label: string; 
 
 /** The colour goes in by property, because a strict Content-Security-Policy drops style attributes. */
 export function badge(butler: string | undefined, colors: Record<string, string> | undefined): unknown {
-  if (!butler) return nothing
-  return html`<span class="badge" part="badge" dir="auto" .style=${`--_badge:${badgeColor(butler, colors)}`}>${butler}</span>`
+  return (
+    butler &&
+    html`<span class="badge" part="badge" dir="auto" .style=${`--_badge:${badgeColor(butler, colors)}`}>${butler}</span>`
+  )
 }
 
 export function marked(text: MarkedText): (string | TemplateResult)[] {

@@ -24,5 +24,6 @@ export function shortTime(dated: Dated, now = new Date()): string {
 /** A date is the same day in every zone, so it is read as local noon. */
 function momentOf({ time, date }: Dated): Date | undefined {
   const moment = new Date(date ? `${date}T12:00` : (time ?? NaN))
-  return Number.isNaN(moment.getTime()) ? undefined : moment
+  // An invalid date has no JSON.
+  return moment.toJSON() ? moment : undefined
 }

@@ -156,5 +156,5 @@ function fit(
     shown.push(message)
     if (end < whole.length) return { shown, next: { offset, start: end } }
   }
-  return { shown, next: { offset: offset + shown.length } }
+  return { shown, next: { offset: offset + shown.length, ...(start > 0 && { start: 0 }) } }
 }

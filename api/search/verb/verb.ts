@@ -18,6 +18,8 @@ type Shown = Omit<VerbResponse['results'][number], 'kind' | 'score'>
 
 const QUICK_LAG_MS = 30_000
 const DEEP_TIMEOUT_FACTOR = 5
+/** The details that hold another record's `uuid`. */
+const REFERENCES = ['group_id', 'derived_from']
 
 export async function searchVerb(scope: Scope, body: unknown): Promise<VerbResponse> {
   const request = parse(verbRequest, body)
@@ -76,7 +78,8 @@ function recordOf(
   secrets: SecretNames,
 ): Shown {
   if (row.record === undefined) return { uuid: row.id, type: source.category, data: result }
-  const details = parseRecord(row.details ?? '{}', secrets) as object
+  const details = parseRecord(row.details ?? '{}', secrets) as Record<string, unknown>
+  for (const name of REFERENCES) if (details[name]) details[name] = `${source.uuidPrefix ?? ''}${details[name]}`
   // They share one limit. A path that was cut is within the data, but for one that starts with `..`.
   const { value, truncated } = fitRecord({ ...details, data: parseRecord(row.record, secrets) }, count)
   const cut = truncated?.map(({ path, length }) => ({

@@ -28,8 +28,14 @@ export class Connection {
   constructor(private readonly path: string) {}
 
   all(sql: string, values: Cell[]): Cell[][] {
-    const statement = this.#connect().database.prepare(sql)
-    return statement.all(...values)
+    const { database } = this.#connect()
+    try {
+      // The lock is taken first, since an error of the driver's `all` has no code to tell a busy file by.
+      database.exec('BEGIN; PRAGMA schema_version')
+      return database.prepare(sql).all(...values)
+    } finally {
+      if (database.isTransaction) database.exec('ROLLBACK')
+    }
   }
 
   /** The same for as long as nothing is committed. */

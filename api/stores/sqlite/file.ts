@@ -68,7 +68,7 @@ export class SqliteFile implements TrackedStore {
   #explain(failure: string, code: number | string | undefined): SourceError {
     const message = `${this.path}: ${failure}`
     if (code === 'ENOENT' || code === 'ENOTDIR') {
-      const mend = 'correct the path in the url, which is relative to the settings file.'
+      const mend = 'correct the url. sqlite:app.db is relative to the settings file, and sqlite:///app.db is /app.db.'
       return new SourceError('missing', `there is no file ${this.path}`, { mend })
     }
     if (code === 'EACCES' || CODES.refused.includes(Number(code) % 256)) {

@@ -4,11 +4,13 @@ import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test, vi } from 'vitest'
 import { startApi } from '../../testing/api.ts'
+import { cleanUp } from '../../testing/clean-up.ts'
 import { runCommand } from '../../testing/command.ts'
 import { createFolder } from '../../testing/files.ts'
 import { runOn } from '../../testing/indexed.ts'
 import { SHOP_ROWS, SHOP_SETTINGS, SHOP_TABLES } from '../../testing/shop.ts'
 import { createSqlite } from '../../testing/sqlite.ts'
+import { SqliteFiles } from './files.ts'
 import { SqliteTable } from './table.ts'
 import { SqliteTracking } from './tracking.ts'
 
@@ -152,6 +154,18 @@ test('a change is found in a row whose key is bytes with a NUL', async () => {
   await api.index()
   file.sql(`UPDATE things SET title = 'elm'`)
   expect(await api.results('things', 'elm')).toMatchObject([{ id: '00ff01' }])
+})
+
+test('a statement waits for a lock that is taken after the search has begun', async () => {
+  const file = createSqlite(things('oak'))
+  const files = new SqliteFiles(30_000)
+  cleanUp(() => files.close())
+  const own = files.get(file.path)
+  const read = () => own.read('SELECT title FROM things', [], own.ownCall())
+  await read()
+  file.sql(`BEGIN EXCLUSIVE; UPDATE things SET title = 'elm'`)
+  setTimeout(() => file.sql('COMMIT'), 200)
+  expect(await read()).toEqual([['elm']])
 })
 
 test('an idle server lets go of the file, and still sees the next commit', async () => {

@@ -94,7 +94,7 @@ describe.each(['scanned', 'indexed'])('MemoGarden, %s', how => {
         data,
         ...more,
       })
-    entity('1', '2026-03-01T09:30:00.123456Z', { name: 'Sample invoice', api_token: 'hush' })
+    entity('1', '2026-03-01T09:30:00.123456Z', { name: 'Sample invoice', api_token: 'hush' }, { group_id: '7' })
     // As text, its time sorts before the other's.
     entity('2', '2026-03-01 18:00:00', String.raw`{"name": "Sample Caf\u00e9 menu", "score": NaN}`, { version: 2 })
     entity('3', '2026-03-01 09:00:00', { name: 'Sample walrus' }, { superseded_by: '4' })
@@ -140,6 +140,8 @@ describe.each(['scanned', 'indexed'])('MemoGarden, %s', how => {
         type: 'Artifact',
         hash: 'h',
         version: 1,
+        group_id: 'core_7',
+        derived_from: null,
         created_at: '2026-03-01T09:00:00Z',
         updated_at: '2026-03-01T09:30:00.123456Z',
       },
