@@ -54,6 +54,9 @@ export function createSearch(options: SearchOptions = {}): Search {
   return service
 }
 
+/** More would keep the first searches waiting for a connection. */
+const CHECKS_AT_ONCE = 2
+
 /** The engine with the installation that it searches. */
 export class Service extends Engine {
   readonly installation: Installation
@@ -90,7 +93,10 @@ export class Service extends Engine {
 
   /** Opens or starts to build the indexes, and logs a wrong table or column now rather than at somebody's first search. */
   async warmUp(): Promise<void> {
-    const checks = await checkSources(this.installation)
+    const [checks] = await Promise.all([
+      checkSources(this.installation, CHECKS_AT_ONCE),
+      this.openIndexes({ withVectors: true }),
+    ])
     if (this.isClosed) return
     for (const { source, failure } of checks) {
       const details = {
@@ -101,7 +107,6 @@ export class Service extends Engine {
       }
       if (failure) this.logger.warn(details, 'A source is not ready')
     }
-    await this.openIndexes({ withVectors: true })
   }
 
   /** Reads the index files' words or vectors, which would otherwise take some of the first search's time. */

@@ -210,7 +210,9 @@ test.each(['api', 'conversations', 'verb', 'mcp'])('the examples of docs/%s.md w
   const lines = readFileSync(packagePath(`docs/${page}.md`), 'utf8').match(/^(curl|echo) .*/gm)
   const env = { PATH: process.env.PATH, DATABASE_URL: /postgres:\S+/.exec(demo.output.stdout)[0] }
   for (const line of lines) {
-    const command = line.replace('http://127.0.0.1:4180', demo.url).replace('npx butler-search', 'node dist/cli.mjs')
+    const command = line
+      .replace('http://127.0.0.1:4180', demo.url)
+      .replace('npx --no-install butler-search', 'node dist/cli.mjs')
     const { stdout } = await promisify(exec)(command, { env, cwd: packagePath('.') })
     expect(stdout).toMatch(/"(total|count)":[1-9].*"degraded":\[\]|^\{"openapi"/)
   }

@@ -1,6 +1,8 @@
 import { expect } from '@open-wc/testing'
 import sinon from 'sinon'
-import { answer, frames, MORNING, mount, mouse, press, record, type, until } from './testing/palette.ts'
+import { answer, frames, MORNING, mount, mouse, press, record, result, type, until } from './testing/palette.ts'
+
+const NEAR = result('state', 'Autograph', { matchedBy: 'semantic' })
 
 function sampleCommands(run = () => {}) {
   return [
@@ -90,6 +92,7 @@ describe('commands', () => {
     ['a failure', () => new Response('', { status: 502 }), 'sign', []],
     ['no results', () => answer([]), 'go', []],
     ['no results', () => answer([]), 'sign', ['Sign out']],
+    ['results by meaning alone', () => answer([NEAR], { best: NEAR }), 'sign', ['Sign out']],
   ]) {
     it(`"${text}" and an early Enter, then ${name}: nothing runs, and ${JSON.stringify(active)} is highlighted`, async () => {
       const run = sinon.spy()

@@ -88,7 +88,7 @@ const defaultLabels: Omit<ButlerSearchLabels, 'start'> = {
   corrected: query => `Showing results for ${query}`,
   best: category => `Best match in ${category}`,
   partial: 'No result has every word. These have some.',
-  incomplete: 'Only the closest matches were searched.',
+  incomplete: 'There may be more results.',
   impossibleDate: word => `${word} is not a date (YYYY-MM-DD), so it is searched as text.`,
   degraded: sources => `Results may be missing. No answer from ${sources}.`,
 }

@@ -57,7 +57,12 @@ function commandGroups(palette: Palette): Group[] {
   const matches =
     chip && !alone ? [] : matchCommands(parent?.children ?? host.commands ?? [], commandText ?? text, alone)
   const isSearch = !alone && text.trim() !== ''
-  const foundNothing = search.answer && !search.loading && !search.hasResults && !search.unfinished
+  // Some row is always nearest in meaning.
+  const foundNothing =
+    search.answer &&
+    !search.loading &&
+    (!search.hasResults || search.answer.best?.matchedBy === 'semantic') &&
+    !search.unfinished
   const groups = new Map<string, Group>()
   for (const [index, match] of matches.slice(0, isSearch ? commandsBesideResults : undefined).entries()) {
     const label = match.command.group ?? (match.parents.at(-1) ?? parent)?.title ?? labels.commands

@@ -52,7 +52,8 @@ export class Folder {
   publish(unfinished: string, tracking: Tracking): string {
     const path = join(this.dir, `${namesOf(tracking).identity}-${Date.now()}.sqlite`)
     renameSync(unfinished, path)
-    this.#paths = undefined
+    // Its log, which is empty by now.
+    this.remove(unfinished)
     return path
   }
 

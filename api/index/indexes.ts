@@ -123,7 +123,7 @@ export class Indexes {
     const known = await source.open(call)
     const indexed = call.lag === Infinity ? [] : known.flatMap(table => this.#indexed(source, table, call) ?? [])
     const [first] = indexed
-    if (!first) return known
+    if (!first || (!source.semantic && indexed.every(({ file }) => file.isSoonerScanned))) return known
 
     const lagShare = Math.max(...indexed.map(({ file }) => this.#lagShare(file, call)))
     if (lagShare < 1) {

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import type { LimitFunction } from 'p-limit'
 import type { Call } from '../core/call.ts'
 import type { Moment, Tracking } from '../core/changes.ts'
@@ -26,6 +27,8 @@ interface Checking {
 
 /** The mark is only where the next process starts, so it is not worth a write each time. */
 const SAVE_MARK_MS = 10_000
+const MANY_WAITING = 50
+const SMALL_FILE_BYTES = 250_000
 
 /** One file that searches use, and the checks that keep it current. */
 export class OpenFile {
@@ -71,6 +74,12 @@ export class OpenFile {
 
   get rowCount(): number {
     return this.contents?.state.rowCount ?? 0
+  }
+
+  /** In a process that has just started, opening hundreds of files takes longer than scanning their small tables. */
+  get isSoonerScanned(): boolean {
+    if (this.contents || this.workers.writer.pending < MANY_WAITING) return false
+    return (statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) < SMALL_FILE_BYTES
   }
 
   get isChecking(): boolean {

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import type { Config } from '../config/load.ts'
 import { messageOf, SourceError } from '../core/errors.ts'
 import { explanationOf } from '../core/source.ts'
@@ -20,9 +21,9 @@ export function withCommandTimeout(config: Config): Config {
   return { ...config, settings: { ...settings, timeout_ms: Math.max(settings.timeout_ms, COMMAND_TIMEOUT_MS) } }
 }
 
-/** Tries every source that is in a database. */
-export async function checkSources(installation: Installation): Promise<SourceCheck[]> {
-  const checks = await Promise.all(installation.sources().map(checkSource))
+/** Tries every source that is in a database, so many at a time. */
+export async function checkSources(installation: Installation, atOnce = Infinity): Promise<SourceCheck[]> {
+  const checks = await pLimit(atOnce).map(installation.sources(), checkSource)
   return checks.filter(check => check !== undefined)
 }
 

@@ -33,7 +33,6 @@ describe.each(['postgres', 'sqlite'])('in %s', store => {
     expect(best.excerpt).toBe('The Doctor came, and the doctor left.')
     expect(rest).toEqual({ total: 1, more: [], degraded: [] })
     expect(await api.near('couch', { limit: 2 })).toEqual(['Sofa', 'Couch covers'])
-    expect(await api.near('?!')).toEqual([])
   })
 
   test('filters, dates and tenants apply before the nearest are chosen', async () => {

@@ -24,6 +24,8 @@ const LONGEST_RETRY_AFTER_MS = 60_000
 const MAY_BE_THE_INPUT = [400, 413, 422, 500]
 /** Any server that works can embed this. */
 const PROBE = 'hello'
+/** A shorter text is not refused for its length. */
+const SHORT_TEXT = 100
 
 const answer = v.object({
   data: v.array(
@@ -67,6 +69,7 @@ export class EmbeddingsClient implements Embedder {
     const known = this.#queries.get(text)
     if (known) return known
     const [vector = []] = await this.#request([text], timeoutMs, signal)
+    if (!vector.some(Boolean)) throw new ServerFailure('gave a vector of zeros')
     this.#queries.set(text, vector)
     return vector
   }
@@ -80,37 +83,47 @@ export class EmbeddingsClient implements Embedder {
     return (await this.#request([PROBE], timeoutMs, signal))[0]?.length ?? 0
   }
 
-  /** With retries. A text that the server will not take has null, so that it holds up no other. */
+  /** With retries. A text that the server will not take, not even the start of it, has null, so that it holds up no other. */
   async embedBatch(
     texts: string[],
     signal: AbortSignal,
-    onRetry?: (cause: string) => void,
+    report?: (trouble: string) => void,
   ): Promise<(number[] | null)[]> {
     const vectors = await pRetry(() => this.#unlessRefused(texts, signal), {
       ...BACKOFF,
       signal,
       async shouldRetry({ error }) {
         if (!(error instanceof ServerFailure && error.mayPass)) return false
-        onRetry?.(error.message)
+        report?.(`${error.message}; trying again`)
         await setTimeout(Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS), undefined, { signal })
         return true
       },
     })
-    if (vectors) return vectors
-    if (texts.length === 1) return [null]
+    if (Array.isArray(vectors)) return vectors
+    if (texts.length === 1) {
+      const characters = Array.from(texts.join(''))
+      const start = characters.length > SHORT_TEXT && characters.slice(0, characters.length / 2).join('')
+      report?.(`${vectors.message}; ${start ? 'trying the first half of that passage' : 'leaving that passage out'}`)
+      return start ? this.embedBatch([start], signal, report) : [null]
+    }
     const half = Math.ceil(texts.length / 2)
-    const first = await this.embedBatch(texts.slice(0, half), signal, onRetry)
-    return first.concat(await this.embedBatch(texts.slice(half), signal, onRetry))
+    const first = await this.embedBatch(texts.slice(0, half), signal, report)
+    return first.concat(await this.embedBatch(texts.slice(half), signal, report))
   }
 
-  /** Undefined if the server fails on these texts twice, and works in between. */
-  async #unlessRefused(texts: string[], signal: AbortSignal): Promise<number[][] | undefined> {
-    const attempt = (): Promise<number[][] | undefined> =>
+  /** Gives the failure if the server fails on these texts twice, and works in between. */
+  async #unlessRefused(texts: string[], signal: AbortSignal): Promise<number[][] | ServerFailure> {
+    const attempt = (): Promise<number[][] | ServerFailure> =>
       this.#request(texts, BATCH_TIMEOUT_MS, signal).catch((error: unknown) => {
-        if (error instanceof ServerFailure && MAY_BE_THE_INPUT.includes(error.status ?? 0)) return undefined
+        if (error instanceof ServerFailure && MAY_BE_THE_INPUT.includes(error.status ?? 0)) return error
         throw error
       })
-    return (await attempt()) ?? this.probe(BATCH_TIMEOUT_MS, signal).then(attempt)
+    const first = await attempt()
+    if (Array.isArray(first)) return first
+    // It may be the server's own passing fault.
+    if (first.mayPass) await setTimeout(BACKOFF.minTimeout, undefined, { signal })
+    await this.probe(BATCH_TIMEOUT_MS, signal)
+    return attempt()
   }
 
   async #request(input: string[], timeoutMs: number, signal?: AbortSignal): Promise<number[][]> {

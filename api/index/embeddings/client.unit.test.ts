@@ -35,7 +35,7 @@ test('a batch is tried again after a 429, no sooner than the server asks', async
   server.fault = () => (times.push(performance.now()) === 1 ? { status: 429, headers: { 'retry-after': '0.45' } } : {})
   const causes = []
   expect(await client().embedBatch(TEXTS, signal, cause => causes.push(cause))).toHaveLength(3)
-  expect(causes).toEqual(['The embeddings server answered 429'])
+  expect(causes).toEqual(['The embeddings server answered 429; trying again'])
   expect(times[1] - times[0]).toBeGreaterThan(450)
 })
 

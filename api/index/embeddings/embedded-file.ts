@@ -64,10 +64,14 @@ export class EmbeddedFile {
     return isCurrent ?? this.#isCurrent
   }
 
-  /** For the `index` command. */
+  /** For the `index` command. It also tries again what the server has refused. */
   async complete(report: (line: string) => void): Promise<void> {
+    await this.#prepare()
     while (this.#pass) await this.#pass
-    const pass = this.#embedAll(report, PROGRESS_MS, true).finally(() => (this.#pass = undefined))
+    const pass = this.file
+      .onVectors('forgetRefusals')
+      .then(() => this.#embedAll(report, PROGRESS_MS, true))
+      .finally(() => (this.#pass = undefined))
     this.#pass = pass.catch(() => {})
     await pass
   }
@@ -169,7 +173,7 @@ export class EmbeddedFile {
     for (let at = 0; at < missing.length; at += BATCH_SIZE) {
       const digests = missing.slice(at, at + BATCH_SIZE)
       const texts = digests.map(digest => inputs.get(digest) ?? '')
-      const vectors = await client.embedBatch(texts, call.signal, cause => report(`${cause}; trying again`))
+      const vectors = await client.embedBatch(texts, call.signal, report)
       const misfit = await this.file.onVectors(
         'addVectors',
         client.model,

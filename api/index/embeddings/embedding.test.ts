@@ -1,5 +1,5 @@
 // What is sent to the embeddings server, and when.
-import { rmSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { startApi } from '../../testing/api.ts'
@@ -39,6 +39,7 @@ describe.each(['postgres', 'sqlite'])('in %s', store => {
     const rebuilt = start({ source: `${source}\nlanguage = "german"` })
     await rebuilt.index()
     expect(indexedFiles(rebuilt)).not.toEqual(before)
+    expect(readdirSync(rebuilt.indexDir).join()).not.toContain('building')
     expect(await rebuilt.near('couch', { limit: 1 })).toEqual(['Sofa'])
     expect(server.take()).toEqual(['couch'])
 
@@ -47,6 +48,27 @@ describe.each(['postgres', 'sqlite'])('in %s', store => {
     await db.sql(store === 'postgres' ? 'INSERT INTO banned VALUES (3)' : 'UPDATE things SET tenant = 5')
     expect(await rebuilt.near('puppy')).not.toContain('Dog')
   })
+})
+
+test('a passage that is too long counts by its start, and index tries a refused one again', async () => {
+  const { server, start } = await startThings('sqlite', [...ROWS, { id: 4, title: 'Doctor', body: '- '.repeat(400) }])
+  const isRefused = text => text.length > 300 || text.startsWith('Dog')
+  server.fault = texts => (texts.some(isRefused) ? { status: 400, body: { error: 'too large' } } : {})
+  const api = start()
+  expect(await api.index()).toMatch(
+    /400: too large; leaving that passage out[^]*3 passages embedded, 1 passages refused/,
+  )
+  expect([await api.near('physician', { limit: 1 }), await api.near('puppy')]).toEqual([
+    ['Doctor'],
+    expect.not.arrayContaining(['Dog']),
+  ])
+
+  server.fault = undefined
+  server.take()
+  await api.index()
+  expect(server.take()).toEqual(['Dog\nPrivate'])
+  expect(await api.near('puppy', { limit: 1 })).toEqual(['Dog'])
+  expect((await api.get('/api/search?q=-&match=semantic')).body.error.message).toContain('vector of zeros')
 })
 
 test("another model starts afresh, and a deleted row's vector leaves the file", async () => {

@@ -56,7 +56,6 @@ function* bySimilarity(
   vector: number[],
   first: number,
 ): Generator<[Matrix['passages'][number], number]> {
-  if (!vector.some(Boolean)) return
   const [all, query] = [numbers.subarray(0, passages.length * dimensions), quantized(vector)]
   for (let wanted = first, given = 0; given < passages.length; wanted *= WIDENING) {
     const count = Math.min(wanted, passages.length)

@@ -125,6 +125,15 @@ export function removeLooseVectors(file: Sqlite, generation: number): void {
   file.emptyLog()
 }
 
+/** Makes the docs with a passage that has no vector wait again. */
+export function forgetRefusals(file: Sqlite): void {
+  file.transaction('IMMEDIATE', () =>
+    file.exec(`INSERT OR IGNORE INTO waiting SELECT doc FROM vectors CROSS JOIN passages USING (digest) WHERE vector IS NULL;
+      DELETE FROM passages WHERE doc IN waiting;
+      DELETE FROM vectors WHERE vector IS NULL`),
+  )
+}
+
 export function passageCounts(file: Sqlite): { passages: number; refused: number } {
   return file.json(`SELECT json_object('passages', count(vector), 'refused', count(*) - count(vector))
     FROM passages CROSS JOIN vectors USING (digest)`)

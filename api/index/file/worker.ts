@@ -16,6 +16,7 @@ import { loadVectorLibrary } from './vector-library.ts'
 import {
   addPassages,
   addVectors,
+  forgetRefusals,
   inheritVectors,
   missingVectors,
   passageCounts,
@@ -63,6 +64,7 @@ const OTHERS = {
   useModel,
   addVectors,
   addPassages,
+  forgetRefusals,
   removeLooseVectors,
   inheritVectors,
 }

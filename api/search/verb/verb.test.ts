@@ -62,6 +62,7 @@ describe.each(['plain', 'indexed'])('%s', how => {
           kind: 'entity',
           created_at: expect.any(String),
           updated_at: expect.any(String),
+          derived_from: 'core_origin7',
           uuid: 'core_a1',
           type: 'Transaction',
           data: { memo: 'morning coffee', card_token: '•••' },

@@ -24,6 +24,7 @@ interface MessageTable extends Scannable {
 
 /** Each statement counts the messages of so many conversations. */
 const SESSIONS_PER_READ = 500
+const MOST_KEPT_SESSIONS = 20_000
 /** About what an entry takes, with the names of its files and tools. */
 const ENTRY_BYTES = 600
 
@@ -106,9 +107,17 @@ export class SqliteConversations implements Conversations {
         SELECT json(${figures}) FROM ${other.from}
         WHERE ${other.column(summary.key)} = ${literal(summary.prefix ?? prefix)} || ${id} AND json_valid(${figures}))
       FROM ${sql.relation.from} WHERE ${this.#isInSessions} GROUP BY ${this.#session}`
-    const sessions = new Map<string, Session>()
-    for (let at = 0; at < ids.length; at += SESSIONS_PER_READ) {
-      const keys = JSON.stringify(ids.slice(at, at + SESSIONS_PER_READ).map(own => prefix + own))
+    // It fills up until the next commit, since one keystroke's sessions are mostly those of the one before.
+    const known = await this.table.cached(
+      'sessions',
+      call,
+      async () => new Map<string, Session>(),
+      () => MOST_KEPT_SESSIONS * ENTRY_BYTES,
+    )
+    const sessions = ids.length + known.size > MOST_KEPT_SESSIONS ? new Map(known) : known
+    const missing = ids.filter(own => !sessions.has(own))
+    for (let at = 0; at < missing.length; at += SESSIONS_PER_READ) {
+      const keys = JSON.stringify(missing.slice(at, at + SESSIONS_PER_READ).map(own => prefix + own))
       type Found = [id: string, length: number, first: string | null, last: string | null, figures: string | null]
       for (const [own, length, first, last, stored] of await file.read<Found>(text, [keys], call))
         sessions.set(
