@@ -216,8 +216,8 @@ export class ButlerSearchElement extends LitElement {
   protected override updated(): void {
     if (!this.#entry.opensTopResult || this.#search.loading) return
     this.#entry.opensTopResult = false
-    const top = this.#groups.flatMap(({ options }) => options).find(({ result }) => result)
-    if (top) this.shadowRoot?.getElementById(top.key)?.click()
+    const top = this.#groups.flatMap(({ options }) => options).find(({ passive }) => !passive)
+    if (top?.result) this.shadowRoot?.getElementById(top.key)?.click()
   }
 
   protected override render(): TemplateResult {
