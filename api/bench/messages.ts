@@ -6,7 +6,7 @@ import { figure } from './report.ts'
 import { containing } from './ilike.ts'
 import { keyColumn, textColumns, type Workload } from './workload.ts'
 
-const MOST_MATCHES = 1000
+export const MOST_MATCHES = 1000
 /** ILIKE is slow and steady, so it is given one query in so many. */
 const ILIKE_EVERY = 8
 

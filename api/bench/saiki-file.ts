@@ -5,6 +5,7 @@ import { loadConfig } from '../config/load.ts'
 import { Service } from '../create.ts'
 import { qualified } from '../stores/postgres/sql.ts'
 import { percentile, timed } from './measure.ts'
+import { MOST_MATCHES } from './messages.ts'
 import { buildIndexes, product } from './product.ts'
 import type { QuerySets } from './queries.ts'
 import { figure } from './report.ts'
@@ -35,13 +36,21 @@ export async function saikiFile(workload: Workload, sets: QuerySets, defer: Defe
   defer(() => engine.close())
   const built = await buildIndexes({ engine })
   const server = await product('SQLite', { config }, defer)
-  const ask = (q: string): Promise<unknown> => server.search({ q }, '/messages')
+  const ask = async (q: string): Promise<number> => (await server.search({ q }, '/messages')).total
   for (const queries of Object.values(sets.warmUp)) for (const q of queries.slice(0, 5)) await ask(q)
   server.givenUp.length = 0
 
-  const times: Record<'ours' | 'plain' | 'afterCommit', number[]> = { ours: [], plain: [], afterCommit: [] }
+  const times: Record<'ours' | 'few' | 'plain' | 'afterCommit', number[]> = {
+    ours: [],
+    few: [],
+    plain: [],
+    afterCommit: [],
+  }
   for (const [place, q] of Object.values(sets.measured).flat().entries()) {
-    times.ours.push(await timed(() => ask(q)))
+    let total = 0
+    const time = await timed(async () => (total = await ask(q)))
+    times.ours.push(time)
+    if (total < MOST_MATCHES) times.few.push(time)
     if (place % PLAIN_EVERY === 0) times.plain.push(await timed(async () => readAndMatch(file, q)))
   }
   for (let place = MESSAGES; place < MESSAGES + COMMITS; place++) {
@@ -49,10 +58,11 @@ export async function saikiFile(workload: Workload, sets: QuerySets, defer: Defe
     times.afterCommit.push(await timed(() => ask(`parcel ${place}`)))
   }
   const both = (own: number[]): string => [0.5, 0.95].map(share => figure(percentile(own, share))).join(' / ')
+  const gain = (own: number[]): string => figure(percentile(times.plain, 0.95) / percentile(own, 0.95), '×')
   return [
-    [`p50 / p95 in ms, for ${times.ours.length} queries`, both(times.ours)],
-    ['the same for reading and matching every message', both(times.plain)],
-    ['its p95 to ours', figure(percentile(times.plain, 0.95) / percentile(times.ours, 0.95), '×')],
+    ['p50 / p95 in ms, for reading and matching every message', both(times.plain)],
+    [`ours for all ${times.ours.length} queries, and the gain in p95`, `${both(times.ours)}, ${gain(times.ours)}`],
+    [`ours for the ${times.few.length} with under 1,000 matches`, `${both(times.few)}, ${gain(times.few)}`],
     ['p50 / p95 in ms, for the first search after a commit', both(times.afterCommit)],
     ['build', `${figure(built?.seconds, ' s')}, ${figure((built?.bytes ?? 0) / 1e6, ' MB')}`],
     ['answers that were not whole', server.givenUp.join('; ') || 'none'],
