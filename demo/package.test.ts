@@ -20,6 +20,9 @@ beforeAll(async () => {
     INSERT INTO products (name, description) VALUES ('Walnut sofa', 'Seats three'), ('Brass lamp', 'For reading')`)
 })
 
+/** The optional dependencies that the element's imports need. */
+const LIT = ['lit', '@lit/react']
+
 const install = (files, extras) => projectWith(installed, files, extras)
 
 async function runScript(source, extras) {
@@ -42,10 +45,13 @@ test('custom-elements.json ships, and is what the source gives', () => {
 
 test('the element and the API import on a server, without React or PGlite', async () => {
   expect(
-    await runScript(`
+    await runScript(
+      `
     await import('butler-search')
     console.log(Object.keys(await import('butler-search/api')).join())
-  `),
+  `,
+      ['lit'],
+    ),
   ).toBe('createApp,createSearch')
 })
 
@@ -58,7 +64,7 @@ test('the React component renders on a server', async () => {
     import { renderToString } from 'react-dom/server'
     console.log(renderToString(createElement(ButlerSearch, { onNavigate() {} })))
   `,
-      ['react', 'react-dom'],
+      [...LIT, 'react', 'react-dom'],
     ),
   ).toMatch(/^<butler-search/)
 })
@@ -67,11 +73,12 @@ test("all three imports have types, which get along with a host's own Lit", asyn
   const { cwd } = install(
     {
       'use.tsx': `
-      import 'lit'
+      import type { LitElement } from 'lit'
       import 'butler-search'
       import { createApp, createSearch } from 'butler-search/api'
       import { ButlerSearch } from 'butler-search/react'
       document.querySelector('butler-search')?.show('alice')
+      export const element: LitElement = document.createElement('butler-search')
       createApp(createSearch()).fetch(new Request('/'))
       createApp(createSearch({ config: { sources: [{ category: 'a', table: 'a', id: 'id', title: 'a', fields: ['b'] }] } }), { base: '/a' })
       // @ts-expect-error a source needs a title
@@ -88,12 +95,8 @@ test("all three imports have types, which get along with a host's own Lit", asyn
       export const wrong = <ButlerSearch onToggle={event => event.detail.url} />
     `,
     },
-    ['@types/react', '@types/node', 'lit'],
+    [...LIT, '@types/react', '@types/node'],
   )
-  const types = readdirSync(packagePath('dist'), { recursive: true }).filter(file => file.endsWith('.d.mts'))
-  expect(
-    types.filter(file => /SymbolConstructor|var lit/.test(readFileSync(packagePath(`dist/${file}`), 'utf8'))),
-  ).toEqual([])
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--jsx', 'react-jsx', 'use.tsx']
   expect(await runCommand(flags, { cwd, program: packagePath('node_modules/typescript/bin/tsc') })).toMatchObject({
     code: 0,
@@ -147,10 +150,14 @@ test.each([
   expect(output.stderr).not.toMatch(/"level":"(warn|error)"/)
 })
 
-test("a page's bundle gets the element without Lit's stand-in for the DOM", async () => {
-  const { cwd } = install({ 'page.js': "import 'butler-search'; import 'butler-search/react'" }, ['react'])
+test("a page's bundle has one Lit, the installed one, without its stand-in for the DOM", async () => {
+  const { cwd } = install({ 'page.js': "import 'lit'; import 'butler-search'; import 'butler-search/react'" }, [
+    ...LIT,
+    'react',
+  ])
   const { outputFiles } = await build({ entryPoints: [join(cwd, 'page.js')], bundle: true, write: false })
   expect(outputFiles[0].text).toContain('customElements.define("butler-search"')
+  expect(outputFiles[0].text.match(/\.litHtmlVersions\b/g)).toHaveLength(1)
   expect(outputFiles[0].text).not.toContain('ElementShim')
   const onServer = await build({ entryPoints: [join(cwd, 'page.js')], bundle: true, write: false, platform: 'node' })
   expect(onServer.outputFiles[0].text).toContain('ElementShim')

@@ -28,20 +28,6 @@ export function languageImports(): Plugin {
   }
 }
 
-/** Leaves out pino's transports. We use none, and Turbopack fails a host's build on their worker thread. */
-export function withoutLogTransports(): Plugin {
-  const module = resolve('node_modules/pino/lib/transport.js')
-  return { name: 'without-log-transports', load: id => (id === module ? 'module.exports = undefined' : undefined) }
-}
-
-/** The copy of Lit's types declares nothing global, which would clash with the types of a host's own Lit. */
-export function withoutLitGlobals(): Plugin {
-  return {
-    name: 'without-lit-globals',
-    transform: (code, id) => (id.includes('@lit') ? code.replace(/^declare global \{$.*?^\}$/gms, '') : undefined),
-  }
-}
-
 /** Lists the libraries that are copied into dist/, each with its version and licence. */
 export function licences(): Plugin {
   return license({ thirdParty: { multipleVersions: true, output: 'dist/THIRD-PARTY-LICENSES.txt' } })
