@@ -9,6 +9,10 @@ export default defineConfig({
   test: {
     // The default leaves a core idle, which on two is half of them.
     maxWorkers: '100%',
+    // Loading and warming up the engine anew for each file would take a fifth of the time.
+    isolate: false,
+    restoreMocks: true,
+    setupFiles: ['api/testing/setup.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000 } },

@@ -20,12 +20,15 @@ async function run(tasks) {
   while (tasks.length > 0) await tasks.pop()()
 }
 
-beforeEach(() => {
-  forTest = []
-})
-afterEach(async () => {
-  const tasks = forTest
-  forTest = undefined
-  await run(tasks)
-})
-afterAll(() => run(forFile))
+/** Called before each file, since the files of one worker share this module. */
+export function addCleanUpHooks() {
+  beforeEach(() => {
+    forTest = []
+  })
+  afterEach(async () => {
+    const tasks = forTest
+    forTest = undefined
+    await run(tasks)
+  })
+  afterAll(() => run(forFile))
+}

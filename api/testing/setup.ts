@@ -1,0 +1,3 @@
+import { addCleanUpHooks } from './clean-up.ts'
+
+addCleanUpHooks()
