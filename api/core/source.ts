@@ -121,17 +121,26 @@ export interface Conversations {
   /** Whether each row is a whole conversation, or one message. */
   row: 'exchange' | 'message'
   /** Every row with a message that matches any of these, in any order. */
-  matching(matches: Match[], filters: Filters, call: Call): AsyncIterable<MatchingRow[]>
+  matching(matches: Match[], filters: MessageFilters, call: Call): AsyncIterable<MatchingRow[]>
+  /** How many messages have this text, where that is quicker than listing them. Undefined if rows changed meanwhile. */
+  count?(text: string, call: Call): Promise<number | undefined>
   /** Every row with such an attachment, call or result, in any order. */
   withExtras(query: ExtrasQuery, call: Call): Promise<RowExtras[]>
   /** The time of the newest row, leaving out those that are dated in the future. */
   newest(call: Call): Promise<number | null>
+  /** No conversation has more messages. */
+  longest(call: Call): Promise<number>
   /** For rows that are messages: their conversations, by id. */
   sessions(ids: string[], call: Call): Promise<Map<string, Session>>
   /** For rows that are messages: each one's place in its conversation, from 0, by id. */
   places(entries: Entry[], call: Call): Promise<Map<string, number>>
   /** For rows that are messages: those of one conversation, in the order of their places. */
   idsIn(session: string, call: Call): Promise<string[]>
+}
+
+export interface MessageFilters extends Filters {
+  /** Rows with no match on word boundaries are not wanted, though a table may still give them. */
+  exactOnly?: boolean
 }
 
 export interface MatchingRow {

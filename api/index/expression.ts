@@ -1,6 +1,6 @@
 // From a query to FTS5 expressions that find at least its rows. A piece of a word is found through the words that have it.
 import type { Zone } from '../text/document.ts'
-import { fold } from '../text/fold.ts'
+import { fold, isAscii } from '../text/fold.ts'
 import { foldCase } from '../text/literal.ts'
 import { type Match, RANK, titleRank } from '../text/match.ts'
 import {
@@ -78,11 +78,14 @@ export class Expressions {
     }
   }
 
-  literal(needle: string, zone: Zone, where?: 'at a word start'): Expression {
-    const pieces = fragmentsOf(needle).map((fragment): Piece => ({ ...fragment, form: 'token' }))
+  literal(needle: string, zone: Zone, where?: 'at a word start' | 'as whole words'): Expression {
+    // Beyond ASCII, a token can go on after a word's boundary.
+    const isWhole = where === 'as whole words' && isAscii(needle)
+    const pieces = fragmentsOf(needle, isWhole, isWhole).map((fragment): Piece => ({ ...fragment, form: 'token' }))
     const [first] = pieces
     if (first && this.#isEmpty(zone)) return NO_DOC
-    if (where && first && !first.isStart && needle.startsWith(first.text)) first.startsTitleWord = true
+    if (where === 'at a word start' && first && !first.isStart && needle.startsWith(first.text))
+      first.startsTitleWord = true
     const joints = (): string[] => jointsOf({ text: needle, isStart: false, isEnd: false }, [zone])
     return allOf(
       this.#choices(pieces, piece => this.#choice(piece, [zone])),

@@ -3,14 +3,17 @@ import type { Tracking } from '../core/changes.ts'
 import { messageOf, StaleTable } from '../core/errors.ts'
 import { type FilterTest, type TableFilter, testsFor } from '../core/filters.ts'
 import type { Vectors } from '../core/meaning.ts'
-import type { Filters, Query } from '../core/query.ts'
-import type { Conversations, Cursor, MatchingRow, Postings, Table } from '../core/source.ts'
+import type { Query } from '../core/query.ts'
+import type { Conversations, Cursor, MatchingRow, MessageFilters, Postings, Table } from '../core/source.ts'
 import type { Zone } from '../text/document.ts'
 import type { Lexicon } from '../text/lexicon.ts'
+import { foldCase } from '../text/literal.ts'
 import type { Match } from '../text/match.ts'
 import type { EmbeddedFile } from './embeddings/embedded-file.ts'
-import { anyOf, Expressions, NO_DOC } from './expression.ts'
+import { anyOf, type Expression, Expressions, NO_DOC } from './expression.ts'
 import type { Bookmark } from './file/candidates.ts'
+import { LAST_DOC, MIDDLE_DOC } from './file/format.ts'
+import type { MessageBookmark } from './file/messages.ts'
 import type { OpenFile } from './open-file.ts'
 import type { ArgumentsOf, Operation, ResultOf } from './thread.ts'
 import { filterExpression, tiersOf } from './tiers.ts'
@@ -18,6 +21,8 @@ import { allWords, visibleWords } from './visible-words.ts'
 
 /** Listing the rows that a caller may see takes about as long, for so many rows, as checking one candidate. */
 const ROWS_PER_CANDIDATE = 150
+/** The first slice of messages is short, since a search may need no more. */
+const FIRST_MESSAGES = 100
 
 /** For one search, a table whose candidates come from its file. Its rows are still read from the store, as the caller. */
 export class IndexedTable implements Table {
@@ -66,12 +71,15 @@ export class IndexedTable implements Table {
         return embedded.nearest({ ...query, tests, ids }, count)
       },
     }
+    const zones: Zone[] = conversations?.row === 'exchange' ? ['title', 'body'] : ['title']
     this.conversations = conversations && {
       row: conversations.row,
-      matching: (matches, filters, call) => this.#messages(matches, filters, conversations.row, call),
+      matching: (matches, filters, call) => this.#messages(matches, filters, zones, call),
+      count: this.#seesAll ? (text, call) => this.#messageCount(text, zones, call) : undefined,
       withExtras: (query, call) => conversations.withExtras(query, call),
       idsIn: (session, call) => conversations.idsIn(session, call),
       newest: call => conversations.newest(call),
+      longest: call => conversations.longest(call),
       sessions: (ids, call) => conversations.sessions(ids, call),
       places: (entries, call) => conversations.places(entries, call),
     }
@@ -128,26 +136,43 @@ export class IndexedTable implements Table {
 
   async *#messages(
     matches: Match[],
-    filters: Filters,
-    row: Conversations['row'],
+    { exactOnly, ...filters }: MessageFilters,
+    zones: Zone[],
     call: Call,
   ): AsyncGenerator<MatchingRow[]> {
     this.onLookup()
     const { expressions, since } = this.#expressions()
-    const zones: Zone[] = row === 'exchange' ? ['title', 'body'] : ['title']
-    const expression = anyOf(matches.flatMap(match => zones.map(zone => expressions.within(match, [zone]))))
+    const inZone = (match: Match, zone: Zone): Expression =>
+      exactOnly && match.by === 'literal'
+        ? expressions.literal(foldCase(match.text), zone, 'as whole words')
+        : expressions.within(match, [zone])
+    const lookup = { matches, filters, expression: anyOf(matches.flatMap(own => zones.map(zone => inZone(own, zone)))) }
     const visible = this.#seesAll ? undefined : new Set(await this.#visibleIds(call))
     const given = new Set<string>()
-    for (let bookmark: Omit<Bookmark, 'tier'> | undefined = { since }; bookmark && expression !== NO_DOC;) {
-      const found: Awaited<ResultOf<'messages'>> = await this.#ask(
-        call,
-        'messages',
-        { matches, filters, expression },
-        bookmark,
-      )
+    let bookmark: MessageBookmark | undefined = lookup.expression === NO_DOC ? undefined : { since, high: LAST_DOC }
+    for (let most = FIRST_MESSAGES; bookmark; most = Infinity) {
+      const found: Awaited<ResultOf<'messages'>> = await this.#ask(call, 'messages', lookup, bookmark, most)
       bookmark = found.bookmark
       yield found.rows.filter(({ entry: { id } }) => (visible?.has(id) ?? true) && !given.has(id) && given.add(id))
     }
+  }
+
+  async #messageCount(text: string, zones: Zone[], call: Call): Promise<number | undefined> {
+    const { expressions, since } = this.#expressions()
+    const expression = expressions.within({ by: 'literal', text }, zones)
+    if (expression === NO_DOC) return 0
+    const countFrom = async (low: number, start: MessageBookmark): Promise<number | undefined> => {
+      const slice = await this.#ask(call, 'messageCount', { text, expression, low }, start)
+      const rest = slice?.bookmark ? await countFrom(low, slice.bookmark) : 0
+      return slice && rest !== undefined ? slice.count + rest : undefined
+    }
+    // Two threads take about half of the docs each.
+    const middle = MIDDLE_DOC + Math.floor(this.file.rowCount / 2)
+    const [older, newer] = await Promise.all([
+      countFrom(0, { since, high: middle - 1 }),
+      countFrom(middle, { since, high: LAST_DOC }),
+    ])
+    return older === undefined || newer === undefined ? undefined : older + newer
   }
 
   get #seesAll(): boolean {

@@ -5,7 +5,7 @@ import type { Moment, Tracking } from '../core/changes.ts'
 import { Check, NeedsRebuild, Overtaken } from './check.ts'
 import type { WordKey } from './file/doc-writer.ts'
 import type { FileState } from './file/state.ts'
-import { type ArgumentsOf, FileError, type Operation, type ResultOf, type Thread } from './thread.ts'
+import { type ArgumentsOf, FileError, LOOKUPS, type Operation, type ResultOf, type Thread } from './thread.ts'
 import { Words } from './words.ts'
 
 export interface Workers {
@@ -59,7 +59,7 @@ export class OpenFile {
     const { reader, writer } = this.workers
     // A search's lookups are shared with the writer while that has nothing else to do.
     const isShared =
-      name === 'candidates' && writer.pending === writer.pendingLookups && writer.pending < reader.pending
+      LOOKUPS.includes(name) && writer.pending === writer.pendingLookups && writer.pending < reader.pending
     return this.#watch((isShared ? writer : reader).run(this.path, name, ...args))
   }
 

@@ -20,6 +20,9 @@ export class FileError extends Error {
   }
 }
 
+/** These end within a slice of time. */
+export const LOOKUPS: Operation[] = ['candidates', 'messages', 'messageCount']
+
 const SQLITE_BUSY = 5
 /** Its garbage is short-lived, and V8 would let it take several times this. */
 const YOUNG_HEAP_MB = 4
@@ -29,11 +32,11 @@ export class Thread {
   #running: { worker: Worker; remote: BirpcReturn<WorkerFunctions> } | undefined
   /** How many operations it has not answered yet. */
   pending = 0
-  /** How many of those are lookups of candidates, which are short. */
+  /** How many of those are lookups. */
   pendingLookups = 0
 
   async run<Name extends Operation>(path: string, name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
-    const lookups = Number(name === 'candidates')
+    const lookups = Number(LOOKUPS.includes(name))
     this.pendingLookups += lookups
     const reply = await this.#ask(remote => remote.run(path, name, args)).finally(
       () => (this.pendingLookups -= lookups),

@@ -1,12 +1,9 @@
 // Looking rows up. FTS5 only narrows the docs down, and text/match.ts decides on each one's kept text.
 import { comparePositions, type Position } from '../../core/order.ts'
-import { type Filters, filterer, type Query, ranker } from '../../core/query.ts'
-import type { Candidate, MatchingRow } from '../../core/source.ts'
-import { firstIndexWhere } from '../../text/binary-search.ts'
-import { foldCase } from '../../text/literal.ts'
-import { type Match, messageMatcher } from '../../text/match.ts'
-import { changedDocs, type Doc, docsContaining, docsMatching, docsWhere, documentOf } from './docs.ts'
-import { FIRST_IN_ORDER, LAST_DOC, toStored } from './format.ts'
+import { filterer, type Query, ranker } from '../../core/query.ts'
+import type { Candidate } from '../../core/source.ts'
+import { changedDocs, type Doc, docsMatching, docsWhere, documentOf, rangeOf } from './docs.ts'
+import { FIRST_IN_ORDER, LAST_DOC } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 import { generationOf } from './state.ts'
 import { docNumbers } from './word-lists.ts'
@@ -38,7 +35,7 @@ export interface Bookmark {
 }
 
 /** Then other lookups have their turn, and one that is no longer wanted is not asked to go on. */
-const SLICE_MS = 15
+export const SLICE_MS = 15
 
 export function candidates(
   file: Sqlite,
@@ -98,53 +95,6 @@ export function candidates(
       return { candidates: found.sort(comparePositions), rest: positionOf(last, rank), bookmark: { since, tier, last } }
   }
   return { candidates: found.sort(comparePositions) }
-}
-
-/** The rows with a message that matches, a slice at a time. */
-export function messages(
-  file: Sqlite,
-  { matches, filters, expression }: { matches: Match[]; filters: Filters; expression: string | undefined },
-  start: Omit<Bookmark, 'tier'>,
-): { rows: MatchingRow[]; bookmark?: Omit<Bookmark, 'tier'> } {
-  const [matchOf, passes] = [messageMatcher(matches), filterer(filters)]
-  const sliceEnds = performance.now() + SLICE_MS
-  const rows: MatchingRow[] = []
-  const consider = (doc: Doc): void => {
-    if (!passes(doc)) return
-    const { title, body } = documentOf(file, doc)
-    const parts = [title, body].map(matchOf)
-    if (parts.some(Boolean)) rows.push({ entry: doc, parts })
-  }
-
-  for (const doc of changedDocs(file, start.since)) consider(doc)
-  const high = start.last ? start.last.doc - 1 : LAST_DOC
-  const [only, ...others] = matches
-  // A piece of very many words has no expression.
-  const isPiece = expression === undefined && only?.by === 'literal' && others.length === 0
-  const docs = isPiece
-    ? docsContaining(file, toStored(foldCase(only.text)), high)
-    : docsMatching(file, expression, 0, high)
-  for (const doc of docs) {
-    consider(doc)
-    if (performance.now() > sliceEnds) return { rows, bookmark: { since: generationOf(file), last: doc } }
-  }
-  return { rows }
-}
-
-/** The numbers of the docs in order that can be within the filters' times, and no later than `latest`. */
-function rangeOf(file: Sqlite, { after, before }: Filters, latest: number | null): [low: number, high: number] {
-  const firstFrom = (time: number): number =>
-    FIRST_IN_ORDER +
-    firstIndexWhere(2 ** 31 - 1, step => {
-      const [doc] = docsWhere(file, 'doc >= ? ORDER BY doc LIMIT 1', FIRST_IN_ORDER + step)
-      return !doc || (doc.time !== null && doc.time >= time)
-    })
-  // With a second to spare at each end, since `Date` drops microseconds.
-  const newest = Math.min(before ? Date.parse(before) / 1000 : Infinity, latest ?? Infinity) + 1
-  return [
-    after ? firstFrom(Date.parse(after) / 1000 - 1) : FIRST_IN_ORDER,
-    Number.isFinite(newest) ? firstFrom(newest) : LAST_DOC,
-  ]
 }
 
 function positionOf({ time, sortId }: Doc, rank: number): Position {

@@ -1,7 +1,9 @@
 // Reading a file's docs: a row's entry, and its text in lower case.
+import type { Filters } from '../../core/query.ts'
 import type { Entry } from '../../core/row.ts'
+import { firstIndexWhere } from '../../text/binary-search.ts'
 import type { Document } from '../../text/document.ts'
-import { fromStored } from './format.ts'
+import { FIRST_IN_ORDER, fromStored, LAST_DOC } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 
 export interface Doc extends Entry {
@@ -59,11 +61,20 @@ export function* docsMatching(
   for (const row of rows) yield toDoc(row)
 }
 
-/** The docs from `high` down whose title or body has this stored text. SQLite reads texts far sooner than it hands them over. */
-export function* docsContaining(file: Sqlite, text: string, high: number): Generator<Doc> {
-  const having = 'SELECT doc FROM texts WHERE doc <= CAST(?1 AS INTEGER) AND (instr(title, ?2) OR instr(body, ?2))'
-  const sql = `SELECT ${DOC_COLUMNS} FROM (${having}) CROSS JOIN docs USING (doc) ORDER BY doc DESC`
-  for (const row of file.iterate<DocRow>(sql, high, text)) yield toDoc(row)
+/** The numbers of the docs in order that can be within the filters' times, and no later than `latest`. */
+export function rangeOf(file: Sqlite, { after, before }: Filters, latest: number | null): [low: number, high: number] {
+  const firstFrom = (time: number): number =>
+    FIRST_IN_ORDER +
+    firstIndexWhere(2 ** 31 - 1, step => {
+      const [doc] = docsWhere(file, 'doc >= ? ORDER BY doc LIMIT 1', FIRST_IN_ORDER + step)
+      return !doc || (doc.time !== null && doc.time >= time)
+    })
+  // With a second to spare at each end, since `Date` drops microseconds.
+  const newest = Math.min(before ? Date.parse(before) / 1000 : Infinity, latest ?? Infinity) + 1
+  return [
+    after ? firstFrom(Date.parse(after) / 1000 - 1) : FIRST_IN_ORDER,
+    Number.isFinite(newest) ? firstFrom(newest) : LAST_DOC,
+  ]
 }
 
 export function documentOf(file: Sqlite, { doc }: Pick<Doc, 'doc'>, only?: 'title'): Document {

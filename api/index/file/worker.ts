@@ -4,9 +4,10 @@ import { parentPort } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
 import { messageOf } from '../../core/errors.ts'
 import { addRows, enter, finishBuild, queued, startBuild } from './building.ts'
-import { candidates, messages } from './candidates.ts'
+import { candidates } from './candidates.ts'
 import { batchedChannel } from './channel.ts'
 import { compare, differing, differingBuckets, unseen } from './ledger.ts'
+import { messageCount, messages } from './messages.ts'
 import { loadVectors, nearest } from './nearest.ts'
 import { entries, postings } from './postings.ts'
 import { Sqlite } from './sqlite.ts'
@@ -33,6 +34,7 @@ const READS = {
   isSound,
   candidates,
   messages,
+  messageCount,
   entries,
   wordPage,
   longTokenCounts,

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
-import { beforeAll, describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, test, vi } from 'vitest'
 import { freePort } from '../../bench/local-server.ts'
+import { OpenFile } from '../../index/open-file.ts'
 import { createButlersDatabase, startApi, startButlers } from '../../testing/api.ts'
 import { forGroup } from '../../testing/clean-up.ts'
 import { createDatabase, lock, realServer } from '../../testing/database.ts'
@@ -8,10 +9,12 @@ import { CHATS, preset, saiki } from '../../testing/layouts.ts'
 
 const day = n => new Date(Date.UTC(2026, 0, n)).toISOString()
 
+const SAIKI_STORES = preset('saiki', 'saiki') + preset('saiki', 'other')
+
 async function startStores() {
   const db = await createButlersDatabase()
   await db.sql(CHATS + saiki('saiki') + saiki('other'))
-  const api = startButlers(db, { settings: preset('saiki', 'saiki') + preset('saiki', 'other') })
+  const api = startButlers(db, { settings: SAIKI_STORES })
   const ask = async (route, q, parameters) => {
     const { body } = await api.get(`/api/search/${route}?${new URLSearchParams({ q, ...parameters })}`)
     expect(body.degraded, JSON.stringify([body, api.logged.at(-1)])).toEqual([])
@@ -251,6 +254,30 @@ test('totals are exact, and pages neither repeat nor skip, with or without index
     }
   }
   expect(answers.slice(4)).toEqual(answers.slice(0, 4))
+})
+
+test("a common word's best messages and total are those of a scan, however old the best are", async () => {
+  const { db, api, messages } = await startStores()
+  // `tea` is mostly a word, `ea` is one only in a few old rows, and `am` never. Some old sessions are long.
+  const text = `CASE WHEN n % 170 = 0 THEN 'an EA game' WHEN n % 3 = 0 THEN 'steam' WHEN n % 7 = 0 THEN 'pot' ELSE 'tea[*?] n' || n END`
+  const time = `'2026-01-01'::timestamptz - (n / 2) * interval '5 hours'`
+  const role = `CASE WHEN n < 60 OR n % 5 = 0 THEN 'tool' ELSE 'user' END`
+  const rows = (from, to) => `FROM generate_series(${from}, ${to}) AS n`
+  const addChats = among => `INSERT INTO saiki.lists (key, item, created_at) SELECT
+    'messages:' || CASE WHEN n > 300 THEN 0 ELSE n END, jsonb_build_object('role', ${role}, 'content', ${text}), ${time} ${among}`
+  await db.sql(`${addChats(rows(1, 900))};
+    INSERT INTO health.sessions (prompt, result, started_at) SELECT ${text}, 'some steam', ${time} ${rows(1, 600)}`)
+  await api.index()
+  // These come out of order.
+  await db.sql(addChats(rows(320, 340)))
+  const scanning = startButlers(db, { settings: SAIKI_STORES })
+  const counts = vi.spyOn(OpenFile.prototype, 'read')
+  for (const q of ['tea', 'ea', 'am', 'a', 'A[*?] N', '?', 'a*'])
+    for (const page of [{ limit: 1 }, { limit: 20 }, { limit: 30, offset: 110 }, { butlers: 'health' }]) {
+      const { body } = await scanning.get(`/api/search/messages?${new URLSearchParams({ q, ...page })}`)
+      expect(await messages(q, page)).toEqual(body)
+    }
+  expect(counts.mock.calls.map(([operation]) => operation)).toContain('messageCount')
 })
 
 test('a match is exact if any of its places is on word boundaries', async () => {

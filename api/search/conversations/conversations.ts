@@ -15,6 +15,7 @@ import { parse } from '../parse.ts'
 import { isoTime, milliseconds } from '../result.ts'
 import type { Run } from '../run.ts'
 import type { Scope } from '../scope.ts'
+import { contenders } from './contenders.ts'
 import { Messages } from './messages.ts'
 import { Narrowing } from './narrowing.ts'
 import { byBestMatch, byScore, bySession, fusedScores, score, type Scored, sessionIdOf } from './scores.ts'
@@ -29,6 +30,7 @@ export function searchMessages(scope: Scope, parameters: unknown): Promise<Messa
     parseRequest(parameters, CONVERSATION_LIMIT),
     scored => scored.sort(byScore),
     message => message,
+    'best messages',
   )
 }
 
@@ -61,6 +63,7 @@ async function search<Item extends Scored, Result>(
   { q, ...options }: Request,
   inOrder: (scored: Scored[]) => Item[],
   shape: (message: MessageResult, item: Item) => Result,
+  needs: 'best messages' | 'all messages' = 'all messages',
 ): Promise<Answer<Result>> {
   const { limit, offset, butlers, after, before, match, sessionId: session, role, has, tool } = options
   const run = scope.start({ butlers, after, before, session, where: source => Boolean(source.hasMessages) })
@@ -69,7 +72,10 @@ async function search<Item extends Scored, Result>(
   const { total, page, correction } = await run.complete(async () => {
     const messages = new Messages(run, role, has || tool ? new Narrowing(has, tool) : undefined)
     const meaning = meaningFor(run, match, q)
-    if (q === '') await messages.addAll()
+    const isPlain = needs === 'best messages' && match === 'literal' && !role && !has && !tool
+    const best = isPlain ? await contenders(run, messages, q, offset + limit) : undefined
+    if (best) messages.found = best.found
+    else if (q === '') await messages.addAll()
     else if (match === 'literal') await messages.add([asTyped(q)])
     else if (match === 'ranked') await messages.addRanked(query)
     else if (match !== 'semantic') await cascade(run, query, messages)
@@ -77,7 +83,7 @@ async function search<Item extends Scored, Result>(
     const [byText, byMeaning] = await Promise.all([score(run, messages.found), score(run, nearest)])
     const items = inOrder(fusedScores(byText, byMeaning))
     const page = await readMessages(run, items.slice(offset, offset + limit), scope.context.secrets)
-    return { total: items.length, page, correction: messages.correction }
+    return { total: best?.total ?? items.length, page, correction: messages.correction }
   })
 
   const contexts = page.map(({ result }) => result.context).join(' ')

@@ -3,7 +3,7 @@ import { type Call, yieldIfDue } from '../../core/call.ts'
 import { type Extras, searchedNamesOf } from '../../core/extras.ts'
 import { filterer } from '../../core/query.ts'
 import type { Entry } from '../../core/row.ts'
-import type { Source, Table } from '../../core/source.ts'
+import type { MessageFilters, Source, Table } from '../../core/source.ts'
 import type { Correction } from '../../text/corrections.ts'
 import { inLanguage, type Match, messageMatcher } from '../../text/match.ts'
 import type { ParsedQuery } from '../../text/query.ts'
@@ -71,6 +71,11 @@ export class Messages implements Collector {
     this.found = await this.#find(
       alternatives.map(({ match }) => ({ match, share: match.by === 'literal' ? 1 : WORDS_SHARE })),
     )
+  }
+
+  /** Those that have the text as it is typed. Each table stops once it has given `enough`. */
+  withText(text: string, filters: MessageFilters, enough?: number): Promise<Message[]> {
+    return this.#find([{ match: asTyped(text).match, share: 1 }], enough, filters)
   }
 
   addMatches(query: ParsedQuery): Promise<void> {
@@ -180,11 +185,12 @@ export class Messages implements Collector {
   }
 
   /** A message counts under the first way that it matches. */
-  async #find(ways: Way[], enough = Infinity): Promise<Message[]> {
+  async #find(ways: Way[], enough = Infinity, further?: MessageFilters): Promise<Message[]> {
     const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
       const matches = ways.map(({ match }) => inLanguage(match, table.language))
       const messages: Message[] = []
-      for await (const rows of table.conversations?.matching(matches, this.run.filtersFor(source), call) ?? []) {
+      const filters = { ...this.run.filtersFor(source), ...further }
+      for await (const rows of table.conversations?.matching(matches, filters, call) ?? []) {
         for (const { entry, parts } of rows) {
           for (const [part, matched] of parts.entries()) {
             const role = roleOf(table, entry, part)

@@ -19,23 +19,33 @@ const HALF_ACTIVITY = 10
 /** Leaves out the messages of a source that fails. */
 export async function score(run: Run, messages: Message[]): Promise<Scored[]> {
   if (messages.length === 0) return []
-  const tables = await run.eachTable(run.sources, 'required', async (table, call) => {
-    const own = messages.filter(message => message.table === table)
-    const ids = table.conversations?.row === 'message' ? [...new Set(own.map(sessionIdOf))] : []
-    const [newest, sessions] = await Promise.all([
-      table.conversations?.newest(call),
-      ids.length > 0 ? table.conversations?.sessions(ids, call) : undefined,
-    ])
-    return { table, own, newest, sessions }
-  })
-  // Recency goes by the data and not by the clock, so the order stands still between pages.
-  const newest = Math.max(0, ...tables.map(table => table.newest ?? 0))
+  const [newest, tables] = await Promise.all([
+    newestTime(run),
+    run.eachTable(run.sources, 'required', async (table, call) => {
+      const own = messages.filter(message => message.table === table)
+      const ids = table.conversations?.row === 'message' ? [...new Set(own.map(sessionIdOf))] : []
+      return { table, own, sessions: ids.length > 0 ? await table.conversations?.sessions(ids, call) : undefined }
+    }),
+  ])
   return tables.flatMap(({ table, own, sessions }) =>
     own.map(message => {
       const session = sessions?.get(sessionIdOf(message)) ?? sessionOfOneRow(table, message)
       return { message, session, score: scoreOf(message, session, newest) }
     }),
   )
+}
+
+/** Recency goes by the data and not by the clock, so the order stands still between pages. */
+export async function newestTime(run: Run): Promise<number> {
+  const times = await run.eachTable(run.sources, 'required', async (table, call) => table.conversations?.newest(call))
+  return Math.max(0, ...times.map(time => time ?? 0))
+}
+
+/** The age in seconds beyond which no literal match of its kind scores as high, in sessions of up to `longest` messages. */
+export function greatestAge({ message, score: least }: Scored, longest: number): number {
+  const match = message.isExact ? WEIGHTS.exact : WEIGHTS.partial
+  const recency = least - match - activityOf(longest) - WEIGHTS.role
+  return recency > 0 ? HALF_RECENCY_SECONDS * (WEIGHTS.recency / recency - 1) : Infinity
 }
 
 export function sessionIdOf({ entry }: Message): string {
@@ -106,7 +116,10 @@ function scoreOf({ found, isExact, role, entry }: Message, { length }: Session, 
   const age = Math.max(newest - (entry.time ?? -Infinity), 0)
   const match = isExact ? WEIGHTS.exact : WEIGHTS.partial
   const recency = WEIGHTS.recency / (1 + age / HALF_RECENCY_SECONDS)
-  const activity = (WEIGHTS.activity * length) / (length + HALF_ACTIVITY)
   const spoken = role === 'user' || role === 'assistant' ? WEIGHTS.role : 0
-  return found.share * (match + recency + activity + spoken)
+  return found.share * (match + recency + activityOf(length) + spoken)
+}
+
+function activityOf(length: number): number {
+  return (WEIGHTS.activity * length) / (length + HALF_ACTIVITY)
 }

@@ -70,6 +70,13 @@ export class PostgresConversations implements Conversations {
     return (await this.read<{ newest: number | null }>({ text }, call))[0]?.newest ?? null
   }
 
+  async longest(call: Call): Promise<number> {
+    if (this.row === 'exchange') return 2
+    const { table } = this
+    const text = `SELECT count(*)::int AS length FROM ${table.relation.name} WHERE ${table.visible()} GROUP BY ${this.#session} ORDER BY 1 DESC LIMIT 1`
+    return (await this.read<{ length: number }>({ text }, call))[0]?.length ?? 0
+  }
+
   async sessions(ids: string[], call: Call): Promise<Map<string, Session>> {
     const { table } = this
     const { prefix = '', summary } = this.#ofMessages

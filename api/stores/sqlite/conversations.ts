@@ -96,6 +96,14 @@ export class SqliteConversations implements Conversations {
     return this.table.cached('newest', call, read, () => 0)
   }
 
+  longest(call: Call): Promise<number> {
+    const { sql, file } = this.table
+    // Rows that are not messages count too, so that the application's index on the session is all that is read.
+    const text = `SELECT count(*) FROM ${sql.relation.from} GROUP BY ${this.#session} ORDER BY 1 DESC LIMIT 1`
+    const read = async (): Promise<number> => (await file.read<[number]>(text, [], call))[0]?.[0] ?? 0
+    return this.table.cached('longest', call, read, () => 0)
+  }
+
   async sessions(ids: string[], call: Call): Promise<Map<string, Session>> {
     const { sql, file } = this.table
     const { prefix = '', summary } = this.conversation
