@@ -3,7 +3,7 @@ import type { MatchMode } from '../api/contract/answers.ts'
 import { defaults } from './client.ts'
 import type { ButlerSearchCommand } from './commands.ts'
 import { EntryController } from './controllers/entry.ts'
-import { defaultHotkey, HotkeysController } from './controllers/hotkeys.ts'
+import { defaultHotkey, hotkeysController } from './controllers/hotkeys.ts'
 import { ModalController } from './controllers/modal.ts'
 import { PreviewController } from './controllers/preview.ts'
 import { defaultStorageKey, RecentsController } from './controllers/recents.ts'
@@ -156,7 +156,7 @@ export class ButlerSearchElement extends LitElement {
 
   constructor() {
     super()
-    this.addController(new HotkeysController(this, event => onKeydown(event, this.#palette, this.#highlighted)))
+    this.addController(hotkeysController(this, event => onKeydown(event, this.#palette, this.#highlighted)))
   }
 
   /** Opens the palette and, given a query, searches for it at once. */

@@ -1,3 +1,5 @@
+const textlessInputs = ['checkbox', 'radio', 'range', 'button', 'file', 'reset', 'submit', 'color', 'image']
+
 /** Whether the key belongs to an input method. Safari ends the composition first, and only says keyCode 229. */
 export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229
@@ -41,9 +43,7 @@ export function matchesHotkey(event: KeyboardEvent, hotkeys: string): boolean {
 export function isTyping(event: KeyboardEvent): boolean {
   const target = event.composedPath()[0]
   if (!(target instanceof HTMLElement)) return false
-  if (target instanceof HTMLInputElement) {
-    return !/^(button|checkbox|color|file|image|radio|range|reset|submit)$/.test(target.type)
-  }
+  if (target instanceof HTMLInputElement) return !textlessInputs.includes(target.type)
   // A custom element that has the focus but cannot take it is hiding a field in a closed shadow root.
   const hidesField = target.localName.includes('-') && !target.shadowRoot && !target.hasAttribute('tabindex')
   return hidesField || target.isContentEditable || target.matches('textarea,select,[role=textbox]')

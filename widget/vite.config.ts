@@ -27,15 +27,8 @@ export default defineConfig({
     minify: 'terser',
     terserOptions: {
       ecma: 2020,
-      compress: {
-        passes: 3,
-        keep_fargs: false,
-        pure_getters: true,
-        unsafe: true,
-        unsafe_arrows: true,
-        unsafe_methods: true,
-      },
-      mangle: { properties: { builtins: true, regex: privateNames } },
+      compress: { passes: 3, inline: 1, keep_fargs: false, pure_getters: true, unsafe: true, unsafe_arrows: true },
+      mangle: { properties: { builtins: true, regex: new RegExp(`^(${privateNames.join('|')})$`) } },
     },
     emptyOutDir: false,
     modulePreload: false,

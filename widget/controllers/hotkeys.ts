@@ -2,6 +2,13 @@ import hotkeys from 'hotkeys-js'
 import type { LitElement, ReactiveController } from 'lit'
 import { isChord, isComposing, isTyping, matchesHotkey } from '../keys.ts'
 
+// Its types leave out this parameter until version 4.
+declare module 'hotkeys-js' {
+  interface Hotkeys {
+    noConflict(deep: boolean): Hotkeys
+  }
+}
+
 export const defaultHotkey = 'mod+k,/'
 
 interface Palette extends LitElement {
@@ -20,22 +27,8 @@ const withheld = new Set<string>()
 if (typeof window !== 'undefined') listen()
 
 /** Opens and closes the palette by hotkey and by trigger, and keeps its keys from the page. */
-export class HotkeysController implements ReactiveController {
-  readonly #host: Palette
-  readonly #onKeydown: (event: KeyboardEvent) => void
-
-  constructor(host: Palette, onKeydown: (event: KeyboardEvent) => void) {
-    this.#host = host
-    this.#onKeydown = onKeydown
-  }
-
-  hostConnected(): void {
-    palettes.set(this.#host, this.#onKeydown)
-  }
-
-  hostDisconnected(): void {
-    palettes.delete(this.#host)
-  }
+export function hotkeysController(host: Palette, onKeydown: (event: KeyboardEvent) => void): ReactiveController {
+  return { hostConnected: () => palettes.set(host, onKeydown), hostDisconnected: () => palettes.delete(host) }
 }
 
 /** Listens from load and as the window captures, to be ahead of the page's shortcuts. With no palette it is idle. */

@@ -1,6 +1,6 @@
 import type { ReactiveControllerHost } from 'lit'
 
-/** Work of which only the latest run counts. Lit's `Task` would do, but adds 600 bytes to the gzipped script. */
+/** Work of which only the latest run counts. Lit's `Task` would do, but adds 550 bytes to the gzipped script. */
 export class Latest {
   pending = false
   /** Why the run failed, if it did. */
