@@ -173,6 +173,15 @@ test("a page's bundle has one Lit, the installed one, without its stand-in for t
   expect(onServer.outputFiles[0].text).toContain('ElementShim')
 })
 
+test('the API imports nothing that starts a file, which Turbopack would try to bundle', async () => {
+  const entryPoints = [packagePath('dist/api.mjs')]
+  const options = { bundle: true, write: false, metafile: true, platform: 'node', packages: 'external' }
+  const { metafile } = await build({ entryPoints, format: 'esm', ...options })
+  const imported = Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path))
+  expect(imported).toContain('node:fs')
+  expect(imported.filter(name => /child_process|worker_threads/.test(name))).toEqual([])
+})
+
 describe('bundled by esbuild, and run from another folder', () => {
   const HOST = `
     import { createApp, createSearch } from 'butler-search/api'

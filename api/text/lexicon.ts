@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein'
 import { firstIndexWhere } from './binary-search.ts'
 import { fold } from './fold.ts'
-import { eachHolder, signaturesOf } from './signatures.ts'
+import { eachHolder, eachNearHolder, signaturesOf } from './signatures.ts'
 import type { Fragment } from './tokens.ts'
 import { contains } from './words.ts'
 
@@ -103,8 +103,9 @@ export class Lexicon {
 
     // A token that folding leaves alone has no word start but its own, so those that start so stand together.
     const start = this.#placeOf(text)
+    const opening = isEnd ? `${text}\n` : text
     let end = start
-    for (; end < this.#counts.length && this.#lines.startsWith(isEnd ? `${text}\n` : text, this.#starts[end]); end++) {
+    for (; end < this.#counts.length && this.#lines.startsWith(opening, this.#starts[end]); end++) {
       if (!offer(end)) return
     }
     eachHolder(this.#signatures, text, true, place => (place >= start && place < end) || offer(place))
@@ -122,14 +123,17 @@ export class Lexicon {
   near(typed: string, start: string, edits: number, strays: number): Counted[] {
     const found: Counted[] = []
     const own = letterBits(typed)
-    const letters = this.#letters
-    for (let place = this.#placeOf(start), end = this.#placeOf(`${start}\uFFFF`); place < end; place++) {
-      const theirs = letters[place] as number
-      if (moreBitsThan(own & ~theirs, strays) || moreBitsThan(theirs & ~own, strays)) continue
+    const consider = (place: number): void => {
+      const theirs = this.#letters[place]
+      if (theirs === undefined || moreBitsThan(own & ~theirs, strays) || moreBitsThan(theirs & ~own, strays)) return
       const counted = this.#counted(place)
       if (Math.abs(counted.word.length - typed.length) <= edits && distance(typed, counted.word) <= edits)
         found.push(counted)
     }
+    if (start === '' && strays === 1) eachNearHolder(this.#signatures, typed, consider)
+    else
+      for (let place = this.#placeOf(start), end = this.#placeOf(`${start}\uFFFF`); place < end; place++)
+        consider(place)
     return found
   }
 

@@ -43,9 +43,28 @@ export function eachHolder(
   for (let block = 0; block < blocks; block++) {
     let left = -1
     for (let at = 0; left !== 0 && at < starts.length; at++) left &= bits[(starts[at] as number) + block] as number
-    // `left & -left` is the lowest bit that is set.
-    for (; left !== 0; left &= left - 1) if (!visit(32 * block + 31 - Math.clz32(left & -left))) return
+    for (; left !== 0; left &= left - 1) if (!visit(32 * block + lowestBit(left))) return
   }
+}
+
+/** Visits the places of at least the lines that lack no more than one of the text's characters, and perhaps some beyond the last. */
+export function eachNearHolder(bits: Int32Array, text: string, visit: (place: number) => void): void {
+  const blocks = bits.length / (FLAG_COLUMN + 1)
+  const starts = [...new Set(text.split('').map((_, at) => characterColumn(text, at) * blocks))]
+  for (let block = 0; block < blocks; block++) {
+    let haveAll = -1
+    let lackOneAtMost = -1
+    for (let at = 0; lackOneAtMost !== 0 && at < starts.length; at++) {
+      const have = bits[(starts[at] as number) + block] as number
+      lackOneAtMost = haveAll | (lackOneAtMost & have)
+      haveAll &= have
+    }
+    for (let left = lackOneAtMost; left !== 0; left &= left - 1) visit(32 * block + lowestBit(left))
+  }
+}
+
+function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits)
 }
 
 function characterColumn(text: string, at: number): number {

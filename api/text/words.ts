@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract/answers.ts'
 import { firstIndexWhere } from './binary-search.ts'
-import { fold, JOINING, MOST_JOINING } from './fold.ts'
+import { fold, isAscii, JOINING, MOST_JOINING } from './fold.ts'
 import { foldCase, occurrences } from './literal.ts'
 import { mayHaveRespelt, placeIn, type Respelling, respellingsOf } from './respellings.ts'
 import { type Fragment, isBoundary } from './tokens.ts'
@@ -60,6 +60,12 @@ function* placesOfSpelling(text: string, spelling: Spelling): Generator<Highligh
   }
 }
 
+/** Folding leaves ASCII alone, so a text need not be folded if the spelling stands there with nothing else around it. */
+function standsInAscii(lowered: string, spelling: Spelling): boolean {
+  const [place] = placesOfSpelling(lowered, spelling)
+  return place !== undefined && isAscii(lowered.slice(Math.max(place[0] - 1, 0), place[1] + 1))
+}
+
 /** A text in lower case that is asked for one word after another. */
 export class SearchedText {
   #folded: string | undefined
@@ -87,6 +93,7 @@ export class SearchedText {
   }
 
   #hasAsWritten(spelling: Spelling): boolean {
+    if (this.#folded === undefined && standsInAscii(this.lowered, spelling)) return true
     const text = spelling.place === 'phrase' ? this.lowered : this.#fold()
     return text.includes(spelling.text) && !placesOfSpelling(text, spelling).next().done
   }
@@ -105,16 +112,8 @@ export class FoldedText {
   readonly #changed: { at: number; length: number; original: Highlight }[] = []
 
   constructor(text: string) {
-    let shift = 0
     this.#lowered = foldCase(text)
-    this.#folded = this.#lowered.replace(CLUSTER, (cluster: string, at: number) => {
-      const folded = foldedClusters.memo(cluster)
-      if (folded.length !== 1 || cluster.length !== 1) {
-        this.#changed.push({ at: at + shift, length: folded.length, original: [at, at + cluster.length] })
-      }
-      shift += folded.length - cluster.length
-      return folded
-    })
+    this.#folded = isAscii(this.#lowered) ? this.#lowered : this.#foldByCluster()
     this.#searched = new SearchedText(this.#lowered, this.#folded)
   }
 
@@ -143,6 +142,18 @@ export class FoldedText {
       else joined.push([start, end])
     }
     return joined
+  }
+
+  #foldByCluster(): string {
+    let shift = 0
+    return this.#lowered.replace(CLUSTER, (cluster: string, at: number) => {
+      const folded = foldedClusters.memo(cluster)
+      if (folded.length !== 1 || cluster.length !== 1) {
+        this.#changed.push({ at: at + shift, length: folded.length, original: [at, at + cluster.length] })
+      }
+      shift += folded.length - cluster.length
+      return folded
+    })
   }
 
   /** The letter of the original that a unit of the folded text comes from. */

@@ -2,6 +2,7 @@
 import { comparePositions, type Position } from '../../core/order.ts'
 import { filterer, type Query, ranker } from '../../core/query.ts'
 import type { Candidate } from '../../core/source.ts'
+import { climber, type Ladder } from '../../text/fit.ts'
 import { changedDocs, type Doc, docsMatching, docsWhere, documentOf, rangeOf } from './docs.ts'
 import { FIRST_IN_ORDER, LAST_DOC } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
@@ -43,37 +44,26 @@ export function candidates(
   start: Bookmark,
   count: number,
 ): { candidates: Candidate[]; rest?: Position; bookmark?: Bookmark } {
-  const [rankOf, passes] = [ranker(query, isProse), filterer(query)]
+  const [judge, passes] = [judgeOf(file, query, isProse), filterer(query)]
   const sliceEnds = performance.now() + SLICE_MS
   const since = generationOf(file)
-  const found: Candidate[] = []
+  const found = new Map<number, Candidate>()
+  const inOrder = (): Candidate[] => [...found.values()].sort(comparePositions)
   const visible = visibleIds && docNumbers(file, 'IN', visibleIds, visibleIds.length)
   const among = visible && JSON.stringify(visible)
-  // Otherwise the rest of a row can rule it out, or give it another rank.
-  const isTitleEnough = query.match.by === 'literal' && !query.except?.length
-  // A doc comes up again in each later tier.
-  const ranks = { title: new Map<number, number | undefined>(), all: new Map<number, number | undefined>() }
-  const judge = (doc: Doc, only?: 'title'): number | undefined => {
-    const known = ranks[only ?? 'all']
-    if (!known.has(doc.doc)) known.set(doc.doc, rankOf(documentOf(file, doc, only)))
-    return known.get(doc.doc)
-  }
   const consider = (doc: Doc, wanted?: Tier): void => {
-    if (!passes(doc)) return
-    const ofTitle = wanted?.isOfTitle ? judge(doc, 'title') : undefined
-    if (wanted?.isOfTitle && ofTitle !== wanted.rank) return
-    const rank = wanted?.isOfTitle && isTitleEnough ? ofTitle : judge(doc)
-    if (rank !== undefined && rank === (wanted?.rank ?? rank))
-      found.push({ id: doc.id, ...positionOf(doc, rank), isCertain: true })
+    // A doc comes up again in each later tier.
+    const rank = !found.has(doc.doc) && passes(doc) ? judge(doc, wanted) : undefined
+    if (rank !== undefined) found.set(doc.doc, { id: doc.id, ...positionOf(doc, rank), isCertain: true })
   }
 
   if (since !== start.since)
     for (const doc of changedDocs(file, start.since)) if (visible?.includes(doc.doc) ?? true) consider(doc)
   if (tiers[0]?.isOfAllRanks) {
     for (const doc of docsMatching(file, tiers[0].expression, 0, LAST_DOC, among)) consider(doc)
-    return { candidates: found.sort(comparePositions) }
+    return { candidates: inOrder() }
   }
-  const enough = found.length + count
+  const enough = found.size + count
   const hasStrays = docsWhere(file, `doc < ${FIRST_IN_ORDER} LIMIT 1`).length > 0
 
   for (const [tier, wanted] of tiers.entries()) {
@@ -84,17 +74,37 @@ export function candidates(
     let last: Doc | undefined
     for (const doc of docsMatching(file, expression, low, earlier ? earlier.doc - 1 : high, among)) {
       consider(doc, wanted)
-      if (found.length < enough && performance.now() < sliceEnds) continue
+      if (found.size < enough && performance.now() < sliceEnds) continue
       last = doc
       break
     }
     for (const stray of hasStrays ? docsMatching(file, expression, 0, FIRST_IN_ORDER - 1, among) : []) {
       if ((!earlier || isAfter(stray, earlier)) && (!last || !isAfter(stray, last))) consider(stray, wanted)
     }
-    if (last)
-      return { candidates: found.sort(comparePositions), rest: positionOf(last, rank), bookmark: { since, tier, last } }
+    if (last) return { candidates: inOrder(), rest: positionOf(last, rank), bookmark: { since, tier, last } }
   }
-  return { candidates: found.sort(comparePositions) }
+  return { candidates: inOrder() }
+}
+
+/** Gives a doc's rank. With a tier, only if it is that tier's. */
+function judgeOf(file: Sqlite, query: Query, isProse: boolean): (doc: Doc, tier?: Tier) => number | undefined {
+  const { match, except = [] } = query
+  const rankOf = ranker(query, isProse)
+  // Otherwise the rest of a row can rule it out, or give it another rank.
+  const isTitleEnough =
+    match.by === 'fit'
+      ? match.widest.every(own => own.by === 'literal' || !own.without?.length)
+      : match.by === 'literal' && except.length === 0
+  return (doc, tier) => {
+    const document = documentOf(file, doc, tier?.isOfTitle && isTitleEnough ? 'title' : undefined)
+    // Had it been on a higher rung, an earlier tier would have offered it. To find that it is not takes the longest.
+    const rank = tier && match.by === 'fit' ? climber(onlyRank(match, tier.rank))(document) : rankOf(document)
+    return !tier || rank === tier.rank ? rank : undefined
+  }
+}
+
+function onlyRank(ladder: Ladder, rank: number): Ladder {
+  return { ...ladder, rungs: ladder.rungs.filter(rung => rung.rank === rank) }
 }
 
 function positionOf({ time, sortId }: Doc, rank: number): Position {

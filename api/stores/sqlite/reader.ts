@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { type BirpcReturn, createBirpc } from 'birpc'
 import { SourceError } from '../../core/errors.ts'
@@ -38,6 +38,8 @@ export class Reader {
   }
 
   #start(): { child: ChildProcess; remote: Remote } {
+    // Not imported, or Turbopack would try to bundle the child's file, and fail the host's build.
+    const { fork } = process.getBuiltinModule('node:child_process')
     const child = fork(packagePath('dist/sqlite-reader.mjs'), {
       execArgv: ['--expose-gc', '--max-semi-space-size=4'],
       serialization: 'advanced',
