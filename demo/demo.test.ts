@@ -4,7 +4,9 @@ import { promisify } from 'node:util'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { packagePath } from '../api/package-path.ts'
 import { createButlersDatabase, startButlers } from '../api/testing/api.ts'
-import { like, startServer } from '../api/testing/command.ts'
+import { like, runCommand, startServer } from '../api/testing/command.ts'
+import { createDatabase } from '../api/testing/database.ts'
+import { SHOP } from './database/shop.ts'
 import { launchBrowser, openPage, searchFor, serveHostPage } from './testing/browser.ts'
 
 let demo, browser
@@ -196,14 +198,31 @@ test('a page on another origin, with a strict CSP and the script twice, looks th
   expect(looks[0].backgroundColor).not.toBe('rgba(0, 0, 0, 0)')
 })
 
-test.each([
-  ['SIGINT', 0],
-  ['SIGKILL', null],
-])('%s leaves nothing running', async (signal, code) => {
-  const { url, stop } = await startServer(['demo'])
-  // This resolves only when the database's process, which shares the output, has ended too.
-  expect(await stop(signal)).toMatchObject({ code, stderr: '' })
-  await expect(fetch(url)).rejects.toThrow('fetch failed')
+test('the shop runs on what init prints, finds what its page suggests, and shows a record on Enter', async () => {
+  const db = await createDatabase()
+  await db.sql(SHOP)
+  const { stdout } = await runCommand(['init'], { env: { DATABASE_URL: db.url } })
+  const { page, errors } = await openPage(browser, `${demo.url}/shop/`)
+  await expect.poll(() => page.locator('#settings').textContent()).toBe(stdout)
+
+  const best = {}
+  for (const q of await page.locator('dt').allTextContents()) {
+    const answer = await fetch(`${demo.url}/shop/api/search?${new URLSearchParams({ q, match: 'smart' })}`)
+    best[q] = (await answer.json()).best?.title
+  }
+  expect(best).toEqual({
+    '1042': '1042',
+    'ada sample': 'Ada Sample',
+    'ada refunded': '1041',
+    'teapot': 'Ceramic teapot',
+    'walnot sofa': 'Walnut sofa',
+    '2025550162': 'Cleo Testwell',
+  })
+
+  await searchFor(page, '1042')
+  await page.keyboard.press('Enter')
+  await page.getByText('Brass desk lamp').waitFor()
+  expect([page.url(), errors]).toEqual([`${demo.url}/shop/`, []])
 })
 
 test.each(['api', 'conversations', 'verb', 'mcp'])('the examples of docs/%s.md work on it', async page => {
@@ -216,4 +235,15 @@ test.each(['api', 'conversations', 'verb', 'mcp'])('the examples of docs/%s.md w
     const { stdout } = await promisify(exec)(command, { env, cwd: packagePath('.') })
     expect(stdout).toMatch(/"(total|count)":[1-9].*"degraded":\[\]|^\{"openapi"/)
   }
+})
+
+// This ends the demo that the others use, and so comes last.
+test.each([
+  ['SIGINT', 0, () => demo],
+  ['SIGKILL', null, () => startServer(['demo'])],
+])('%s leaves nothing running', async (signal, code, running) => {
+  const { url, stop } = await running()
+  // This resolves only when the database's process, which shares the output, has ended too.
+  expect(await stop(signal)).toMatchObject({ code, stderr: '' })
+  await expect(fetch(url)).rejects.toThrow('fetch failed')
 })

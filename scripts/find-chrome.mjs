@@ -25,13 +25,17 @@ export function findChrome() {
   )
 }
 
-/** Keeps the browser off the network; as root it does not start with its sandbox. */
+/** Keeps the browser off the network and light; as root it does not start with its sandbox. */
 export const chromeArguments = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
   '--disable-quic',
   '--no-first-run',
+  // Each new window would otherwise render an address bar's popups, and in software, which takes longer than the test.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
+  '--disable-gpu',
+  '--disable-software-rasterizer',
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ]
 

@@ -6,7 +6,12 @@ import { AWKWARD_SETTINGS, AWKWARD_TABLES, awkwardQuery, awkwardRow, sample, sto
 import { createDatabase } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
 
-const lower = text => [...text].map(letter => [...letter.toLowerCase()][0]).join('')
+const lowered = new Map()
+
+function lower(text) {
+  if (!lowered.has(text)) lowered.set(text, [...text].map(letter => [...letter.toLowerCase()][0]).join(''))
+  return lowered.get(text)
+}
 
 function rankOf(row, category, needle) {
   const holds = text => text !== null && lower(text).includes(needle)
@@ -22,9 +27,10 @@ function rankOf(row, category, needle) {
 }
 
 function reference(rows, category, { q, limit, offset, after }) {
+  const needle = lower(q)
   return rows
     .filter(row => after === undefined || (row.at !== null && row.at >= after.getTime()))
-    .map(row => ({ ...row, rank: rankOf(row, category, lower(q)) }))
+    .map(row => ({ id: row.id, at: row.at, rank: rankOf(row, category, needle) }))
     .filter(row => row.rank >= 0)
     .sort((a, b) => a.rank - b.rank || (b.at ?? 0) - (a.at ?? 0) || a.id - b.id)
     .slice(offset, offset + limit)

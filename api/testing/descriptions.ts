@@ -1,5 +1,4 @@
 // Every kind of source there is, each with the way to store a row of a given title, body and time.
-import { BUTLERS } from '../../demo/database/schema.ts'
 import { startApi } from './api.ts'
 import { createDatabase } from './database.ts'
 import { butlerFiles, writeFiles } from './files.ts'
@@ -29,6 +28,8 @@ const person = row('public.entities', (canonical_name, a, updated_at) => ({
 const research = row('health.research', (title, content, updated_at) => ({ title, content, updated_at }))
 const item = table => row(table, (title, a, updated_at) => ({ data: { title, a }, updated_at }))
 const note = column => (contact_id, body) => ({ contact_id, [column]: body })
+
+const OWNERS = { contacts: 'relationship', entities: 'general' }
 
 const BUILT_IN = [
   ['spec', 'sessions', '', row('health.sessions', (prompt, result, started_at) => ({ prompt, result, started_at }))],
@@ -88,7 +89,7 @@ const BUILT_IN = [
   category,
   add,
   tables: LAYOUTS[layout],
-  config: { files: butlerFiles(BUTLERS) },
+  config: { files: butlerFiles([OWNERS[category] ?? 'health']) },
 }))
 
 const thing = row('things', (title, body, at) => ({ title, body, at }))
@@ -173,7 +174,7 @@ const SKILLS = {
   category: 'skills',
   hasNoTime: true,
   tables: LAYOUTS.spec,
-  config: { files: butlerFiles(BUTLERS) },
+  config: { files: butlerFiles(['health']) },
   add: (_db, title, body, _time, api) => writeFiles(api.configDir, { [`health/skills/${title}/SKILL.md`]: body }),
 }
 
