@@ -5,12 +5,15 @@ import { dirname, join } from 'node:path'
 import { Launcher } from 'chrome-launcher'
 import { chromium } from 'playwright-core'
 
+/** Debian's Chromium without its windows, which takes a third less time. */
+const HEADLESS_SHELL = '/usr/bin/chromium-headless-shell'
+
 /**
  * The path of a Chrome or Chromium for the tests: CHROME_PATH, an installed one, else Playwright's download.
  * @returns {string}
  */
 export function findChrome() {
-  const installed = process.env.CHROME_PATH || installedChrome()
+  const installed = process.env.CHROME_PATH || (existsSync(HEADLESS_SHELL) ? HEADLESS_SHELL : installedChrome())
   if (installed) return installed
 
   if (!existsSync(chromium.executablePath())) {

@@ -101,7 +101,6 @@ export class Shelf {
   async close(): Promise<void> {
     this.#closing.abort()
     const slots = [...this.#slots.values()]
-    await Promise.all([...this.#builders.all].map(thread => thread.stop()))
     await Promise.allSettled(slots.flatMap(({ file, building }) => [file?.close(), building]))
     const { reader, writer, vectors } = this.workers
     await Promise.all([reader, writer, vectors, ...this.#builders.all].map(thread => thread.stop()))

@@ -30,10 +30,14 @@ const YOUNG_HEAP_MB = 4
 /** A worker thread that works on index files. It starts when it is first needed, and keeps no idle process alive. */
 export class Thread {
   #running: { worker: Worker; remote: BirpcReturn<WorkerFunctions> } | undefined
-  /** How many operations it has not answered yet. */
-  pending = 0
-  /** How many of those are lookups. */
+  readonly #unanswered = new Set<Promise<unknown>>()
+  /** How many of the pending operations are lookups. */
   pendingLookups = 0
+
+  /** How many operations it has not answered yet. */
+  get pending(): number {
+    return this.#unanswered.size
+  }
 
   async run<Name extends Operation>(path: string, name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
     const lookups = Number(LOOKUPS.includes(name))
@@ -50,16 +54,21 @@ export class Thread {
   }
 
   async stop(): Promise<void> {
+    // To end a thread that is inside SQLite's driver aborts the whole process.
+    while (this.pending > 0) await Promise.allSettled(this.#unanswered)
     await this.#running?.worker.terminate()
   }
 
   async #ask<Value>(ask: (remote: BirpcReturn<WorkerFunctions>) => Promise<Value>): Promise<Value> {
     const { worker, remote } = (this.#running ??= this.#start())
-    if (this.pending++ === 0) worker.ref()
+    const answer = ask(remote)
+    this.#unanswered.add(answer)
+    if (this.pending === 1) worker.ref()
     try {
-      return await ask(remote)
+      return await answer
     } finally {
-      if (--this.pending === 0) worker.unref()
+      this.#unanswered.delete(answer)
+      if (this.pending === 0) worker.unref()
     }
   }
 

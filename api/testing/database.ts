@@ -29,8 +29,8 @@ export async function createDatabase(options = '') {
   const name = uniqueName('test')
   let url
   if (realServer) {
-    await asAdministrator(`CREATE DATABASE ${name} ${options}`)
-    cleanUp(() => asAdministrator(`DROP DATABASE ${name} WITH (FORCE)`))
+    await administrator.query(`CREATE DATABASE ${name} ${options}`)
+    cleanUp(() => administrator.query(`DROP DATABASE ${name} WITH (FORCE)`))
     url = withUrl(serverUrl, { pathname: name })
   } else {
     const embedded = await startEmbeddedDatabase()
@@ -63,11 +63,8 @@ export async function createDatabase(options = '') {
   }
 }
 
-async function asAdministrator(statement) {
-  const client = new pg.Client(serverUrl)
-  await client.connect()
-  await client.query(statement).finally(() => client.end())
-}
+/** Starting a connection takes the server as long as making a database. */
+const administrator = new pg.Pool({ connectionString: serverUrl, allowExitOnIdle: true }).on('error', () => {})
 
 /** Holds the tables until the test ends, or until what it returns is called. */
 export async function lock(db, tables) {
