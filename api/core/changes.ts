@@ -57,4 +57,6 @@ export interface Tracking {
   view(call: Call): 'all' | 'some rows' | 'some text'
   /** The ids of the rows that the caller sees. The same array while they cannot have changed. */
   visibleIds(call: Call): Promise<string[]>
+  /** Whether those are at hand, so that the table need not be read for them. */
+  knowsVisibleIds?(call: Call): Promise<boolean>
 }

@@ -42,6 +42,20 @@ describe.runIf(realServer)('under row-level security', () => {
     expect(await ask(28)).toMatchObject({ results: { things: [{ title: 'row 200' }, { title: 'row 100' }] }, more: [] })
   })
 
+  test("which rows a caller sees is known anew after a commit, and is never another caller's", async () => {
+    const { db, api } = await startIndexed(MANY)
+    const { role } = await restrict(db, 'things', `id % 1000 = current_setting('app.rest')::int`)
+    const first = async rest => {
+      const access = { role, settings: { 'app.rest': rest } }
+      return (await api.search.search({ q: 'tea', limit: 1 }, { access })).results.things[0].title
+    }
+    expect([await first('1'), await first('1'), await first('2')]).toEqual(['row 2001', 'row 2001', 'row 2002'])
+    await db.sql(`INSERT INTO things (id, title, body) VALUES (9001, 'new', 'tea')`)
+    expect([await first('1'), await first('2')]).toEqual(['new', 'row 2002'])
+    await db.sql(`ALTER POLICY few ON things USING (id = 500)`)
+    expect(await first('1')).toBe('row 500')
+  })
+
   test('totals of conversations count only what the caller sees', async () => {
     const db = await createButlersDatabase()
     await db.sql(`INSERT INTO health.sessions (prompt) SELECT 'tea ' || n FROM generate_series(1, 50) AS n`)

@@ -111,8 +111,11 @@ export class IndexedTable implements Table {
           rest: found?.rest,
         }
       },
-      narrow: async (count, call) =>
-        !areVisible && count * ROWS_PER_CANDIDATE > rowCount && ifFew(await this.#visibleIds(call)) !== undefined,
+      narrow: async (count, call) => {
+        if (areVisible) return false
+        const isWorthIt = count * ROWS_PER_CANDIDATE > rowCount || (await this.tracking.knowsVisibleIds?.(call))
+        return Boolean(isWorthIt) && ifFew(await this.#visibleIds(call)) !== undefined
+      },
     }
   }
 

@@ -3,6 +3,7 @@ import type { Catalog, Reference, TableName } from '../../core/description.ts'
 import { StaleTable } from '../../core/errors.ts'
 import type { Database } from './database.ts'
 import { HAS_OLD_INDEX } from './old-index.ts'
+import { HAS_VOLATILE_POLICY } from './policy-sql.ts'
 
 export type ColumnType =
   'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'uuid' | 'timestamptz' | 'timestamp' | 'date' | 'other'
@@ -39,6 +40,8 @@ export interface CatalogTable extends TableName {
   /** Row-level security applies to that role; it may apply to some other. */
   isRestricted: boolean
   hasPolicies: boolean
+  /** A policy can show a caller other rows with no commit. */
+  hasVolatilePolicy: boolean
 }
 
 interface Contents {
@@ -109,7 +112,8 @@ const CONTENTS = `
       concat_ws(' ', c.relfilenode, parts.files) AS storage, c.relkind = 'r' AND c.relpages < 20 AS "isSmall",
       CASE WHEN has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') THEN 'all'
         WHEN has_any_column_privilege(c.oid, 'SELECT') THEN 'some columns' ELSE 'none' END AS access,
-      row_security_active(c.oid) AS "isRestricted", c.relrowsecurity AS "hasPolicies"
+      row_security_active(c.oid) AS "isRestricted", c.relrowsecurity AS "hasPolicies",
+      ${HAS_VOLATILE_POLICY} AS "hasVolatilePolicy"
     FROM unnest($1::name[], $2::name[]) AS wanted(schema, name)
     JOIN pg_catalog.pg_namespace n ON n.nspname = wanted.schema
     JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name, LATERAL (${PARTITIONS}) AS parts

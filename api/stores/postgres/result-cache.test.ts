@@ -76,3 +76,35 @@ test("a filter of the user's own is not cached, since it may depend on the time"
   for (let n = 0; n < 20; n++) timings.push(await timing(api, 'tea'))
   expect(timings.filter(header => !header.includes('0 of 1'))).toEqual([])
 })
+
+test.runIf(realServer)(
+  'a policy is cached only if it reads no more than its row, the role and the settings',
+  async () => {
+    const isVolatile = {
+      "owner = current_setting('app.user', true)": false,
+      "id = nullif(current_setting('app.id', true), '')::int OR owner IN ('a', 'b') OR owner = current_user": false,
+      "(current_setting('claims', true)::jsonb ->> 'sub') = owner AND hashtext(id::text) % 2 = 0 AND ends IS NULL": false,
+      'ends > now()': true,
+      'ends > current_timestamp': true,
+      "ends > 'now'::text::timestamptz": true,
+      'random() < 0.5': true,
+      "owner = (SELECT max(usename) FROM pg_stat_activity WHERE state = 'active')": true,
+      'is_open(id)': true,
+      'id ### 1': true,
+    }
+    const policies = Object.keys(isVolatile)
+    const db = await createDatabase()
+    await db.sql(`CREATE FUNCTION is_open(int, int = 0) RETURNS bool STABLE LANGUAGE sql AS $$ SELECT now() < '2030-01-01' $$;
+    CREATE OPERATOR ### (LEFTARG = int, RIGHTARG = int, FUNCTION = is_open)`)
+    for (const [place, policy] of policies.entries()) {
+      await db.sql(`CREATE TABLE t${place} (id int, owner text, ends timestamptz); ALTER TABLE t${place} ENABLE ROW LEVEL SECURITY;
+      CREATE POLICY fixed ON t${place} USING (id = 1); CREATE POLICY own ON t${place} USING (${policy});
+      CREATE POLICY writing ON t${place} FOR UPDATE USING (ends > now())`)
+    }
+    const settings = '[[sources]]\ncategory = "things"\ntable = "t0"\nid = "id"\ntitle = "owner"'
+    const [{ postgres }] = startApi({ url: db.url, settings }).search.installation.sources()
+    const tables = policies.map((_, place) => ({ schema: 'public', name: `t${place}` }))
+    const catalog = await postgres.server.catalogs.get(tables)
+    expect(tables.map(table => catalog.table(table).hasVolatilePolicy)).toEqual(Object.values(isVolatile))
+  },
+)

@@ -30,6 +30,10 @@ export class ResultCache {
     sizeCalculation: ({ bytes }, key) => bytes + 2 * key.length + OVERHEAD_BYTES,
   })
 
+  versionOf(key: string): string | undefined {
+    return this.#entries.get(key)?.version
+  }
+
   async get<Value>(wanted: Wanted<Value>): Promise<{ value: Value; wasCached: boolean }> {
     const known = this.#entries.get(wanted.key)
     const readAt = performance.now()

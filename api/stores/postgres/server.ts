@@ -53,7 +53,6 @@ export class Server implements TrackedStore {
     return this.catalogs.known?.contents.hasOldIndex ?? false
   }
 
-  /** No caller gets what was read for another. */
   cached<Value>(
     what: unknown[],
     call: Call,
@@ -61,8 +60,18 @@ export class Server implements TrackedStore {
   ): Promise<{ value: Value; wasCached: boolean }> {
     return this.cache.get({
       ...wanted,
-      key: JSON.stringify([this.#cacheKey, call.identity, ...what]),
+      key: this.#keyOf(what, call),
       version: async () => (changesByCommit ? (await this.snapshots.of(call)).version : undefined),
     })
+  }
+
+  async hasCached(what: unknown[], call: Call): Promise<boolean> {
+    const version = this.cache.versionOf(this.#keyOf(what, call))
+    return version !== undefined && version === (await this.snapshots.of(call)).version
+  }
+
+  /** No caller gets what was read for another. */
+  #keyOf(what: unknown[], { identity }: Call): string {
+    return JSON.stringify([this.#cacheKey, identity, ...what])
   }
 }

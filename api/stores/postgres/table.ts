@@ -48,7 +48,7 @@ export class PostgresTable implements Table {
   tracking: Tracking | { obstacle: string } | undefined
   readonly sql: TableSql
   readonly rows: RowSql
-  /** Its rows, and who sees them, change only by a commit. A view, a policy or a `where` with `now()` can do without. */
+  /** Its rows, and who sees them, change only by a commit. A view, or a policy or a `where` with `now()`, can do without. */
   readonly #changesByCommit: boolean
   readonly #reads = new Map<boolean, Statement>()
 
@@ -71,7 +71,7 @@ export class PostgresTable implements Table {
       new PostgresConversations(this.sql, conversation, (statement, call) => this.#cachedRead(statement, call), this)
     this.#changesByCommit =
       [description, ...children].every(({ where }) => dependenceOf(where) !== 'anything') &&
-      tablesOf(description).every(name => catalog.find(name)?.isLocal && !catalog.find(name)?.hasPolicies)
+      tablesOf(description).every(name => catalog.find(name)?.isLocal && !catalog.find(name)?.hasVolatilePolicy)
   }
 
   candidates(query: Query): Cursor {
@@ -157,11 +157,12 @@ export class PostgresTable implements Table {
 
   /** The same array while they cannot have changed. */
   async visibleIds(call: Call): Promise<string[]> {
-    const { relation, key } = this.sql
-    const parameters = new Parameters()
-    const isCallers = this.sql.filtered(this.#forCaller({}, call), parameters)
-    const text = `SELECT json_agg(${key.text}) AS ids FROM ${relation.name} WHERE ${isCallers}`
-    return (await this.#cachedRead<{ ids: string[] | null }>({ text, values: parameters.values }, call))[0]?.ids ?? []
+    return (await this.#cachedRead<{ ids: string[] | null }>(this.#visibleIdsStatement(call), call))[0]?.ids ?? []
+  }
+
+  knowsVisibleIds(call: Call): Promise<boolean> {
+    const { text, values } = this.#visibleIdsStatement(call)
+    return this.server.hasCached([text, values], call)
   }
 
   /** Runs its real statements for no rows, which tries its names and conditions, and the role's rights. */
@@ -208,6 +209,16 @@ export class PostgresTable implements Table {
 
   #forCaller<Own extends Filters>(filters: Own, call: Call): Own {
     return { ...filters, tests: [...(filters.tests ?? []), ...this.#testsOf(call)] }
+  }
+
+  #visibleIdsStatement(call: Call): Statement {
+    const { relation, key } = this.sql
+    const parameters = new Parameters()
+    const isCallers = this.sql.filtered(this.#forCaller({}, call), parameters)
+    return {
+      text: `SELECT json_agg(${key.text}) AS ids FROM ${relation.name} WHERE ${isCallers}`,
+      values: parameters.values,
+    }
   }
 
   #readStatement(withRecord: boolean): Statement {

@@ -172,6 +172,10 @@ export class PostgresTracking implements Tracking {
     return this.table.visibleIds(call)
   }
 
+  knowsVisibleIds(call: Call): Promise<boolean> {
+    return this.table.knowsVisibleIds(call)
+  }
+
   #part(index: number): Part {
     return this.#parts[index] as Part
   }
