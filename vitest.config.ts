@@ -1,15 +1,13 @@
 import { defineConfig } from 'vitest/config'
 
-/** These need no database, browser or build. */
-const UNIT = ['api/text/**/*.test.ts', 'api/**/*.unit.test.ts']
-/** It needs none either, but takes a while. */
-const SLOW = ['api/text/long-input.test.ts']
+/** These need no database, browser or build, and are quick. */
+const UNIT = ['api/text/**/!(long-input).test.ts', 'api/**/*.unit.test.ts']
 
 export default defineConfig({
   test: {
     // The default leaves a core idle, which on two is half of them.
     maxWorkers: '100%',
-    // Loading and warming up the engine anew for each file would take a fifth of the time.
+    // Loading and warming up the engine anew for each file would take longer than most files' tests.
     isolate: false,
     restoreMocks: true,
     setupFiles: ['api/testing/setup.ts'],
@@ -17,8 +15,7 @@ export default defineConfig({
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000 } },
     projects: [
-      { extends: true, test: { name: 'unit', include: UNIT, exclude: SLOW } },
-      { extends: true, test: { name: 'slow', include: SLOW } },
+      { extends: true, test: { name: 'unit', include: UNIT } },
       {
         extends: true,
         test: {

@@ -6,7 +6,8 @@ import { moveClock } from '../testing/clock.ts'
 import { connect, realServer } from '../testing/database.ts'
 import { SCAN, startIndexed, THINGS, thingsSettings } from '../testing/indexed.ts'
 
-const CHECK = 'AS MATERIALIZED'
+/** Only a check sets this. */
+const CHECK = 'row_security'
 
 test('fresh=false skips the check while the last is recent enough, says as of when, and still reads the rows', async () => {
   const { db, api } = await startIndexed(undefined, { settings: thingsSettings('', 'max_lag_ms = 600000') })
@@ -42,7 +43,7 @@ describe.runIf(realServer)('a check that misses the deadline', () => {
   async function startSlow(rows) {
     const { db, api } = await startIndexed(
       `CREATE TABLE ${THINGS}; INSERT INTO things (title) SELECT n FROM generate_series(1, ${rows}) AS n;
-      CREATE FUNCTION brake(text, int) RETURNS boolean LANGUAGE sql AS $$ SELECT current_query() NOT LIKE '%${CHECK}%'
+      CREATE FUNCTION brake(text, int) RETURNS boolean LANGUAGE sql AS $$ SELECT current_query() NOT LIKE '%AS MATERIALIZED%'
         OR pg_advisory_xact_lock_shared(7) IS NOT NULL $$ SET lock_timeout = 0;
       CREATE OPERATOR === (LEFTARG = text, RIGHTARG = int, FUNCTION = brake)`,
       { settings: thingsSettings('where = "title === 0"', 'timeout_ms = 4000') },
