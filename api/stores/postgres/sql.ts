@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import pg from 'pg'
 import type { TableName } from '../../core/description.ts'
 
@@ -38,8 +37,4 @@ export class Parameters {
   add(value: unknown, type?: string): string {
     return `$${this.values.push(value)}${type ? `::${type}` : ''}`
   }
-}
-
-export function preparedNameOf(identity: string): string {
-  return createHash('sha256').update(identity).digest('base64url').slice(0, 22)
 }

@@ -9,7 +9,7 @@ import { bucketOf, counted, entryColumns, type Part, partsOf, stampOf } from './
 import type { StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'
 import type { Snapshot } from './snapshot.ts'
-import { allOf, anyOf, Parameters, preparedNameOf, type Statement } from './sql.ts'
+import { allOf, anyOf, Parameters, type Statement } from './sql.ts'
 import type { PostgresTable } from './table.ts'
 
 interface Mark extends Pick<Snapshot, 'xmin' | 'xmax' | 'serverStart'> {
@@ -111,7 +111,6 @@ export class PostgresTracking implements Tracking {
   async recent(mark: string, call: Call): Promise<{ count: number; entries?: LedgerEntry[] }[]> {
     // The mark's xmin, since a transaction that was running then can have committed since.
     const since = String(BigInt((JSON.parse(mark) as Mark).xmin) % 2n ** 32n)
-    const { sql } = this.table
     const statements = this.#parts.map(part => {
       const isRecent = anyOf(part.xmins.map(xmin => `age(${xmin}) <= (SELECT age($1::xid)) AND age(${xmin}) >= 0`))
       const text = `
@@ -122,7 +121,7 @@ export class PostgresTracking implements Tracking {
             SELECT json_build_array(${entryColumns(part)}) AS entry FROM ${part.from}
             WHERE ${part.key} IN (SELECT unnest(keys) FROM scanned) GROUP BY ${part.key} ${part.order ?? ''}) AS entries
         ) END AS entries FROM scanned`
-      return { name: preparedNameOf(text + sql.key.signature), text, values: [since] }
+      return { text, values: [since] }
     })
     const results = await this.#read<{ count: number; entries: LedgerEntry[] | null }>(statements, call)
     return results.flat().map(({ count, entries }) => ({ count, entries: entries ?? undefined }))
