@@ -1,4 +1,5 @@
 // A common word has too many matches to score them all. The index counts them, and only those that can reach the page are read.
+import { parseInstant } from '../../contract/instant.ts'
 import type { Run } from '../run.ts'
 import { keyOf, type Message, type Messages } from './messages.ts'
 import { byScore, greatestAge, newestTime, score } from './scores.ts'
@@ -55,7 +56,7 @@ async function rivalsOf(
   if (!last) return undefined
   // With a second to spare for rounding.
   const oldest = newest - greatestAge(last, Math.max(1, ...lengths)) - 1
-  const after = oldest > 0 ? new Date(oldest * 1000).toISOString().replace('Z', '000Z') : undefined
+  const after = oldest > 0 ? parseInstant(new Date(oldest * 1000).toISOString()) : undefined
   if (last.message.isExact || !after) return messages.withText(text, { after, exactOnly: last.message.isExact })
 
   // An exact match comes first however old it is.
