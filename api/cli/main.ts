@@ -1,13 +1,6 @@
 #!/usr/bin/env node
 import { defineCommand, runMain } from 'citty'
 import { description, name, version } from '../../package.json'
-import { demo } from './demo.ts'
-import { doctor } from './doctor.ts'
-import { indexCommand } from './index-command.ts'
-import { init } from './init.ts'
-import { mcp } from './mcp.ts'
-import { query } from './query.ts'
-import { serve } from './serve.ts'
 
 // The reader has gone, as `head` does.
 process.stdout.on('error', () => process.exit(1))
@@ -15,6 +8,15 @@ process.stdout.on('error', () => process.exit(1))
 await runMain(
   defineCommand({
     meta: { name, version, description },
-    subCommands: { serve, demo, query, doctor, init, index: indexCommand, mcp },
+    // Each loads only the code that it needs, and so starts sooner.
+    subCommands: {
+      serve: async () => (await import('./serve.ts')).serve,
+      demo: async () => (await import('./demo.ts')).demo,
+      query: async () => (await import('./query.ts')).query,
+      doctor: async () => (await import('./doctor.ts')).doctor,
+      init: async () => (await import('./init.ts')).init,
+      index: async () => (await import('./index-command.ts')).indexCommand,
+      mcp: async () => (await import('./mcp.ts')).mcp,
+    },
   }),
 )

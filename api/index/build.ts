@@ -37,6 +37,7 @@ export async function build(job: Build): Promise<string> {
     await thread.run(path, 'finishBuild')
     for (const earlier of folder.filesFor(tracking).all.toSorted(newestFirst))
       await thread.run(path, 'inheritVectors', earlier)
+    await thread.run(path, 'shareFile')
     await thread.closeFile(path)
     return folder.publish(path, tracking)
   } catch (error) {

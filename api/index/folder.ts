@@ -52,8 +52,7 @@ export class Folder {
   publish(unfinished: string, tracking: Tracking): string {
     const path = join(this.dir, `${namesOf(tracking).identity}-${Date.now()}.sqlite`)
     renameSync(unfinished, path)
-    // Its log, which is empty by now.
-    this.remove(unfinished)
+    this.#paths = undefined
     return path
   }
 

@@ -34,6 +34,10 @@ export class Thread {
   /** How many of the pending operations are lookups. */
   pendingLookups = 0
 
+  get isRunning(): boolean {
+    return this.#running !== undefined
+  }
+
   /** How many operations it has not answered yet. */
   get pending(): number {
     return this.#unanswered.size

@@ -1,5 +1,16 @@
 import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
 
+/** Its data need not outlive a crash, and most of its work is to make and drop databases. */
+const SETTINGS = [
+  'fsync=off',
+  'full_page_writes=off',
+  'wal_level=minimal',
+  'max_wal_senders=0',
+  'autovacuum=off',
+  'shared_buffers=32MB',
+  'max_connections=200',
+]
+
 /** Finds a PostgreSQL server for the run: the first of these that works. */
 export default async function setup({ provide }) {
   const server = fromEnvironment() ?? (await fromContainer()) ?? (await fromLocalPrograms())
@@ -29,5 +40,5 @@ async function fromContainer() {
 }
 
 async function fromLocalPrograms() {
-  return serverPrograms && { ...(await startLocalServer(['fsync=off', 'max_connections=200'])), origin: serverPrograms }
+  return serverPrograms && { ...(await startLocalServer(SETTINGS)), origin: serverPrograms }
 }

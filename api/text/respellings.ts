@@ -3,6 +3,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract/answers.ts'
 import { fold, isAscii } from './fold.ts'
+import { lazyPattern } from './lazy-pattern.ts'
 import { occurrences } from './literal.ts'
 import { type Fragment, IN_WORD, tokensOf, unspacedWordsOf } from './tokens.ts'
 
@@ -32,17 +33,17 @@ const SYMBOL_NAME = /^[a-z](?:plusplus|sharp)$/
 const ENDS_DIGRAPH = /[aou]e|aa/
 const SOLID = new RegExp(`^[\\p{L}\\p{N}\\p{M}]{2,${LONGEST}}$`, 'u')
 const apartPatterns = new LRUCache<string, RegExp>({ max: 500, memoMethod: apartPattern })
-const WORD = new RegExp(`${IN_WORD}+`, 'gv')
+const WORD = lazyPattern(`${IN_WORD}+`, 'gv')
 const PATTERNS = { ascii: patternsFor('[a-z\\d]', '\\d', 'g'), any: patternsFor(IN_WORD, '\\p{Nd}', 'gv') }
 
-function patternsFor(letter: string, digit: string, flags: string): { compound: RegExp; number: RegExp } {
+function patternsFor(letter: string, digit: string, flags: string): Record<'compound' | 'number', () => RegExp> {
   const oneOf = (characters: string): string => `[${characters.replace(/[-./()]/g, '\\$&')}]`
   // A point between two digits is a decimal one.
   const joiner = `(?!(?<=${digit})\\.${digit})${oneOf(JOINERS)}`
   const [part, group] = [`${letter}{1,${LONGEST}}(?!${letter})`, `${digit}{1,15}(?!${digit})`]
   return {
-    compound: new RegExp(`(?<!${letter})${part}(?:${joiner}${part}){1,12}`, flags),
-    number: new RegExp(
+    compound: lazyPattern(`(?<!${letter})${part}(?:${joiner}${part}){1,12}`, flags),
+    number: lazyPattern(
       `(?:\\((?=${group}\\)))?(?<!${digit})${group}(?:${oneOf(NUMBER_JOINERS)}{1,3}${group}){1,7}`,
       flags,
     ),
@@ -68,11 +69,11 @@ export function respellingsOf(text: string): Respelling[] {
 
   const { compound, number } = isAscii(text) ? PATTERNS.ascii : PATTERNS.any
   for (const stretch of stretchesWith(JOINED, text)) {
-    add('compound', compound, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.compound), stretch)
+    add('compound', compound(), original => unlessShortNumber(solidOf(original), LEAST_DIGITS.compound), stretch)
   }
-  if (GROUPED.test(text)) add('number', number, original => unlessShortNumber(solidOf(original), LEAST_DIGITS.number))
+  if (GROUPED.test(text)) add('number', number(), original => unlessShortNumber(solidOf(original), LEAST_DIGITS.number))
   if (text.includes('++') || text.includes('#')) add('symbol', SYMBOLS, withSymbolNames)
-  for (const stretch of stretchesWith(DIGRAPH_LETTER, text)) add('digraph', WORD, withDigraphs, stretch)
+  for (const stretch of stretchesWith(DIGRAPH_LETTER, text)) add('digraph', WORD(), withDigraphs, stretch)
   return found
 }
 
@@ -160,7 +161,7 @@ export function placeIn({ kind, text, original, at }: Respelling, sought: Fragme
 /** Each part's place in the original, and its range in the respelling. */
 function partsOf(original: string): { place: Highlight; from: number; to: number }[] {
   let to = 0
-  return [...original.matchAll(WORD)].map(({ 0: part, index }) => {
+  return [...original.matchAll(WORD())].map(({ 0: part, index }) => {
     const from = to
     to += solidOf(part).length
     return { place: [index, index + part.length], from, to }

@@ -46,5 +46,10 @@ export function finishBuild(file: Sqlite): void {
     INSERT INTO parts SELECT part, sum(count) FROM ledger GROUP BY part;
     INSERT INTO terms (terms) VALUES ('optimize');
     INSERT INTO terms (terms, rank) VALUES ('automerge', 4), ('crisismerge', 16), ('secure-delete', 1);
-    COMMIT; PRAGMA journal_mode = WAL`)
+    COMMIT`)
+}
+
+/** The last step. One more would open a log under the file's unfinished name, which this process would go on using. */
+export function shareFile(file: Sqlite): void {
+  file.exec('PRAGMA journal_mode = WAL')
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { parentPort } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
 import { messageOf } from '../../core/errors.ts'
-import { addRows, enter, finishBuild, queued, startBuild } from './building.ts'
+import { addRows, enter, finishBuild, queued, shareFile, startBuild } from './building.ts'
 import { candidates } from './candidates.ts'
 import { batchedChannel } from './channel.ts'
 import { compare, differing, differingBuckets, unseen } from './ledger.ts'
@@ -62,6 +62,7 @@ const OTHERS = {
   queued,
   addRows,
   finishBuild,
+  shareFile,
   loadVectorLibrary: (_file: Sqlite) => loadVectorLibrary(),
   useModel,
   addVectors,
