@@ -113,7 +113,7 @@ listen_port = ${port}\nunix_socket_dir =\nauth_type = trust\nauth_file = users.t
     expect(await api.titles('sessions', 'green tea')).toEqual(['green tea'])
     await unlock()
     expect(await waiting).toMatchObject({ total: 1, degraded: [] })
-    expect(relay.connections).toBe(most)
+    expect(relay.connections).toBeLessThanOrEqual(most)
   })
 
   test.runIf(process.env.OLD_POSTGRES_PROGRAMS)('doctor says that PostgreSQL 12 is too old', async () => {

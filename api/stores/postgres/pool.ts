@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
+import { within } from '../../core/call.ts'
 import { SourceError } from '../../core/errors.ts'
 import { connect, type Connection, type Link } from './connect.ts'
 
@@ -12,6 +13,8 @@ export interface Loan {
 const IDLE_MS = 60_000
 const TOO_MANY_CONNECTIONS = '53300'
 const CONNECT_AGAIN_MS = 20
+/** A new connection costs the server more than most statements do, so each is opened only after this wait for a busy one. */
+const WAIT_FOR_IDLE_MS = 15
 
 /** Connections to one database. pg's own pool cannot make a second attempt with TLS switched, as psql does. */
 export class Pool {
@@ -20,6 +23,10 @@ export class Pool {
   /** The most recently used is last. Each has the timer that closes it. */
   readonly #idle = new Map<Link, NodeJS.Timeout>()
   readonly #running = new Set<Promise<unknown>>()
+  readonly #waitInTurn = pLimit(1)
+  #onRelease: (() => void) | undefined
+  /** How many connections are lent, or are being made. */
+  #busy = 0
   #isClosed = false
 
   constructor(
@@ -52,22 +59,43 @@ export class Pool {
 
   async #take(signal: AbortSignal): Promise<{ link: Link; wasIdle: boolean }> {
     for (;;) {
-      signal.throwIfAborted()
-      if (this.#isClosed) throw new SourceError('unreachable', 'the search has been closed')
-      const idle = [...this.#idle.keys()].at(-1)
-      if (idle) {
-        this.#wake(idle)
-        return { link: idle, wasIdle: true }
-      }
+      const idle = this.#mustWait ? await this.#waitInTurn(() => this.#reserveSoon(signal)) : this.#reserve(signal)
+      if (idle) return { link: idle, wasIdle: true }
       try {
         return { link: await this.#connect(), wasIdle: false }
       } catch (error) {
+        this.#release()
         const isFull = error instanceof SourceError && error.code === TOO_MANY_CONNECTIONS
         if (!isFull || this.#open.size === 0) throw error
         // The connections that it has already will do.
         await sleep(CONNECT_AGAIN_MS)
       }
     }
+  }
+
+  get #mustWait(): boolean {
+    return this.#idle.size === 0 && this.#busy > 0
+  }
+
+  async #reserveSoon(signal: AbortSignal): Promise<Link | undefined> {
+    if (this.#mustWait && !signal.aborted)
+      await within(WAIT_FOR_IDLE_MS, new Promise<void>(resolve => (this.#onRelease = resolve)))
+    return this.#reserve(signal)
+  }
+
+  /** Gives an idle connection, if there is one. */
+  #reserve(signal: AbortSignal): Link | undefined {
+    signal.throwIfAborted()
+    if (this.#isClosed) throw new SourceError('unreachable', 'the search has been closed')
+    this.#busy++
+    const idle = [...this.#idle.keys()].at(-1)
+    if (idle) this.#wake(idle)
+    return idle
+  }
+
+  #release(): void {
+    this.#busy--
+    this.#onRelease?.()
   }
 
   async #connect(): Promise<Link> {
@@ -82,6 +110,7 @@ export class Pool {
   }
 
   #giveBack(link: Link): void {
+    this.#release()
     if (link.socket.destroyed || !this.#open.has(link)) return
     // An idle connection does not keep the process alive.
     link.socket.unref()
