@@ -63,6 +63,8 @@ export interface Table {
   proseTitle?: string
   /** Its times are days, with no time of day. */
   hasDates?: boolean
+  /** Whether a query may be a row's id. */
+  isFoundById?: boolean
   language: string
   filters?: TableFilter[]
   /** Set if it may lack changes made after this time, in milliseconds since 1970; `isBehind` if by more than was allowed. */

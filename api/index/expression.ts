@@ -17,6 +17,7 @@ export const NO_DOC = ''
 /** So few docs are read sooner than they are narrowed down further. */
 const FEW_OCCURRENCES = 8
 const MANY_OCCURRENCES = 1000
+const COMMONER_THAN_RAREST = 4
 const MOST_CHOICES = 4
 const MOST_PIECES = 12
 
@@ -114,12 +115,16 @@ function leastOf(choices: Choice[]): number {
 /** The rarest choices and some joints. If even those are common, the symbols in the query's text help. */
 function allOf(choices: Choice[], sought: Sought[], text: string, zones: Zone[]): Expression {
   if (choices.some(({ expression }) => expression === NO_DOC)) return NO_DOC
-  const chosen = choices
-    .toSorted((a, b) => a.occurrences - b.occurrences)
-    .filter(({ termCount }, place) => place === 0 || termCount <= FEW_TERMS)
-  const parts = chosen.slice(0, MOST_CHOICES).map(({ expression }) => `(${expression})`)
   const joints: string[] = []
   for (const own of sought) joints.push(...jointExpressions(own, zones))
+  // Beside a joint, a common word rules out little more, and its long list takes the most time to read.
+  const mostOccurrences = joints.length > 0 ? COMMONER_THAN_RAREST * leastOf(choices) : Infinity
+  const chosen = choices
+    .toSorted((a, b) => a.occurrences - b.occurrences)
+    .filter(
+      ({ termCount, occurrences }, place) => place === 0 || (termCount <= FEW_TERMS && occurrences <= mostOccurrences),
+    )
+  const parts = chosen.slice(0, MOST_CHOICES).map(({ expression }) => `(${expression})`)
   parts.push(...joints.slice(0, MOST_CHOICES))
   if (leastOf(choices) > MANY_OCCURRENCES) {
     const symbols = zones.map(zone => symbolTerms(zone, text))
@@ -131,8 +136,6 @@ function allOf(choices: Choice[], sought: Sought[], text: string, zones: Zone[])
 
 export function anyOf(expressions: Expression[]): Expression {
   if (expressions.includes(undefined)) return undefined
-  return expressions
-    .filter(expression => expression !== NO_DOC)
-    .map(expression => `(${expression})`)
-    .join(' OR ')
+  const some = [...new Set(expressions)].filter(expression => expression !== NO_DOC)
+  return some.length === 1 ? some[0] : some.map(expression => `(${expression})`).join(' OR ')
 }

@@ -69,10 +69,11 @@ export class Holders {
     const isNeedless = (token: string): boolean =>
       (isOfCharacter && isUnspacedWord(token)) ||
       (Boolean(piece.startsTitleWord) && titleRank(token, piece.text) === RANK.inTitle)
-    const { lexicons, longTokens } = this.words.zones[zone]
+    const words = this.words.zones[zone]
     const isWholeWord = piece.isStart && piece.isEnd && piece.text.length <= LONGEST_WORD
-    if (longTokens > 0 && !(isWholeWord && piece.form === 'token')) add(LONG_TOKEN, longTokens)
-    for (const lexicon of lexicons) {
+    if (!(isWholeWord && piece.form === 'token') && words.mayLongTokenHave(piece.text))
+      add(LONG_TOKEN, words.longTokens)
+    for (const lexicon of words.lexicons) {
       lexicon.tokensWith(piece, piece.form, (token, count) => isNeedless(token) || add(token, count))
       if (!this.#isWorthIt(terms.length, occurrences, rival)) return undefined
     }

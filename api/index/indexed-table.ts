@@ -30,6 +30,7 @@ export class IndexedTable implements Table {
   readonly language: string
   readonly proseTitle: string | undefined
   readonly hasDates: boolean | undefined
+  readonly isFoundById: boolean | undefined
   readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
   readonly vectors: Vectors | undefined
@@ -55,6 +56,7 @@ export class IndexedTable implements Table {
     this.name = table.name
     this.language = table.language
     this.proseTitle = table.proseTitle
+    this.isFoundById = table.isFoundById
     this.hasDates = table.hasDates
     this.filters = table.filters ?? []
     this.#hasAccess = tracking.view(caller) === 'all'
@@ -93,7 +95,7 @@ export class IndexedTable implements Table {
     // Where the caller sees many of the rows, checking candidates is quicker than skipping the others.
     const ifFew = (ids?: string[]): string[] | undefined => (ids && ids.length < rowCount / 4 ? ids : undefined)
     const visibleIds = this.#hasAccess ? undefined : ifFew(this.#visible)
-    const tiers = tiersOf(query, isProse, expressions, filterExpression(this.filters, query.tests))
+    const tiers = tiersOf(query, this, expressions, filterExpression(this.filters, query.tests))
     const lookup = { query, isProse, tiers, visibleIds }
     const areVisible = this.#hasAccess || visibleIds !== undefined
     const offered = new Set<string>()

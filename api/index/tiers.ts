@@ -1,6 +1,7 @@
 // The lookups that answer a query: one for each rank that a doc can have, best first.
 import { filterKeysOf, type FilterTest, type TableFilter } from '../core/filters.ts'
 import type { Query } from '../core/query.ts'
+import type { Table } from '../core/source.ts'
 import { SHOWN_ZONES, type Zone } from '../text/document.ts'
 import { FIT, type Ladder, type Rung } from '../text/fit.ts'
 import { foldCase } from '../text/literal.ts'
@@ -14,9 +15,17 @@ import { filterTerm, idTerm, nameTerm, wholeTitleTerm } from './file/format.ts'
 const FEW_DOCS = 16
 
 /** `passing` is the expression for the query's filters. */
-export function tiersOf(query: Query, isProse: boolean, expressions: Expressions, passing: Expression): Tier[] {
+export function tiersOf(
+  query: Query,
+  { proseTitle, isFoundById }: Table,
+  expressions: Expressions,
+  passing: Expression,
+): Tier[] {
   const { match } = query
-  const tiers = match.by === 'fit' ? ladderTiers(match, expressions) : matchTiers(match, query, isProse, expressions)
+  const tiers =
+    match.by === 'fit'
+      ? ladderTiers(match, isFoundById ? match.id : undefined, expressions)
+      : matchTiers(match, query, proseTitle !== undefined, expressions)
   return tiers
     .map(tier => ({ ...tier, expression: both(tier.expression, passing) }))
     .filter(({ expression }) => expression !== NO_DOC)
@@ -69,7 +78,7 @@ function matchTiers(
   return tiers
 }
 
-function ladderTiers({ id, rungs, widest }: Ladder, expressions: Expressions): Tier[] {
+function ladderTiers({ rungs, widest }: Ladder, id: string | undefined, expressions: Expressions): Tier[] {
   const byId = id ? [`"${idTerm(id)}"`] : []
   const byWords = widest.flatMap(match => (match.by === 'words' ? expressions.words(match.words, SHOWN_ZONES) : []))
   if (byWords.reduce((sum, { occurrences }) => sum + occurrences, 0) <= FEW_DOCS) {

@@ -1,6 +1,6 @@
 import { Lexicon, lexiconLine } from '../text/lexicon.ts'
 import { type Zone, ZONES } from '../text/document.ts'
-import { LONG_TOKEN } from './file/format.ts'
+import { BEFORE_WORDS, LONG_TOKEN, tracesOf } from './file/format.ts'
 import type { ResultOf, Thread } from './thread.ts'
 
 /** So many new words are packed as a lexicon of their own, and not again with each further one. */
@@ -8,9 +8,10 @@ const MOST_LOOSE_WORDS = 1000
 
 /** One zone's words. */
 export class ZoneWords {
-  /** How many of its tokens are too long to be words. */
-  longTokens = 0
   readonly packed: Lexicon[] = []
+  /** The counts of the tokens that are too long to be words, and of their traces. */
+  readonly #long = new Map<string, number>()
+  #longTotal = 0
   readonly #loose = new Map<string, number>()
   #ofLoose: Lexicon | undefined
 
@@ -18,8 +19,24 @@ export class ZoneWords {
     return this.#loose.size === 0 ? this.packed : [...this.packed, (this.#ofLoose ??= Lexicon.of(this.#loose))]
   }
 
+  get longTokens(): number {
+    return this.#long.get(LONG_TOKEN) ?? 0
+  }
+
+  /** The sum of all counts. */
+  get total(): number {
+    return this.lexicons.reduce((sum, { total }) => sum + total, this.#longTotal)
+  }
+
+  mayLongTokenHave(text: string): boolean {
+    return this.longTokens > 0 && tracesOf(text).every(trace => this.#long.get(trace))
+  }
+
   set(token: string, count: number): void {
-    if (token === LONG_TOKEN) return void (this.longTokens = count)
+    if (token < BEFORE_WORDS) {
+      this.#longTotal += count - (this.#long.get(token) ?? 0)
+      return void this.#long.set(token, count)
+    }
     const line = lexiconLine(token)
     if (this.packed.some(lexicon => lexicon.recount(line, count))) return
     this.#loose.set(token, count)
@@ -48,7 +65,7 @@ export class Words {
   static async load(thread: Thread, path: string, generation: number): Promise<Words> {
     const words = new Words(generation)
     for (const zone of ZONES) {
-      for (let after: string | undefined = LONG_TOKEN; after !== undefined;) {
+      for (let after: string | undefined = BEFORE_WORDS; after !== undefined;) {
         const { lexicon, last }: Awaited<ResultOf<'wordPage'>> = await thread.run(path, 'wordPage', zone, after)
         if (lexicon.counts.length > 0) words.zones[zone].packed.push(new Lexicon(lexicon))
         after = last
@@ -60,8 +77,6 @@ export class Words {
 
   /** The sum of their counts. */
   get total(): number {
-    const ofZone = ({ lexicons, longTokens }: ZoneWords): number =>
-      lexicons.reduce((sum, { total }) => sum + total, longTokens)
-    return Object.values(this.zones).reduce((sum, zone) => sum + ofZone(zone), 0)
+    return Object.values(this.zones).reduce((sum, { total }) => sum + total, 0)
   }
 }

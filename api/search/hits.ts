@@ -67,9 +67,9 @@ export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hi
   let window = count
   let [checked, passed] = [0, 0]
 
-  const advance = async (stream: Stream, call: Call): Promise<Stream> => {
+  const advance = async (stream: Stream, call: Call, asked = window): Promise<Stream> => {
     const { source, table, cursor } = stream
-    const { candidates, rest } = await cursor.next(window, call)
+    const { candidates, rest } = await cursor.next(asked, call)
     const found = candidates.map((own): Hit => ({
       ...own,
       source,
@@ -87,8 +87,10 @@ export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hi
     hits = hits.filter(hit => hit.source !== source)
   }
 
+  // Where sources share a page, it is seldom that one fills more than twice its share.
+  const atFirst = Math.min(count, Math.ceil((2 * count) / wanted.sources.length) + 1)
   streams = await run.eachTable(wanted.sources, need, (table, call, source) =>
-    advance({ source, table, cursor: step.candidates(table, run.filtersFor(source, table)) }, call),
+    advance({ source, table, cursor: step.candidates(table, run.filtersFor(source, table)) }, call, atFirst),
   )
   hits = hits.filter(hit => streams.some(({ table }) => table === hit.table))
 

@@ -44,8 +44,9 @@ const kin = new RegExp(`[${[...plain.keys()].join('')}]`, 'g')
 export const JOINING = String.raw`[\p{M}\u1160-\u11FF\uFF9E\uFF9F]`
 /** No language stacks more on one letter. */
 export const MOST_JOINING = 30
-/** Normalising a run of marks takes quadratic time, so what is not ASCII is folded a piece at a time. */
-const PIECE = new RegExp(String.raw`\P{ASCII}{1,200}${JOINING}{0,${MOST_JOINING}}`, 'gu')
+/** Normalising a run of marks takes quadratic time, so what is not ASCII is folded a few words at a time. */
+const WORD = String.raw`\P{ASCII}{1,200}${JOINING}{0,${MOST_JOINING}}`
+const PIECE = new RegExp(`${WORD}(?: ${WORD}){0,50}`, 'gu')
 
 const foldedCharacters = new Map<string, string>()
 

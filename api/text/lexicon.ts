@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein'
 import { firstIndexWhere } from './binary-search.ts'
-import { fold } from './fold.ts'
+import { fold, isAscii } from './fold.ts'
 import { eachHolder, eachNearHolder, signaturesOf } from './signatures.ts'
 import type { Fragment } from './tokens.ts'
 import { contains } from './words.ts'
@@ -20,9 +20,12 @@ export interface PackedLexicon {
   letters: Int32Array
   /** A line is flagged if its token is not its own folded form. */
   signatures: Int32Array
+  /** The places of the few tokens that folding may split into words of ASCII, as it does `½`. */
+  splitting: Uint32Array
 }
 
 const NEWLINE = 10
+const MAY_SPLIT = /^[^\t]*(?:[a-z\d][^a-z\d\t]|[^a-z\d\t][a-z\d])[^\t]*\t/
 /** About what its arrays take with nothing in them. */
 const EMPTY_BYTES = 500
 
@@ -45,13 +48,15 @@ export class Lexicon {
   readonly #counts: Int32Array
   readonly #letters: Int32Array
   readonly #signatures: Int32Array
+  readonly #splitting: Uint32Array
 
-  constructor({ lines, starts, counts, letters, signatures }: PackedLexicon) {
+  constructor({ lines, starts, counts, letters, signatures, splitting }: PackedLexicon) {
     this.#lines = lines
     this.#starts = starts
     this.#counts = counts
     this.#letters = letters
     this.#signatures = signatures
+    this.#splitting = splitting
     this.total = counts.reduce((sum, count) => sum + count, 0)
   }
 
@@ -73,6 +78,9 @@ export class Lexicon {
       counts: new Int32Array(sorted.map(({ count }) => count)),
       letters: new Int32Array(lines.map(letterBits)),
       signatures: signaturesOf(lines, line => line.includes('\t')),
+      splitting: new Uint32Array(
+        lines.flatMap((line, place) => (line.includes('\t') && MAY_SPLIT.test(line) ? place : [])),
+      ),
     }
   }
 
@@ -103,12 +111,11 @@ export class Lexicon {
 
     // A token that folding leaves alone has no word start but its own, so those that start so stand together.
     const start = this.#placeOf(text)
-    const opening = isEnd ? `${text}\n` : text
     let end = start
-    for (; end < this.#counts.length && this.#lines.startsWith(opening, this.#starts[end]); end++) {
-      if (!offer(end)) return
-    }
-    eachHolder(this.#signatures, text, true, place => (place >= start && place < end) || offer(place))
+    for (; end < this.#counts.length && this.#startsWith(end, text, isEnd); end++) if (!offer(end)) return
+    const offerOther = (place: number): boolean => (place >= start && place < end) || offer(place)
+    if (isAscii(text)) this.#splitting.every(offerOther)
+    else eachHolder(this.#signatures, text, true, offerOther)
   }
 
   /** The folded words that start so. A word can come more than once. */
@@ -145,9 +152,24 @@ export class Lexicon {
     return this.#lines.slice(this.#starts[place], (this.#starts[place + 1] ?? 1) - 1)
   }
 
+  /** Of its folded form, which with `isAll` has no more. */
+  #startsWith(place: number, text: string, isAll: boolean): boolean {
+    const start = this.#starts[place] as number
+    return this.#lines.startsWith(text, start) && (!isAll || this.#lines.charCodeAt(start + text.length) <= NEWLINE)
+  }
+
   /** Of the first line that is not before this one. */
   #placeOf(line: string): number {
-    return firstIndexWhere(this.#counts.length, place => this.#line(place) >= line)
+    return firstIndexWhere(this.#counts.length, place => {
+      // Letter by letter, since to cut each line out would take longer than the rest of a lookup.
+      const start = this.#starts[place] as number
+      for (let at = 0; at < line.length; at++) {
+        const own = this.#lines.charCodeAt(start + at)
+        if (own === NEWLINE) return false
+        if (own !== line.charCodeAt(at)) return own > line.charCodeAt(at)
+      }
+      return true
+    })
   }
 }
 

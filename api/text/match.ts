@@ -12,7 +12,7 @@ import {
 } from './document.ts'
 import { findMatches, foldCase, occurrences } from './literal.ts'
 import type { Fragment } from './tokens.ts'
-import { contains, FoldedText, type Word } from './words.ts'
+import { contains, FoldedText, type Form, type Word } from './words.ts'
 
 export type Match =
   /** With `asStored`, markup is matched as it is stored, and not as a reader sees it. */
@@ -65,8 +65,9 @@ export function hasAny(texts: ZoneTexts, zones: Zone[], words: Word[] = []): boo
 /** Without the forms that are for sources in other languages. */
 export function inLanguage<Own extends Match>(match: Own, language: string): Own {
   if (match.by === 'literal') return match
-  const own = (words: Word[]): Word[] =>
-    words.map(word => ({ ...word, forms: word.forms?.filter(form => (form.language ?? language) === language) }))
+  const isOwn = (form: Form): boolean => (form.language ?? language) === language
+  if ([...match.words, ...(match.without ?? [])].every(({ forms = [] }) => forms.every(isOwn))) return match
+  const own = (words: Word[]): Word[] => words.map(word => ({ ...word, forms: word.forms?.filter(isOwn) }))
   return { ...match, words: own(match.words), without: match.without && own(match.without) }
 }
 

@@ -1,6 +1,5 @@
 // Stretches of a text that people also type in another way: `Wi-Fi` as `wifi`, `(202) 555-0143` as `2025550143`,
 // `Müller` as `mueller`, `C#` as `csharp`. They count as further words of the text, in the index too.
-import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract/answers.ts'
 import { fold, isAscii } from './fold.ts'
 import { lazyPattern } from './lazy-pattern.ts'
@@ -32,7 +31,8 @@ const GROUPED = new RegExp(`\\p{Nd}[${NUMBER_JOINERS}]{1,3}\\p{Nd}`, 'u')
 const SYMBOL_NAME = /^[a-z](?:plusplus|sharp)$/
 const ENDS_DIGRAPH = /[aou]e|aa/
 const SOLID = new RegExp(`^[\\p{L}\\p{N}\\p{M}]{2,${LONGEST}}$`, 'u')
-const apartPatterns = new LRUCache<string, RegExp>({ max: 500, memoMethod: apartPattern })
+/** The joiners as they are folded, and how many may stand together. */
+const GAPS = { afterLetter: { signs: "-'._/@", most: 1 }, afterDigit: { signs: "-'._/@() ", most: 3 } }
 const WORD = lazyPattern(`${IN_WORD}+`, 'gv')
 const PATTERNS = { ascii: patternsFor('[a-z\\d]', '\\d', 'g'), any: patternsFor(IN_WORD, '\\p{Nd}', 'gv') }
 
@@ -94,17 +94,23 @@ export function mayHaveRespelt(lowered: string, folded: string, sought: string):
   if (!SOLID.test(sought)) return false
   if (SYMBOL_NAME.test(sought) && /[+#]/.test(lowered)) return true
   if (ENDS_DIGRAPH.test(sought) && HAS_DIGRAPH.test(lowered)) return true
-  const apart = apartPatterns.memo(sought)
-  apart.lastIndex = 0
-  for (let found = apart.exec(folded); found; found = apart.exec(folded)) if (found[0] !== sought) return true
+  const first = sought.charAt(0)
+  for (let at = folded.indexOf(first); at >= 0; at = folded.indexOf(first, at + 1))
+    if (standsApart(folded, at, sought)) return true
   return false
 }
 
-/** Finds a word in a folded text also where joiners part its letters. */
-function apartPattern(sought: string): RegExp {
-  const gapAfter = (letter: string): string => (/\d/.test(letter) ? "[-'._/@() ]{0,3}" : "[-'._/@]?")
-  const letters = [...sought]
-  return new RegExp(letters.map((letter, at) => (at > 0 ? gapAfter(letters[at - 1] ?? '') : '') + letter).join(''), 'g')
+/** Whether the word starts there with joiners between its letters. To make a pattern for each word would take longer. */
+function standsApart(folded: string, start: number, sought: string): boolean {
+  let at = start + 1
+  for (let place = 1; place < sought.length; place++, at++) {
+    if (folded[at] === sought[place]) continue
+    const before = sought.charAt(place - 1)
+    const { signs, most } = before >= '0' && before <= '9' ? GAPS.afterDigit : GAPS.afterLetter
+    for (const end = Math.min(at + most, folded.length); at < end && signs.includes(folded.charAt(at));) at++
+    if (folded[at] !== sought[place]) return false
+  }
+  return at - start > sought.length
 }
 
 /** The words that a text in lower case has beside its tokens. */

@@ -19,6 +19,7 @@ import {
   symbolTerms,
   termOf,
   toStored,
+  tracesOf,
   wholeTitleTerm,
 } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
@@ -114,14 +115,17 @@ export class DocWriter {
       const all = tokensOf(text)
       const isShown = SHOWN_ZONES.some(shown => shown === zone)
       for (const key of isShown ? fieldKeys(text) : []) terms.push(nameTerm(zone, key))
-      const tokens = (isShown ? all.concat(furtherWordsOf(text)) : all).map(token =>
-        token.length > LONGEST_WORD ? LONG_TOKEN : token,
-      )
-      for (const token of tokens) {
+      const count = (token: string): void => {
         const word = words.get(token)
         if (word) word.change += step
         else words.set(token, { change: step })
       }
+      const tokens = (isShown ? all.concat(furtherWordsOf(text)) : all).map(token => {
+        if (token.length <= LONGEST_WORD) return token
+        for (const form of new Set([token, fold(token)])) tracesOf(form).forEach(count)
+        return LONG_TOKEN
+      })
+      tokens.forEach(count)
       lengths.set(zone, tokens.length)
       if (tokens.length > 0) terms.push(termOf(zone, tokens.join(` ${termOf(zone, '')}`)))
 

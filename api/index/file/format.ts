@@ -1,7 +1,7 @@
 // What an index file holds. Any change here, or in how text/ folds, splits or stems, takes a new version.
 import { BETWEEN_FIELDS, type Zone } from '../../text/document.ts'
 
-export const FORMAT_VERSION = 2
+export const FORMAT_VERSION = 3
 
 /**
  * Docs are numbered in the order of results, oldest lowest, so that a lookup can stop at a page. New ones go at either
@@ -30,6 +30,8 @@ export const SCHEMA = `
 
 /** Stands for any token that is too long to be a word. */
 export const LONG_TOKEN = ''
+/** In the list of words, `LONG_TOKEN` and the traces come before this, and all real words after it. */
+export const BEFORE_WORDS = '!'
 const ZONE_LETTERS: Record<Zone, string> = {
   title: 't',
   body: 'b',
@@ -54,6 +56,19 @@ export function fromStored(text: string): string {
 /** A term starts with its zone's letter, so that a lookup in titles never reads through the bodies' matches. */
 export function termOf(zone: Zone, token: string): string {
   return ZONE_LETTERS[zone] + token
+}
+
+/**
+ * A trace stands for three characters in a row. The list of words has those of the long tokens in their stead, and so
+ * tells which pieces cannot be in any. Without that, every search would have to read every doc that has such a token.
+ */
+export function tracesOf(text: string): string[] {
+  const hashes = new Set<number>()
+  for (let at = 2; at < text.length; at++) {
+    const three = (text.charCodeAt(at - 2) * 131 + text.charCodeAt(at - 1)) * 131 + text.charCodeAt(at)
+    hashes.add(Math.imul(three, 0x9e3779b1) >>> 16)
+  }
+  return Array.from(hashes, hash => ` ${hash}`)
 }
 
 /** Finds the titles or fields whose name has this key, and those that have its characters in another order. */

@@ -4,7 +4,7 @@ import { Lexicon, type PackedLexicon } from '../../text/lexicon.ts'
 import { type Zone, ZONES } from '../../text/document.ts'
 import { countWords } from '../../text/vocabulary.ts'
 import { docsMatching, documentOf } from './docs.ts'
-import { LAST_DOC, LONG_TOKEN } from './format.ts'
+import { BEFORE_WORDS, LAST_DOC } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 
 export type WordCount = [zone: Zone, token: string, count: number]
@@ -24,11 +24,12 @@ export function wordPage(file: Sqlite, zone: Zone, after: string): { lexicon: Pa
   return { lexicon, last: lexicon.counts.length === WORDS_PER_PAGE ? last : undefined }
 }
 
+/** With their traces. */
 export function longTokenCounts(file: Sqlite): WordCount[] {
   return file.all(
-    `SELECT zone, token, count FROM words WHERE zone IN (SELECT value FROM json_each(?)) AND token = ?`,
+    `SELECT zone, token, count FROM words WHERE zone IN (SELECT value FROM json_each(?)) AND token < ?`,
     JSON.stringify(ZONES),
-    LONG_TOKEN,
+    BEFORE_WORDS,
   )
 }
 

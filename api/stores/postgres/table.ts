@@ -44,6 +44,7 @@ export class PostgresTable implements Table {
   readonly language: string
   readonly proseTitle: string | undefined
   readonly hasDates: boolean
+  readonly isFoundById: boolean | undefined
   readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
   tracking: Tracking | { obstacle: string } | undefined
@@ -66,6 +67,7 @@ export class PostgresTable implements Table {
     this.rows = new RowSql(this.sql, server.secrets, options.linkColumns)
     this.filters = this.sql.filters.map(({ filter }) => filter)
     this.proseTitle = description.titleIsProse ? nameOf(description.title) : undefined
+    this.isFoundById = description.isFoundById
     this.hasDates = time !== undefined && catalog.column(table, time).type === 'date'
     this.conversations =
       conversation &&

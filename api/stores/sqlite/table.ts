@@ -38,6 +38,7 @@ export class SqliteTable implements Table {
   readonly language: string
   readonly proseTitle: string | undefined
   readonly hasDates: boolean
+  readonly isFoundById: boolean | undefined
   readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
   tracking: Tracking | { obstacle: string } | undefined
@@ -55,6 +56,7 @@ export class SqliteTable implements Table {
     this.name = options.name
     this.language = options.language
     this.proseTitle = description.titleIsProse ? nameOf(description.title) : undefined
+    this.isFoundById = description.isFoundById
     this.hasDates = time !== undefined && catalog.column(table, time).kind === 'date'
     this.filters = sql.filters
     this.conversations = conversation?.row === 'message' ? new SqliteConversations(this, conversation) : undefined
