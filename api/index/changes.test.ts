@@ -43,6 +43,36 @@ test.each([
   expect(indexBytes(api)).not.toContain('ymurgy')
 })
 
+test.each([
+  ['the row', `DELETE FROM things WHERE id = 2`],
+  ['the word', `UPDATE things SET title = 'edited', at = now() WHERE id = 2; DELETE FROM things WHERE id = 3`],
+])('a row that has moved on in time is found once, and leaves no trace of a word when %s goes', async (_, sql) => {
+  const { db, api } = await startIndexed()
+  await db.sql(`${add('zymurgy')}; ${add('other')}`)
+  await api.shows('zymurgy', ['zymurgy'])
+  for (const more of [' and', ' thread']) {
+    await db.sql(`UPDATE things SET body = body || '${more}', at = now() WHERE id = 2`)
+    await api.shows('needle', ['zymurgy', 'other', 'first'])
+  }
+  await db.sql(sql)
+  await api.shows('zymurgy', [])
+  expect(indexBytes(api)).toContain('first')
+  expect(indexBytes(api)).not.toContain('ymurgy')
+})
+
+test('a word inside a very long token is found, also one that comes after the build', async () => {
+  const long = word => `${'0f'.repeat(60)}${word}${'a1'.repeat(60)}`
+  const { db, api } = await startIndexed(`CREATE TABLE ${THINGS};
+    INSERT INTO things (title, body) VALUES ('built', '${long('Zürich')}')`)
+  await api.shows('züri', ['built'])
+  await api.shows('zurich', ['built'], { match: 'smart' })
+  await api.shows('geneva', [])
+  await db.sql(`INSERT INTO things (title, body) VALUES ('added', '${long('geneva')}')`)
+  await api.shows('geneva', ['added'])
+  await db.sql(`DELETE FROM things WHERE title = 'added'`)
+  await api.shows('0f0f', ['built'])
+})
+
 test('a partition that is attached, detached or truncated', async () => {
   const { db, api } = await startIndexed(`CREATE TABLE ${THINGS} PARTITION BY RANGE (id);
     CREATE TABLE low PARTITION OF things FOR VALUES FROM (0) TO (10);

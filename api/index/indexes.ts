@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs'
+import pLimit from 'p-limit'
 import { type Call, within } from '../core/call.ts'
 import type { Moment, Tracking } from '../core/changes.ts'
 import { messageOf } from '../core/errors.ts'
@@ -46,6 +47,9 @@ const FIRST_CHECK_MS = 200
 export class Indexes {
   readonly #shelf: Shelf
   readonly #embedded = new WeakMap<OpenFile, EmbeddedFile>()
+  readonly #refreshing = new Set<Source>()
+  /** Checks that nobody waits for go one at a time, and leave the database's other cores alone. */
+  readonly #refreshInTurn = pLimit(1)
   readonly #warned = new Set<string>()
 
   constructor(
@@ -127,8 +131,12 @@ export class Indexes {
 
     const lagShare = Math.max(...indexed.map(({ file }) => this.#lagShare(file, call)))
     if (lagShare < 1) {
-      if (lagShare > REFRESH_SHARE && !indexed.some(({ file }) => file.isChecking))
-        this.#refresh(source, first.tracking, call).catch(() => {})
+      if (lagShare > REFRESH_SHARE && !this.#refreshing.has(source) && !indexed.some(({ file }) => file.isChecking)) {
+        this.#refreshing.add(source)
+        this.#refresh(source, first.tracking, call)
+          .catch(() => {})
+          .finally(() => this.#refreshing.delete(source))
+      }
       return known.map(table => {
         const own = indexed.find(other => other.table === table)
         return own ? this.#table(source, own, call, { asOf: own.file.checked.time, isBehind: false }) : table
@@ -169,7 +177,9 @@ export class Indexes {
   async #refresh(source: Source, { store }: Tracking, call: Call): Promise<void> {
     const moment = await store.now()
     const indexed = (await source.open(call)).flatMap(table => this.#indexed(source, table) ?? [])
-    await Promise.all(indexed.map(({ file, tracking }) => file.catchUp(tracking, moment)))
+    await this.#refreshInTurn.map(indexed, async ({ file, tracking }) => {
+      if (file.checked.time < moment.time) await file.catchUp(tracking, moment)
+    })
   }
 
   /** How much of the lag that the call allows the file has used up. */

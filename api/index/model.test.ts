@@ -59,6 +59,10 @@ test.runIf(realServer).each([1, 2])(
           values,
         )
       },
+      // The text only grows, and the time moves to either end or in between.
+      touch: n =>
+        db.sql(`UPDATE things SET body = body || ' tea', at = to_timestamp(${(n % 4) * 8.6e8 + n}) WHERE ${some(n)};
+          UPDATE general.sessions SET started_at = to_timestamp(${(n % 4) * 8.6e8 + n}) WHERE ${some(n)}`),
       delete: n => db.sql(`DELETE FROM things WHERE ${some(n)}; DELETE FROM general.sessions WHERE ${some(n)}`),
       changeChildren: n =>
         db.sql(
@@ -93,7 +97,7 @@ test.runIf(realServer).each([1, 2])(
           .slice(n % 3)
           .forEach(path => rmSync(path, { force: true })),
     }
-    const everyday = ['insert', 'update', 'delete', 'changeChildren', 'beginLate', 'commitLate']
+    const everyday = ['insert', 'update', 'touch', 'delete', 'changeChildren', 'beginLate', 'commitLate']
     const step = fc.tuple(
       fc.constantFrom(...Object.keys(happenings), ...everyday, ...everyday),
       fc.nat(1000),

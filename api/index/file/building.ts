@@ -3,7 +3,7 @@ import type { LedgerEntry } from '../../core/changes.ts'
 import type { Searchable } from '../../core/row.ts'
 import { loadStemmer } from '../../text/stems.ts'
 import { compareEntries, DocWriter } from './doc-writer.ts'
-import { FORMAT_VERSION, SCHEMA } from './format.ts'
+import { FORMAT_VERSION, INDEXES, SCHEMA } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 
 /** More would take memory, and fewer would write the common words more often. */
@@ -16,7 +16,7 @@ export async function startBuild(
   { mark, asOf, language }: { mark: string; asOf: number; language: string },
 ): Promise<void> {
   file.exec(`PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; PRAGMA user_version = ${FORMAT_VERSION};
-    BEGIN; ${SCHEMA} INSERT INTO terms (terms, rank) VALUES ('hashsize', 12000000), ('automerge', 0), ('crisismerge', 64);
+    BEGIN; ${SCHEMA} INSERT INTO terms (terms, rank) VALUES ('pgsz', 1000), ('hashsize', 12000000), ('automerge', 0), ('crisismerge', 64);
     CREATE TEMP TABLE queue (place INTEGER PRIMARY KEY, id TEXT, time REAL)`)
   file.run('INSERT INTO state VALUES (0, ?, ?, ?, 0, 0, 0, 0, 0)', mark, asOf, language)
   writers.set(file, new DocWriter(file, await loadStemmer(language), 0))
@@ -42,7 +42,8 @@ export function addRows(file: Sqlite, rows: Searchable[]): void {
 
 export function finishBuild(file: Sqlite): void {
   writers.get(file)?.flush()
-  file.exec(`INSERT INTO buckets SELECT part, bucket, sum(stamp) FROM ledger GROUP BY part, bucket;
+  file.exec(`${INDEXES}
+    INSERT INTO buckets SELECT part, bucket, sum(stamp) FROM ledger GROUP BY part, bucket;
     INSERT INTO parts SELECT part, sum(count) FROM ledger GROUP BY part;
     INSERT INTO terms (terms) VALUES ('optimize');
     INSERT INTO terms (terms, rank) VALUES ('automerge', 4), ('crisismerge', 16), ('secure-delete', 1);

@@ -23,8 +23,13 @@ import {
   wholeTitleTerm,
 } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
+import { eraseSuperseded, eraseTerms, freeNumber, supersede } from './superseded.ts'
 
 export type WordKey = [zone: Zone, token: string]
+
+const ADD_WORDS = `
+  INSERT INTO words SELECT ?, value ->> 0 AS token, value ->> 1, ?, value ->> 2, value ->> 3 FROM jsonb_each(?) WHERE true ORDER BY token
+  ON CONFLICT DO UPDATE SET count = count + excluded.count, generation = excluded.generation`
 
 /** Adds and removes docs. Their words and totals are gathered here, and reach the file with `flush`. */
 export class DocWriter {
@@ -59,7 +64,9 @@ export class DocWriter {
     const [doc, row] = old.length === 1 && rows.length === 1 ? [old[0], rows[0]] : []
     const keepsItsPlace = doc && row && compareEntries(doc, row) === 0
     if (keepsItsPlace && isSame(doc, documentOf(this.file, doc), row)) return
-    for (const own of old) this.#remove(own)
+    const losesNothing = doc && row && isKept(doc, documentOf(this.file, doc), row)
+    if (old[0] && !losesNothing) eraseSuperseded(this.file, old[0].id)
+    for (const own of old) this.#remove(own, Boolean(losesNothing && !keepsItsPlace))
     for (const own of rows) this.add(own, keepsItsPlace ? doc.doc : undefined)
   }
 
@@ -69,18 +76,18 @@ export class DocWriter {
     const forgotten: WordKey[] = []
     let wordCount = 0
     for (const [zone, words] of this.#words) {
-      for (const token of [...words.keys()].sort()) {
-        const change = words.get(token)?.change ?? 0
-        if (change === 0) continue
-        wordCount += change
-        const [stem = null, otherStem = null] = this.stemmer.stemsOf(token).filter(own => own !== token)
-        const upsert = `INSERT INTO words VALUES (?, ?, ?, ?, ?, ?)
-          ON CONFLICT DO UPDATE SET count = count + excluded.count, generation = excluded.generation RETURNING count`
-        if (file.get<[number]>(upsert, zone, token, change, generation, stem, otherStem)?.[0] !== 0) continue
-        file.run('DELETE FROM words WHERE zone = ? AND token = ?', zone, token)
-        forgotten.push([zone, token])
-      }
+      const changes = [...words].filter(([, { change }]) => change !== 0)
       words.clear()
+      for (const [, { change }] of changes) wordCount += change
+      const rows = changes.map(([token, { change }]) => [token, change, ...this.stemmer.otherStemsOf(token)])
+      if (rows.length > 0) file.run(ADD_WORDS, zone, generation, JSON.stringify(rows))
+      for (const [token, { change }] of changes) {
+        if (
+          change < 0 &&
+          file.get('DELETE FROM words WHERE zone = ? AND token = ? AND count = 0 RETURNING 1', zone, token)
+        )
+          forgotten.push([zone, token])
+      }
     }
     const { rows, title, rest, strays } = this.#totals
     const totals = `UPDATE state SET generation = ?, row_count = row_count + ?, title_length = title_length + ?,
@@ -90,10 +97,10 @@ export class DocWriter {
     return forgotten
   }
 
-  #remove(doc: Doc): void {
-    // FTS5 keeps no text of its own here, so it has to be told what it is to forget.
+  #remove(doc: Doc, mayLeaveTerms: boolean): void {
     const { terms } = this.#analyse(documentOf(this.file, doc), doc, -1)
-    this.file.run(`INSERT INTO terms (terms, rowid, text) VALUES ('delete', CAST(? AS INTEGER), ?)`, doc.doc, terms)
+    const areLeft = mayLeaveTerms && supersede(this.file, doc.doc, doc.id, terms)
+    if (!areLeft) eraseTerms(this.file, doc.doc, terms)
     this.file.run('DELETE FROM docs WHERE doc = ?', doc.doc)
     this.file.run('DELETE FROM texts WHERE doc = ?', doc.doc)
     if (doc.doc < FIRST_IN_ORDER) this.#totals.strays--
@@ -148,17 +155,20 @@ export class DocWriter {
     const last = (range: string, order: string): Doc | undefined =>
       docsWhere(this.file, `doc ${range} ${FIRST_IN_ORDER} ORDER BY doc ${order} LIMIT 1`)[0]
     const ends = (this.#ends ??= { oldest: last('>=', 'ASC'), newest: last('>=', 'DESC') })
+    const free = (from: number, step: 1 | -1): number =>
+      this.generation === 0 ? from : freeNumber(this.file, from, step)
     const row = { id, sortId, time, doc: MIDDLE_DOC }
     if (!ends.oldest || !ends.newest) {
+      row.doc = free(MIDDLE_DOC, 1)
       ends.oldest = ends.newest = row
     } else if (compareEntries(row, ends.newest) <= 0) {
-      row.doc = ends.newest.doc + 1
+      row.doc = free(ends.newest.doc + 1, 1)
       ends.newest = row
     } else if (compareEntries(row, ends.oldest) >= 0) {
-      row.doc = ends.oldest.doc - 1
+      row.doc = free(ends.oldest.doc - 1, -1)
       ends.oldest = row
     } else {
-      row.doc = (last('<', 'DESC')?.doc ?? 0) + 1
+      row.doc = free((last('<', 'DESC')?.doc ?? 0) + 1, 1)
       this.#totals.strays++
     }
     return row.doc
@@ -175,5 +185,14 @@ function isSame(doc: Doc, document: Document, row: Searchable): boolean {
     doc.owner === row.owner &&
     JSON.stringify([doc.filterKeys, doc.message]) === JSON.stringify([row.filterKeys, row.message]) &&
     isDeepStrictEqual(document, row.document)
+  )
+}
+
+/** Whether the row still has all that the doc's terms tell. */
+function isKept(doc: Doc, document: Document, row: Searchable): boolean {
+  return (
+    document.id === row.document.id &&
+    JSON.stringify(doc.filterKeys) === JSON.stringify(row.filterKeys) &&
+    ZONES.every(zone => row.document[zone].includes(document[zone]))
   )
 }

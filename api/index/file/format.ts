@@ -15,18 +15,22 @@ export const LAST_DOC = 2 ** 40
 export const SCHEMA = `
   CREATE TABLE state (generation, mark, as_of, language, row_count, title_length, rest_length, word_count, new_strays);
   CREATE TABLE docs (doc INTEGER PRIMARY KEY, id TEXT, sort_id TEXT, time REAL, owner, filter_keys, message, title_length, rest_length, generation);
-  CREATE INDEX docs_by_id ON docs (id);
   CREATE INDEX changed_docs ON docs (generation) WHERE generation > 0;
   CREATE TABLE texts (doc INTEGER PRIMARY KEY, title, body, meta, printed, stored_title, stored_rest, id);
   CREATE VIRTUAL TABLE terms USING fts5(text, content='', columnsize=0, tokenize='ascii');
+  CREATE TABLE superseded (doc INTEGER PRIMARY KEY, id TEXT UNIQUE, doc_terms);
   CREATE VIRTUAL TABLE instances USING fts5vocab(terms, instance);
   CREATE TABLE words (zone TEXT, token TEXT, count, generation, stem TEXT, other_stem TEXT, PRIMARY KEY (zone, token)) WITHOUT ROWID;
   CREATE INDEX changed_words ON words (generation) WHERE generation > 0;
-  CREATE INDEX words_by_stem ON words (stem) WHERE stem IS NOT NULL;
-  CREATE INDEX words_by_other_stem ON words (other_stem) WHERE other_stem IS NOT NULL;
   CREATE TABLE ledger (part, bucket, key TEXT, count, stamp, PRIMARY KEY (part, bucket, key)) WITHOUT ROWID;
   CREATE TABLE buckets (part, bucket, sum, PRIMARY KEY (part, bucket)) WITHOUT ROWID;
   CREATE TABLE parts (part INTEGER PRIMARY KEY, count);`
+
+/** These are made sooner from a full table than row by row. */
+export const INDEXES = `
+  CREATE INDEX docs_by_id ON docs (id);
+  CREATE INDEX words_by_stem ON words (stem) WHERE stem IS NOT NULL;
+  CREATE INDEX words_by_other_stem ON words (other_stem) WHERE other_stem IS NOT NULL;`
 
 /** Stands for any token that is too long to be a word. */
 export const LONG_TOKEN = ''

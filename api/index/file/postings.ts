@@ -11,6 +11,8 @@ import { languageOf, readState } from './state.ts'
 type Lengths = [doc: number, title: number, rest: number]
 
 const LENGTHS = 'SELECT json_group_array(json_array(doc, title_length, rest_length)) FROM docs'
+const INSTANCES =
+  'SELECT json_group_array(doc) FROM instances WHERE term = ? AND doc NOT IN (SELECT doc FROM superseded)'
 const TOKENS = `
   SELECT zone, token FROM words WHERE zone IN ('title', 'body', 'meta') AND token = ?1
   UNION SELECT zone, token FROM words WHERE stem = ?1 UNION SELECT zone, token FROM words WHERE other_stem = ?1`
@@ -39,9 +41,7 @@ export async function postings(
       const inZone = (zone: ShownZone): number[] =>
         words
           .filter(([own]) => own === zone)
-          .flatMap(([, token]) =>
-            file.json<number[]>('SELECT json_group_array(doc) FROM instances WHERE term = ?', termOf(zone, token)),
-          )
+          .flatMap(([, token]) => file.json<number[]>(INSTANCES, termOf(zone, token)))
           .filter(doc => visibleDocs?.has(doc) ?? true)
       return { title: inZone('title'), body: inZone('body'), meta: inZone('meta') }
     })
