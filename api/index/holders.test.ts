@@ -1,6 +1,17 @@
 import { expect, test } from 'vitest'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
 
+test.each(['literal', 'smart'])('%s finds a text that starts with a mark, as a scan does', async match => {
+  const db = await createButlersDatabase()
+  await db.sql(`INSERT INTO health.sessions (prompt) VALUES ('खेल'), ('मेला'), ('หรือใคร'), ('x ेल'), ('ल')`)
+  const api = startButlers(db)
+  const found = () => Promise.all(['ेल', 'ือใค', 'े'].map(q => api.titles('sessions', q, { match })))
+  const scanned = await found()
+  expect(scanned.map(titles => titles.length)).toEqual([3, 1, 3])
+  await api.index()
+  expect(await found()).toEqual(scanned)
+})
+
 test('messages are counted exactly for a piece of too many words to look up', async () => {
   const db = await createButlersDatabase()
   await db.sql(`INSERT INTO health.sessions (prompt, result, started_at)

@@ -71,8 +71,7 @@ export class Holders {
       (Boolean(piece.startsTitleWord) && titleRank(token, piece.text) === RANK.inTitle)
     const words = this.words.zones[zone]
     const isWholeWord = piece.isStart && piece.isEnd && piece.text.length <= LONGEST_WORD
-    if (!(isWholeWord && piece.form === 'token') && words.mayLongTokenHave(piece.text))
-      add(LONG_TOKEN, words.longTokens)
+    if (!(isWholeWord && piece.form === 'token') && words.mayLongTokenHave(piece)) add(LONG_TOKEN, words.longTokens)
     for (const lexicon of words.lexicons) {
       lexicon.tokensWith(piece, piece.form, (token, count) => isNeedless(token) || add(token, count))
       if (!this.#isWorthIt(terms.length, occurrences, rival)) return undefined

@@ -9,7 +9,7 @@ import { type ArgumentsOf, FileError, LOOKUPS, type Operation, type ResultOf, ty
 import { Words } from './words.ts'
 
 export interface Workers {
-  /** It starts with the first file that has many rows. */
+  /** It starts with the first file that is not small. */
   reader: Thread
   writer: Thread
   /** It holds the vectors in memory, and starts only if there are any. */
@@ -28,10 +28,9 @@ interface Checking {
 
 /** The mark is only where the next process starts, so it is not worth a write each time. */
 const SAVE_MARK_MS = 10_000
-/** While every file has fewer, one thread does for them all. */
-const FEW_ROWS = 100
 const MANY_WAITING = 50
 const SMALL_FILE_BYTES = 250_000
+const FEW_ROWS = 100
 
 /** One file that searches use, and the checks that keep it current. */
 export class OpenFile {
@@ -60,7 +59,7 @@ export class OpenFile {
   read<Name extends Operation>(name: Name, ...args: ArgumentsOf<Name>): ResultOf<Name> {
     if (this.#isClosed) return Promise.reject(new Error('the index file has been closed'))
     const { reader, writer } = this.workers
-    if (!reader.isRunning && this.rowCount < FEW_ROWS) return this.#watch(writer.run(this.path, name, ...args))
+    if (!reader.isRunning && this.#isSmall) return this.#watch(writer.run(this.path, name, ...args))
     // A search's lookups are shared with the writer while that has nothing else to do.
     const isShared =
       LOOKUPS.includes(name) && writer.pending === writer.pendingLookups && writer.pending < reader.pending
@@ -82,8 +81,7 @@ export class OpenFile {
 
   /** In a process that has just started, opening hundreds of files takes longer than scanning their small tables. */
   get isSoonerScanned(): boolean {
-    if (this.contents || this.workers.writer.pending < MANY_WAITING) return false
-    return (statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) < SMALL_FILE_BYTES
+    return !this.contents && this.workers.writer.pending >= MANY_WAITING && this.#isSmall
   }
 
   get isChecking(): boolean {
@@ -128,17 +126,16 @@ export class OpenFile {
     await Promise.allSettled([reader.closeFile(this.path).finally(() => writer.closeFile(this.path))])
   }
 
+  get #isSmall(): boolean {
+    if (this.contents) return this.rowCount < FEW_ROWS
+    return (statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) < SMALL_FILE_BYTES
+  }
+
   async #load(): Promise<void> {
     const { reader, writer } = this.workers
-    const state = await writer.run(this.path, 'readState')
-    const needsReader = reader.isRunning || state.rowCount >= FEW_ROWS
-    const thread = needsReader && reader.pending < writer.pending ? reader : writer
-    const [words] = await Promise.all([
-      Words.load(thread, this.path, state.generation),
-      // So that the first search need not wait for the thread, or for it to open the file.
-      needsReader && reader.run(this.path, 'readState'),
-    ])
-    this.contents = { state, words }
+    const [state] = await Promise.all([writer.run(this.path, 'readState'), this.read('readState')])
+    const thread = reader.isRunning && reader.pending < writer.pending ? reader : writer
+    this.contents = { state, words: await Words.load(thread, this.path, state.generation) }
     this.checked = { version: undefined, time: state.asOf }
     this.#mark = state.mark
   }

@@ -4,7 +4,7 @@ import type { Zone } from '../text/document.ts'
 import { fold } from '../text/fold.ts'
 import { foldedFragmentsOf, type Fragment, fragmentsOf, isUnspaced } from '../text/tokens.ts'
 import { asFragment, type Spelling } from '../text/words.ts'
-import { JOINT, jointTerm } from './file/format.ts'
+import { JOINT, jointTerm, tracesOf } from './file/format.ts'
 
 /** It lies within one word of any text that matches. */
 export interface Piece extends Fragment {
@@ -13,6 +13,8 @@ export interface Piece extends Fragment {
   startsTitleWord?: boolean
   /** The same for pieces that find the same words. */
   key: string
+  /** Those of its first letters. */
+  traces: string[]
 }
 
 export interface Sought {
@@ -38,7 +40,8 @@ export function soughtOf(spelling: Spelling): Sought {
 }
 
 export function pieceOf({ text, isStart, isEnd }: Fragment, form: Piece['form'], startsTitleWord = false): Piece {
-  return { text, isStart, isEnd, form, startsTitleWord, key: `${form} ${isStart} ${isEnd} ${startsTitleWord} ${text}` }
+  const key = `${form} ${isStart} ${isEnd} ${startsTitleWord} ${text}`
+  return { text, isStart, isEnd, form, startsTitleWord, key, traces: tracesOf(text.slice(0, 8)) }
 }
 
 /** FTS5 expressions for the joints, each in any of these zones. */

@@ -1,6 +1,7 @@
 import { Lexicon, lexiconLine } from '../text/lexicon.ts'
 import { type Zone, ZONES } from '../text/document.ts'
-import { BEFORE_WORDS, LONG_TOKEN, tracesOf } from './file/format.ts'
+import { BEFORE_WORDS, LONG_TOKEN } from './file/format.ts'
+import type { Piece } from './pieces.ts'
 import type { ResultOf, Thread } from './thread.ts'
 
 /** So many new words are packed as a lexicon of their own, and not again with each further one. */
@@ -28,8 +29,8 @@ export class ZoneWords {
     return this.lexicons.reduce((sum, { total }) => sum + total, this.#longTotal)
   }
 
-  mayLongTokenHave(text: string): boolean {
-    return this.longTokens > 0 && tracesOf(text).every(trace => this.#long.get(trace))
+  mayLongTokenHave({ traces }: Piece): boolean {
+    return this.longTokens > 0 && traces.every(trace => this.#long.get(trace))
   }
 
   set(token: string, count: number): void {

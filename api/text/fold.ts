@@ -56,8 +56,13 @@ export function fold(text: string): string {
 
 /** Most pieces are a single accented letter or curly quote. */
 function foldOften(piece: string): string {
-  const folded = foldedCharacters.get(piece) ?? foldPiece(piece)
-  if (piece.length === 1) foldedCharacters.set(piece, folded)
+  return piece.length === 1 ? foldCharacter(piece) : foldPiece(piece)
+}
+
+/** For one UTF-16 unit. */
+export function foldCharacter(character: string): string {
+  let folded = foldedCharacters.get(character)
+  if (folded === undefined) foldedCharacters.set(character, (folded = foldPiece(character).toLowerCase()))
   return folded
 }
 

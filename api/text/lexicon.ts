@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein'
 import { firstIndexWhere } from './binary-search.ts'
 import { fold, isAscii } from './fold.ts'
 import { eachHolder, eachNearHolder, signaturesOf } from './signatures.ts'
-import type { Fragment } from './tokens.ts'
+import { type Fragment, startsWithMark } from './tokens.ts'
 import { contains } from './words.ts'
 
 export interface Counted {
@@ -66,21 +66,18 @@ export class Lexicon {
   }
 
   static pack(tokens: string[], counts: number[]): PackedLexicon {
-    const sorted = tokens
-      .map((token, at) => ({ line: lexiconLine(token), count: counts[at] ?? 0 }))
-      .sort((a, b) => (a.line < b.line ? -1 : 1))
-    const lines = sorted.map(({ line }) => line)
+    const unsorted = tokens.map(lexiconLine)
+    const order = tokens.map((_, at) => at).sort((a, b) => ((unsorted[a] as string) < (unsorted[b] as string) ? -1 : 1))
+    const lines = order.map(at => unsorted[at] as string)
     const starts = new Uint32Array(lines.length + 1)
     lines.forEach((line, place) => (starts[place + 1] = (starts[place] as number) + line.length + 1))
     return {
       lines: [...lines, ''].join('\n'),
       starts,
-      counts: new Int32Array(sorted.map(({ count }) => count)),
+      counts: new Int32Array(order.map(at => counts[at] ?? 0)),
       letters: new Int32Array(lines.map(letterBits)),
       signatures: signaturesOf(lines, line => line.includes('\t')),
-      splitting: new Uint32Array(
-        lines.flatMap((line, place) => (line.includes('\t') && MAY_SPLIT.test(line) ? place : [])),
-      ),
+      splitting: new Uint32Array(order.map((_, place) => place).filter(place => maySplit(lines[place] as string))),
     }
   }
 
@@ -107,7 +104,8 @@ export class Lexicon {
       const token = tokenOfLine(line)
       return !contains(form === 'token' ? token : foldedOf(line), fragment) || visit(token, count)
     }
-    if (!isStart) return eachHolder(this.#signatures, text, false, offer)
+    // A mark counts as a word's start after an unspaced character too.
+    if (!isStart || startsWithMark(text)) return eachHolder(this.#signatures, text, false, offer)
 
     // A token that folding leaves alone has no word start but its own, so those that start so stand together.
     const start = this.#placeOf(text)
@@ -171,6 +169,10 @@ export class Lexicon {
       return true
     })
   }
+}
+
+function maySplit(line: string): boolean {
+  return line.includes('\t') && MAY_SPLIT.test(line)
 }
 
 function foldedOf(line: string): string {

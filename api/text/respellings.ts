@@ -73,7 +73,8 @@ export function respellingsOf(text: string): Respelling[] {
   }
   if (GROUPED.test(text)) add('number', number(), original => unlessShortNumber(solidOf(original), LEAST_DIGITS.number))
   if (text.includes('++') || text.includes('#')) add('symbol', SYMBOLS, withSymbolNames)
-  for (const stretch of stretchesWith(DIGRAPH_LETTER, text)) add('digraph', WORD(), withDigraphs, stretch)
+  for (const stretch of stretchesWith(DIGRAPH_LETTER, text))
+    add('digraph', WORD(), word => solidOf(withDigraphs(word) ?? ''), stretch)
   return found
 }
 

@@ -6,12 +6,15 @@
 const LETTER_COLUMNS = 26
 const HASHED_COLUMNS = 102
 const FLAG_COLUMN = LETTER_COLUMNS + HASHED_COLUMNS
+const BEYOND_ASCII_COLUMN = FLAG_COLUMN + 1
+const COLUMNS = BEYOND_ASCII_COLUMN + 1
+const LAST_ASCII = 0x7f
 /** More of a text would rule out next to nothing more. */
 const MOST_CHARACTERS = 12
 
 export function signaturesOf(lines: string[], isFlagged: (line: string) => boolean): Int32Array {
   const blocks = Math.ceil(lines.length / 32)
-  const bits = new Int32Array((FLAG_COLUMN + 1) * blocks)
+  const bits = new Int32Array(COLUMNS * blocks)
   const mark = (column: number, place: number): void => {
     const at = column * blocks + (place >> 5)
     bits[at] = (bits[at] as number) | (1 << place)
@@ -21,6 +24,9 @@ export function signaturesOf(lines: string[], isFlagged: (line: string) => boole
     for (let at = 0; at < line.length; at++) {
       mark(characterColumn(line, at), place)
       if (at > 0) mark(pairColumn(line, at), place)
+      if (line.charCodeAt(at) <= LAST_ASCII) continue
+      mark(BEYOND_ASCII_COLUMN, place)
+      mark(secondColumn(line, at), place)
     }
   })
   return bits
@@ -33,23 +39,29 @@ export function eachHolder(
   onlyFlagged: boolean,
   visit: (place: number) => boolean,
 ): void {
-  const blocks = bits.length / (FLAG_COLUMN + 1)
+  const blocks = bits.length / COLUMNS
   const length = Math.min(text.length, MOST_CHARACTERS)
   // Those that rule out most come first.
   const starts = onlyFlagged ? [FLAG_COLUMN * blocks] : []
   for (let at = 1; at < length; at++) starts.push(pairColumn(text, at) * blocks)
-  for (let at = 0; at < length; at++) starts.push(characterColumn(text, at) * blocks)
+  for (let at = 0; at < length; at++) {
+    starts.push(characterColumn(text, at) * blocks)
+    if (text.charCodeAt(at) > LAST_ASCII) starts.push(secondColumn(text, at) * blocks, BEYOND_ASCII_COLUMN * blocks)
+  }
 
+  // The first four are taken without a look in between, which is several times quicker.
+  const [a = 0, b = a, c = a, d = a] = starts
   for (let block = 0; block < blocks; block++) {
-    let left = -1
-    for (let at = 0; left !== 0 && at < starts.length; at++) left &= bits[(starts[at] as number) + block] as number
+    let left = (bits[a + block] as number) & (bits[b + block] as number)
+    left &= (bits[c + block] as number) & (bits[d + block] as number)
+    for (let at = 4; left !== 0 && at < starts.length; at++) left &= bits[(starts[at] as number) + block] as number
     for (; left !== 0; left &= left - 1) if (!visit(32 * block + lowestBit(left))) return
   }
 }
 
 /** Visits the places of at least the lines that lack no more than one of the text's characters, and perhaps some beyond the last. */
 export function eachNearHolder(bits: Int32Array, text: string, visit: (place: number) => void): void {
-  const blocks = bits.length / (FLAG_COLUMN + 1)
+  const blocks = bits.length / COLUMNS
   const starts = [...new Set(text.split('').map((_, at) => characterColumn(text, at) * blocks))]
   for (let block = 0; block < blocks; block++) {
     let haveAll = -1
@@ -70,6 +82,11 @@ function lowestBit(bits: number): number {
 function characterColumn(text: string, at: number): number {
   const letter = text.charCodeAt(at) - 'a'.charCodeAt(0)
   return letter >= 0 && letter < LETTER_COLUMNS ? letter : hashedColumn(text.charCodeAt(at))
+}
+
+/** A character of another script is often a whole query, and one column would let too many lines through. */
+function secondColumn(text: string, at: number): number {
+  return hashedColumn(text.charCodeAt(at) ** 2)
 }
 
 function pairColumn(text: string, at: number): number {

@@ -67,14 +67,19 @@ export interface Fragment {
 /** The fragments of a text that is looked for, in order. Its own two ends may be inside words unless it is said otherwise. */
 export function fragmentsOf(sought: string, isStart = false, isEnd = false): Fragment[] {
   if (PLAIN_TOKEN.test(sought)) return [{ text: sought, isStart, isEnd }]
-  // A mark at the very start belongs to whichever character stands before it in the text.
+  // A mark at the very start belongs to whichever character stands before it in the text, and so goes by itself.
   const text = sought.replace(LEADING_MARKS, '')
-  if (text === '' && sought !== '') return [{ text: [...sought][0] ?? '', isStart: false, isEnd: false }]
-  return [...text.matchAll(isAscii(text) ? ASCII_TOKEN : TOKEN())].map(({ 0: token, index }) => ({
+  const fragments = [...text.matchAll(isAscii(text) ? ASCII_TOKEN : TOKEN())].map(({ 0: token, index }) => ({
     text: token,
     isStart: index > 0 || (isStart && text === sought),
     isEnd: index + token.length < text.length || isEnd,
   }))
+  const [mark = ''] = text === sought ? '' : sought
+  return mark ? [{ text: mark, isStart, isEnd: false }, ...fragments] : fragments
+}
+
+export function startsWithMark(text: string): boolean {
+  return LEADING_MARKS.test(text)
 }
 
 /** The same for folded text. Folding can move a mark to the unspaced character before it, so those go by themselves. */

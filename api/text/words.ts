@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract/answers.ts'
 import { firstIndexWhere } from './binary-search.ts'
-import { fold, isAscii, JOINING, MOST_JOINING } from './fold.ts'
+import { fold, foldCharacter, isAscii, JOINING, MOST_JOINING } from './fold.ts'
 import { foldCase, occurrences } from './literal.ts'
 import { mayHaveRespelt, placeIn, type Respelling, respellingsOf } from './respellings.ts'
 import { type Fragment, isBoundary } from './tokens.ts'
@@ -147,7 +147,7 @@ export class FoldedText {
   #foldByCluster(): string {
     let shift = 0
     return this.#lowered.replace(CLUSTER, (cluster: string, at: number) => {
-      const folded = foldedClusters.memo(cluster)
+      const folded = cluster.length === 1 ? foldCharacter(cluster) : foldedClusters.memo(cluster)
       if (folded.length !== 1 || cluster.length !== 1) {
         this.#changed.push({ at: at + shift, length: folded.length, original: [at, at + cluster.length] })
       }

@@ -1,13 +1,16 @@
 // Filling a new file. Nobody reads it yet and a crash only loses it, so it is all one transaction with no journal.
 import type { LedgerEntry } from '../../core/changes.ts'
 import type { Searchable } from '../../core/row.ts'
+import { type Zone, ZONES } from '../../text/document.ts'
 import { loadStemmer } from '../../text/stems.ts'
 import { compareEntries, DocWriter } from './doc-writer.ts'
-import { FORMAT_VERSION, INDEXES, SCHEMA } from './format.ts'
+import { FORMAT_VERSION, INDEXES, LONG_TOKEN, SCHEMA, termOf } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 
-/** More would take memory, and fewer would write the common words more often. */
-const MOST_PENDING_WORDS = 100_000
+const WORDS_PER_WRITE = 20_000
+const COUNTED_TERMS = `
+  SELECT json_group_array(json_array(substr(term, 2), cnt))
+  FROM (SELECT term, cnt FROM counted_terms WHERE term >= ?1 AND term <= ?2 LIMIT ${WORDS_PER_WRITE})`
 
 const writers = new WeakMap<Sqlite, DocWriter>()
 
@@ -16,7 +19,7 @@ export async function startBuild(
   { mark, asOf, language }: { mark: string; asOf: number; language: string },
 ): Promise<void> {
   file.exec(`PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; PRAGMA user_version = ${FORMAT_VERSION};
-    BEGIN; ${SCHEMA} INSERT INTO terms (terms, rank) VALUES ('pgsz', 1000), ('hashsize', 12000000), ('automerge', 0), ('crisismerge', 64);
+    BEGIN; ${SCHEMA} INSERT INTO terms (terms, rank) VALUES ('pgsz', 1000), ('hashsize', 3000000), ('automerge', 0), ('crisismerge', 64);
     CREATE TEMP TABLE queue (place INTEGER PRIMARY KEY, id TEXT, time REAL)`)
   file.run('INSERT INTO state VALUES (0, ?, ?, ?, 0, 0, 0, 0, 0)', mark, asOf, language)
   writers.set(file, new DocWriter(file, await loadStemmer(language), 0))
@@ -37,15 +40,15 @@ export function queued(file: Sqlite, skip: number, count: number): [id: string, 
 export function addRows(file: Sqlite, rows: Searchable[]): void {
   const writer = writers.get(file) as DocWriter
   for (const row of rows.sort((a, b) => compareEntries(b, a))) writer.add(row)
-  if (writer.pendingWords > MOST_PENDING_WORDS) writer.flush()
 }
 
 export function finishBuild(file: Sqlite): void {
-  writers.get(file)?.flush()
+  file.exec(`INSERT INTO terms (terms) VALUES ('optimize');
+    CREATE VIRTUAL TABLE temp.counted_terms USING fts5vocab(main, terms, row)`)
+  for (const zone of ZONES) listWords(file, zone)
   file.exec(`${INDEXES}
     INSERT INTO buckets SELECT part, bucket, sum(stamp) FROM ledger GROUP BY part, bucket;
     INSERT INTO parts SELECT part, sum(count) FROM ledger GROUP BY part;
-    INSERT INTO terms (terms) VALUES ('optimize');
     INSERT INTO terms (terms, rank) VALUES ('automerge', 4), ('crisismerge', 16), ('secure-delete', 1);
     COMMIT`)
 }
@@ -53,4 +56,16 @@ export function finishBuild(file: Sqlite): void {
 /** The last step. One more would open a log under the file's unfinished name, which this process would go on using. */
 export function shareFile(file: Sqlite): void {
   file.exec('PRAGMA journal_mode = WAL')
+}
+
+function listWords(file: Sqlite, zone: Zone): void {
+  const writer = writers.get(file) as DocWriter
+  const end = termOf(zone, '\u{10FFFF}')
+  for (let from: string | undefined = LONG_TOKEN; from !== undefined;) {
+    const counts: [string, number][] = file.json(COUNTED_TERMS, termOf(zone, from), end)
+    // The last of a full page is the first of the next.
+    from = counts.length === WORDS_PER_WRITE ? counts.pop()?.[0] : undefined
+    writer.countWords(zone, counts)
+    writer.flush()
+  }
 }

@@ -43,8 +43,9 @@ export class DocWriter {
     private readonly generation: number,
   ) {}
 
-  get pendingWords(): number {
-    return [...this.#words.values()].reduce((sum, words) => sum + words.size, 0)
+  /** For a build. */
+  countWords(zone: Zone, counts: [token: string, count: number][]): void {
+    for (const [token, change] of counts) this.#words.get(zone)?.set(token, { change })
   }
 
   /** Rows are best added oldest first. */
@@ -132,7 +133,8 @@ export class DocWriter {
         for (const form of new Set([token, fold(token)])) tracesOf(form).forEach(count)
         return LONG_TOKEN
       })
-      tokens.forEach(count)
+      // A build has FTS5 count them at its end, which takes a fraction of the time.
+      if (this.generation > 0) tokens.forEach(count)
       lengths.set(zone, tokens.length)
       if (tokens.length > 0) terms.push(termOf(zone, tokens.join(` ${termOf(zone, '')}`)))
 

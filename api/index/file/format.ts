@@ -63,14 +63,16 @@ export function termOf(zone: Zone, token: string): string {
 }
 
 /**
- * A trace stands for three characters in a row. The list of words has those of the long tokens in their stead, and so
- * tells which pieces cannot be in any. Without that, every search would have to read every doc that has such a token.
+ * A trace stands for up to three characters in a row. The list of words has those of the long tokens in their stead, and
+ * so tells which pieces cannot be in any. Without that, every search would have to read every doc that has such a token.
  */
 export function tracesOf(text: string): string[] {
   const hashes = new Set<number>()
-  for (let at = 2; at < text.length; at++) {
-    const three = (text.charCodeAt(at - 2) * 131 + text.charCodeAt(at - 1)) * 131 + text.charCodeAt(at)
-    hashes.add(Math.imul(three, 0x9e3779b1) >>> 16)
+  for (let start = 0; start < text.length; start++) {
+    for (let at = start, sum = 0; at < Math.min(start + 3, text.length); at++) {
+      sum = sum * 131 + text.charCodeAt(at)
+      hashes.add(Math.imul(sum, 0x9e3779b1) >>> 16)
+    }
   }
   return Array.from(hashes, hash => ` ${hash}`)
 }
