@@ -32,8 +32,8 @@ interface Category {
 /** Collects a page of each category. */
 export class Page implements Collector {
   readonly laterSteps = 'optional'
-  /** The likeliest correction that found something, with what it found. */
-  corrected: { correction: Correction; hits: Hit[] } | undefined
+  /** The corrections that were searched for, the likeliest first. */
+  #tried: { correction: Correction; step: Step; hasFound: boolean }[] = []
   readonly #categories = new Map<string, Category>()
   readonly #count: number
 
@@ -81,18 +81,23 @@ export class Page implements Collector {
   }
 
   async addCorrections(corrections: Correction[], query: ParsedQuery): Promise<void> {
-    const steps = corrections.map(correction => correctionStep(correction, query))
-    const found = corrections.map((): Hit[] => [])
+    this.#tried = corrections.map(correction => ({
+      correction,
+      step: correctionStep(correction, query),
+      hasFound: false,
+    }))
     await Promise.all(
       [...this.#categories.values()].map(async category => {
-        const lists = await Promise.all(steps.map(step => this.#more(category, step, 'optional')))
-        lists.forEach((hits, place) => found[place]?.push(...hits))
+        const lists = await Promise.all(
+          this.#tried.map(async tried => {
+            const hits = await this.#more(category, tried.step, 'optional')
+            tried.hasFound ||= hits.length > 0
+            return hits
+          }),
+        )
         category.hits.push(...distinct(interleave(lists, corrections)))
       }),
     )
-    const likeliest = found.findIndex(hits => hits.length > 0)
-    if (likeliest >= 0)
-      this.corrected = { correction: corrections[likeliest] as Correction, hits: found[likeliest] ?? [] }
   }
 
   /** With a meaning: fuses the nearest rows with what has been found by its text. */
@@ -145,11 +150,14 @@ export class Page implements Collector {
     return (this.#categories.get(category)?.hits.length ?? 0) >= this.#count
   }
 
-  /** Whether a correction found one of the hits of this page, or of those before it. */
-  get showsCorrections(): boolean {
-    return [...this.#categories.values()].some(({ hits }) =>
+  /** The likeliest that has rows. They may be on the page already, as those of `relevant` are for `elevant`. */
+  correctionFor(page: (Hit & { row: Row })[]): Correction | undefined {
+    const showsTypos = [...this.#categories.values()].some(({ hits }) =>
       hits.slice(0, this.#count - 1).some(hit => hit.step.matchedBy === 'typo'),
     )
+    const isOnPage = (step: Step): boolean =>
+      page.some(({ row, table, rank }) => step.rankOf(row.document, table, rank) !== undefined)
+    return this.#tried.find(({ step, hasFound }) => (hasFound && showsTypos) || isOnPage(step))?.correction
   }
 
   get #isEmpty(): boolean {

@@ -45,10 +45,9 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
   const { degraded, ...wholeness } = run.wholeness()
   const named = [...scope.confirmed().categories.map(({ name }) => name), ...degraded.map(({ category }) => category)]
   const shown = scope.inventory.categories.map(({ name }) => name).filter(name => named.includes(name))
-  const correction = page.showsCorrections ? page.corrected?.correction : undefined
-  const correctedText = results.flatMap(({ matchedBy, title, excerpt }) =>
-    matchedBy === 'typo' ? [title, excerpt] : [],
-  )
+  const correction = page.correctionFor(hits)
+  const byTypo = results.filter(({ matchedBy }) => matchedBy === 'typo')
+  const correctedText = [...byTypo, ...results].flatMap(({ title, excerpt }) => [title, excerpt])
   const inDisplayOrder = shown.flatMap(name => hits.filter(({ source }) => source.category === name))
   const best = query && offset === 0 ? bestOf(inDisplayOrder, q) : undefined
   return {

@@ -106,6 +106,11 @@ describe.each(['plain', 'indexed'])('%s', how => {
     expect(await smart('labou')).not.toHaveProperty('corrected')
   })
 
+  test('a correction is named also where its rows were found by the letters inside a word', async () => {
+    const answer = await smart('itamin')
+    expect([answer.corrected, all(answer)[0]]).toMatchObject(['vitamin', { matchedBy: 'literal' }])
+  })
+
   test.each([
     'xyznonexistent',
     '12354',
