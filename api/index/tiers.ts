@@ -6,7 +6,6 @@ import { SHOWN_ZONES, type Zone } from '../text/document.ts'
 import { FIT, type Ladder, type Rung } from '../text/fit.ts'
 import { foldCase } from '../text/literal.ts'
 import { type Match, otherZones, RANK } from '../text/match.ts'
-import { nameKey } from '../text/names.ts'
 import { anyOf, type Expression, type Expressions, NO_DOC } from './expression.ts'
 import type { Tier } from './file/candidates.ts'
 import { filterTerm, idTerm, nameTerm, wholeTitleTerm } from './file/format.ts'
@@ -94,7 +93,7 @@ function ladderTiers({ rungs, widest }: Ladder, id: string | undefined, expressi
 
   const expressionOf = ({ match, zones, name }: Rung): Expression => {
     const within = expressions.within(match, zones)
-    return name && within !== NO_DOC ? zones.map(zone => nameTerm(zone, nameKey(name.text))).join(' OR ') : within
+    return name && within !== NO_DOC ? zones.map(zone => nameTerm(zone, name.key)).join(' OR ') : within
   }
   const tiers = rungs.map((rung): Tier => ({
     rank: rung.rank,

@@ -93,10 +93,10 @@ export class Run {
   }
 
   filtersFor(source: Source, table?: Table): Filters {
-    const { days, owners, tests, ...others } = this.filters
+    const { after, before, session, days, owners, tests } = this.filters
     return {
-      ...others,
-      ...(table?.hasDates && days),
+      ...(table?.hasDates && days ? days : { after, before }),
+      session,
       owners: source.shared ? owners : undefined,
       tests: tests?.map(test => asStored(test, source.filters)),
     }

@@ -11,8 +11,8 @@ export interface Rung {
   rank: number
   match: Match
   zones: Zone[]
-  /** One field of those zones is this name, and no more. */
-  name?: { text: string; inAnyOrder?: boolean }
+  /** One field of those zones is this name, and no more. With a `reorderedKey`, its words may be in any order. */
+  name?: { text: string; key: string; reorderedKey?: string }
 }
 
 export interface Ladder {
@@ -92,13 +92,14 @@ export function ladderOf(
 
 function nameRungs(query: string, match: WordsMatch): Rung[] {
   const text = foldCase(query)
-  if (nameKey(text) === '' || match.without?.length) return []
+  const name = { text, key: nameKey(text) }
+  if (name.key === '' || match.without?.length) return []
   return [
-    { rank: FIT.isTitle, match, zones: TITLE, name: { text } },
+    { rank: FIT.isTitle, match, zones: TITLE, name },
     ...(match.words.length > 1
-      ? [{ rank: FIT.isTitleReordered, match, zones: TITLE, name: { text, inAnyOrder: true } }]
+      ? [{ rank: FIT.isTitleReordered, match, zones: TITLE, name: { ...name, reorderedKey: nameKey(text, true) } }]
       : []),
-    { rank: /[\p{Nd}@]/u.test(text) ? FIT.codeIsField : FIT.isField, match, zones: ['body', 'meta'], name: { text } },
+    { rank: /[\p{Nd}@]/u.test(text) ? FIT.codeIsField : FIT.isField, match, zones: ['body', 'meta'], name },
   ]
 }
 
@@ -146,12 +147,14 @@ export function climber({ id, rungs }: Ladder): (document: Document) => number |
 
 export function isOn({ match, zones, name }: Rung, texts: ZoneTexts): boolean {
   if (match.by === 'literal') return zones.some(zone => texts(zone).lowered.includes(foldCase(match.text)))
-  const isNamed = (zone: Zone): boolean => {
+  const isNamed = (zone: Zone, { key, reorderedKey }: NonNullable<Rung['name']>): boolean => {
     const { lowered } = texts(zone)
-    const key = nameKey(name?.text ?? '', name?.inAnyOrder)
-    return zone === 'title' ? nameKey(lowered, name?.inAnyOrder) === key : fieldKeys(lowered).includes(key)
+    if (zone !== 'title') return fieldKeys(lowered).includes(key)
+    return reorderedKey === undefined ? nameKey(lowered) === key : nameKey(lowered, true) === reorderedKey
   }
   return (
-    (!name || zones.some(isNamed)) && hasAll(texts, zones, match.words) && !hasAny(texts, SHOWN_ZONES, match.without)
+    (!name || zones.some(zone => isNamed(zone, name))) &&
+    hasAll(texts, zones, match.words) &&
+    !hasAny(texts, SHOWN_ZONES, match.without)
   )
 }

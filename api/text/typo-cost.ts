@@ -18,15 +18,20 @@ const VOWELS = 'aeiouyаеиоуыэюяαεηιουω'
 const SOUND_ALIKE = new Set('cs cz sz ck cq kq sx xz td bp bv fv vw gj gk mn lr tc ts'.split(' '))
 const KEYS = 'qwertyuiop asdfghjkl zxcvbnm йцукенгшщзх фывапролджэ ячсмитьбю'
 
+/** A short typo is compared with thousands of words, so the cost of each replacement is kept. */
+const ofAsciiPairs = new Float64Array(128 * 128)
+
 /** In edits, roughly. Both words are folded. */
 export function typoCost(typed: string, meant: string): number {
   const width = meant.length + 1
   const costs = new Float32Array((typed.length + 1) * width)
   const cost = (row: number, column: number): number =>
     row < 0 || column < 0 ? Infinity : (costs[row * width + column] ?? 0)
+  const leftOut = Array.from({ length: width }, (_, column) => LEFT_OUT[kindOf(meant, column - 1)])
   for (let row = 0; row <= typed.length; row++) {
+    const a = typed.charAt(row - 1)
+    const stray = STRAY[kindOf(typed, row - 1)]
     for (let column = row === 0 ? 1 : 0; column < width; column++) {
-      const a = typed.charAt(row - 1)
       const b = meant.charAt(column - 1)
       const swapped = a === meant.charAt(column - 2) && b === typed.charAt(row - 2)
       const swappedAround =
@@ -34,8 +39,8 @@ export function typoCost(typed: string, meant: string): number {
         b === typed.charAt(row - 3) &&
         typed.charAt(row - 2) === meant.charAt(column - 2)
       costs[row * width + column] = Math.min(
-        cost(row - 1, column) + STRAY[kindOf(typed, row - 1)],
-        cost(row, column - 1) + LEFT_OUT[kindOf(meant, column - 1)],
+        cost(row - 1, column) + stray,
+        cost(row, column - 1) + (leftOut[column] as number),
         cost(row - 1, column - 1) + replacementCost(a, b),
         swapped ? cost(row - 2, column - 2) + COSTS.swap : Infinity,
         swappedAround ? cost(row - 3, column - 3) + COSTS.swapAroundOne : Infinity,
@@ -54,6 +59,11 @@ function kindOf(word: string, at: number): keyof typeof STRAY {
 
 function replacementCost(a: string, b: string): number {
   if (a === b) return 0
+  const pair = a.charCodeAt(0) * 128 + b.charCodeAt(0)
+  return a < '\x80' && b < '\x80' && pair >= 0 ? (ofAsciiPairs[pair] ||= workedOutCost(a, b)) : workedOutCost(a, b)
+}
+
+function workedOutCost(a: string, b: string): number {
   if (VOWELS.includes(a) && VOWELS.includes(b)) return COSTS.otherVowel
   if (SOUND_ALIKE.has(a + b) || SOUND_ALIKE.has(b + a)) return COSTS.soundAlike
   return KEYS.includes(a + b) || KEYS.includes(b + a) ? COSTS.nextKey : COSTS.otherLetter

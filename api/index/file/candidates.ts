@@ -2,7 +2,8 @@
 import { comparePositions, type Position } from '../../core/order.ts'
 import { filterer, type Query, ranker } from '../../core/query.ts'
 import type { Candidate } from '../../core/source.ts'
-import { climber, type Ladder } from '../../text/fit.ts'
+import { type ZoneTexts, zoneTextsOf } from '../../text/document.ts'
+import { FIT, isOn } from '../../text/fit.ts'
 import { changedDocs, type Doc, docsMatching, docsWhere, documentOf, rangeOf } from './docs.ts'
 import { FIRST_IN_ORDER, LAST_DOC } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
@@ -95,16 +96,19 @@ function judgeOf(file: Sqlite, query: Query, isProse: boolean): (doc: Doc, tier?
     match.by === 'fit'
       ? match.widest.every(own => own.by === 'literal' || !own.without?.length)
       : match.by === 'literal' && except.length === 0
+  // A doc that is not of one tier's rank mostly comes up again in the next, and its text is then folded already.
+  const known = new Map<number, ZoneTexts>()
   return (doc, tier) => {
-    const document = documentOf(file, doc, tier?.isOfTitle && isTitleEnough ? 'title' : undefined)
+    const only = tier?.isOfTitle && isTitleEnough ? 'title' : undefined
+    if (!tier || match.by !== 'fit' || tier.rank === FIT.id) {
+      const rank = rankOf(documentOf(file, doc, only))
+      return !tier || rank === tier.rank ? rank : undefined
+    }
+    const texts = known.get(doc.doc) ?? zoneTextsOf(documentOf(file, doc, only))
+    if (!only) known.set(doc.doc, texts)
     // Had it been on a higher rung, an earlier tier would have offered it. To find that it is not takes the longest.
-    const rank = tier && match.by === 'fit' ? climber(onlyRank(match, tier.rank))(document) : rankOf(document)
-    return !tier || rank === tier.rank ? rank : undefined
+    return match.rungs.some(rung => rung.rank === tier.rank && isOn(rung, texts)) ? tier.rank : undefined
   }
-}
-
-function onlyRank(ladder: Ladder, rank: number): Ladder {
-  return { ...ladder, rungs: ladder.rungs.filter(rung => rung.rank === rank) }
 }
 
 function positionOf({ time, sortId }: Doc, rank: number): Position {
