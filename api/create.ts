@@ -1,4 +1,5 @@
 // The only place that wires the stores to search.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type Config, type ConfigInput, loadConfig } from './config/load.ts'
 import { languagesOf } from './config/settings.ts'
 import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from './contract/answers.ts'
@@ -56,6 +57,8 @@ export function createSearch(options: SearchOptions = {}): Search {
 
 /** More would keep the first searches waiting for a connection. */
 const CHECKS_AT_ONCE = 2
+/** For so long after a start, the trying of sources gives way to searches. */
+const GIVING_WAY_MS = 10_000
 
 /** The engine with the installation that it searches. */
 export class Service extends Engine {
@@ -93,8 +96,12 @@ export class Service extends Engine {
 
   /** Opens or starts to build the indexes, and logs a wrong table or column now rather than at somebody's first search. */
   async warmUp(): Promise<void> {
+    const givesWayUntil = performance.now() + GIVING_WAY_MS
+    const giveWay = async (): Promise<void> => {
+      while (this.isSearching && performance.now() < givesWayUntil) await sleep(100)
+    }
     const [checks] = await Promise.all([
-      checkSources(this.installation, CHECKS_AT_ONCE),
+      checkSources(this.installation, CHECKS_AT_ONCE, giveWay),
       this.openIndexes({ withVectors: true }),
     ])
     if (this.isClosed) return

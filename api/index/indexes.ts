@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { type Call, within } from '../core/call.ts'
 import type { Moment, Tracking } from '../core/changes.ts'
@@ -127,6 +128,8 @@ export class Indexes {
     const known = await source.open(call)
     const indexed = call.lag === Infinity ? [] : known.flatMap(table => this.#indexed(source, table, call) ?? [])
     const [first] = indexed
+    // The search's other sources may be about to open their files too.
+    if (indexed.some(({ file }) => !file.contents)) await setImmediate()
     if (!first || (!source.semantic && indexed.every(({ file }) => file.isSoonerScanned))) return known
 
     const lagShare = Math.max(...indexed.map(({ file }) => this.#lagShare(file, call)))

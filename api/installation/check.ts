@@ -21,9 +21,16 @@ export function withCommandTimeout(config: Config): Config {
   return { ...config, settings: { ...settings, timeout_ms: Math.max(settings.timeout_ms, COMMAND_TIMEOUT_MS) } }
 }
 
-/** Tries every source that is in a database, so many at a time. */
-export async function checkSources(installation: Installation, atOnce = Infinity): Promise<SourceCheck[]> {
-  const checks = await pLimit(atOnce).map(installation.sources(), checkSource)
+/** Tries every source that is in a database, so many at a time, and each when its `turn` has come. */
+export async function checkSources(
+  installation: Installation,
+  atOnce = Infinity,
+  turn?: () => Promise<void>,
+): Promise<SourceCheck[]> {
+  const checks = await pLimit(atOnce).map(installation.sources(), async source => {
+    await turn?.()
+    return checkSource(source)
+  })
   return checks.filter(check => check !== undefined)
 }
 

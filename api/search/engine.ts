@@ -57,6 +57,10 @@ export class Engine {
     readonly logger: Logger,
   ) {}
 
+  protected get isSearching(): boolean {
+    return this.#inFlight > 0
+  }
+
   /** The default `limit` of `searchSessions`. */
   get sessionsLimit(): number {
     return this.settings.sessionsLimit ?? CONVERSATION_LIMIT
