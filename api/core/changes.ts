@@ -37,6 +37,8 @@ export interface Tracking {
   identity: string
   /** The first is the table's own. */
   partCount: number
+  /** For telling which of a store's tables are the largest. */
+  roughSize?: number
 
   /** A note from which `recent` can go on later. All that is read after the moment is at least that new. */
   mark(moment: Moment): Promise<string>

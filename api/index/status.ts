@@ -18,7 +18,10 @@ export async function statusOf(tracking: Table['tracking'], shelf: Shelf): Promi
   const { fitting, all } = shelf.folder.filesFor(tracking)
   const path = fitting.at(-1)
   if (!path)
-    return { state: 'not indexed', reason: all.length > 0 ? 'its file is of other settings or columns' : undefined }
+    return {
+      state: 'not indexed',
+      reason: all.length > 0 ? 'its file is of other settings or columns, or of another version' : undefined,
+    }
   return inspect(path, tracking, shelf).catch((error: unknown) => ({ state: 'not indexed', reason: messageOf(error) }))
 }
 

@@ -70,10 +70,17 @@ async function buildFiles(installation: Installation, checks: SourceCheck[], opt
   }
   // What is known of the tables may be some seconds old.
   await Promise.allSettled(checks.map(({ stored }) => stored.refresh()))
-  await Promise.all(
-    checks.map(async check => Promise.all((await check.stored.open()).map(table => build(check, table)))),
+  const tables = await Promise.all(
+    checks.map(async check => (await check.stored.open()).map(table => ({ check, table }))),
   )
+  // The largest first, so that none is left to be built alone at the end.
+  const inOrder = tables.flat().sort((a, b) => sizeOf(b.table) - sizeOf(a.table))
+  await Promise.all(inOrder.map(({ check, table }) => build(check, table)))
   return problems
+}
+
+function sizeOf({ tracking }: Table): number {
+  return tracking && 'roughSize' in tracking ? (tracking.roughSize ?? 0) : 0
 }
 
 async function buildFile(

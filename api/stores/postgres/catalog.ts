@@ -35,6 +35,8 @@ export interface CatalogTable extends TableName {
   storage: string
   /** It was a few pages long when it was last analysed. */
   isSmall: boolean
+  /** To a power of two, so that the catalog stays the same while the table grows. */
+  roughPages: number
   /** What the role that logs in may select. */
   access: 'all' | 'some columns' | 'none'
   /** Row-level security applies to that role; it may apply to some other. */
@@ -110,6 +112,7 @@ const CONTENTS = `
     SELECT n.nspname AS schema, c.relname AS name, c.oid::text, (${COLUMNS}) AS columns, (${REFERENCES}) AS "references",
       CASE c.relkind WHEN 'p' THEN NOT parts.has_foreign ELSE c.relkind IN ('r', 'm') AND NOT c.relhassubclass END AS "isLocal",
       concat_ws(' ', c.relfilenode, parts.files) AS storage, c.relkind = 'r' AND c.relpages < 20 AS "isSmall",
+      2 ^ ceil(log(2, greatest(c.relpages, 1)))::float8 AS "roughPages",
       CASE WHEN has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') THEN 'all'
         WHEN has_any_column_privilege(c.oid, 'SELECT') THEN 'some columns' ELSE 'none' END AS access,
       row_security_active(c.oid) AS "isRestricted", c.relrowsecurity AS "hasPolicies",

@@ -56,6 +56,7 @@ export class PostgresTracking implements Tracking {
   readonly key: string
   readonly identity: string
   readonly partCount: number
+  readonly roughSize: number
   readonly #parts: Part[]
   readonly #tables: CatalogTable[]
   /** The conditions that depend on the row alone. The index holds the rows that meet them; the rest is asked on reading. */
@@ -79,6 +80,7 @@ export class PostgresTracking implements Tracking {
     this.#tables = textTablesOf(description).map(own => sql.catalog.table(own))
     this.#parts = partsOf(sql, this.#indexed)
     this.partCount = this.#parts.length
+    this.roughSize = this.#tables.reduce((sum, { roughPages }) => sum + roughPages, 0)
 
     const indexed = { ...description, subtitle: undefined, linked: undefined }
     const described = JSON.stringify([indexed, table.language, searcher.secrets.pattern('_')])
