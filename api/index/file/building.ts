@@ -18,6 +18,7 @@ export async function startBuild(
   file: Sqlite,
   { mark, asOf, language }: { mark: string; asOf: number; language: string },
 ): Promise<void> {
+  // Small pages are searched and rewritten sooner, and a small hash table stays in the processor's cache.
   file.exec(`PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; PRAGMA user_version = ${FORMAT_VERSION};
     BEGIN; ${SCHEMA} INSERT INTO terms (terms, rank) VALUES ('pgsz', 1000), ('hashsize', 3000000), ('automerge', 0), ('crisismerge', 64);
     CREATE TEMP TABLE queue (place INTEGER PRIMARY KEY, id TEXT, time REAL)`)
