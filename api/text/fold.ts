@@ -35,6 +35,7 @@ const DIGITS = [...ZEROS].flatMap(zero =>
 const KATAKANA = /[ァ-ヶヽヾ]/g
 const TO_HIRAGANA = 'ぁ'.charCodeAt(0) - 'ァ'.charCodeAt(0)
 
+export const LAST_ASCII = 0x7f
 const BEYOND_ASCII = /[\u0080-\uFFFF]/
 const marks = new RegExp(MARKS, 'g')
 const plain = new Map([...PLAIN, ...DIGITS])

@@ -66,18 +66,19 @@ export class Lexicon {
   }
 
   static pack(tokens: string[], counts: number[]): PackedLexicon {
-    const unsorted = tokens.map(lexiconLine)
-    const order = tokens.map((_, at) => at).sort((a, b) => ((unsorted[a] as string) < (unsorted[b] as string) ? -1 : 1))
-    const lines = order.map(at => unsorted[at] as string)
+    const sorted = tokens
+      .map((token, at) => ({ line: lexiconLine(token), count: counts[at] ?? 0 }))
+      .sort((a, b) => (a.line < b.line ? -1 : 1))
+    const lines = sorted.map(({ line }) => line)
     const starts = new Uint32Array(lines.length + 1)
     lines.forEach((line, place) => (starts[place + 1] = (starts[place] as number) + line.length + 1))
     return {
       lines: [...lines, ''].join('\n'),
       starts,
-      counts: new Int32Array(order.map(at => counts[at] ?? 0)),
+      counts: new Int32Array(sorted.map(({ count }) => count)),
       letters: new Int32Array(lines.map(letterBits)),
       signatures: signaturesOf(lines, line => line.includes('\t')),
-      splitting: new Uint32Array(order.map((_, place) => place).filter(place => maySplit(lines[place] as string))),
+      splitting: new Uint32Array([...lines.keys()].filter(place => maySplit(lines[place] as string))),
     }
   }
 

@@ -2,13 +2,13 @@
 //
 // Each character of a line, and each pair of characters, marks the line in one of 128 columns. A column has a bit for
 // each line, so one AND of two columns rules out 32 lines.
+import { LAST_ASCII } from './fold.ts'
 
 const LETTER_COLUMNS = 26
 const HASHED_COLUMNS = 102
 const FLAG_COLUMN = LETTER_COLUMNS + HASHED_COLUMNS
 const BEYOND_ASCII_COLUMN = FLAG_COLUMN + 1
 const COLUMNS = BEYOND_ASCII_COLUMN + 1
-const LAST_ASCII = 0x7f
 /** More of a text would rule out next to nothing more. */
 const MOST_CHARACTERS = 12
 

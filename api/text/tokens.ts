@@ -1,5 +1,5 @@
 // Where words start and end. Text is split in this one way for matching, stems, corrections and the index.
-import { isAscii, JOINING } from './fold.ts'
+import { isAscii, JOINING, LAST_ASCII } from './fold.ts'
 import { lazyPattern } from './lazy-pattern.ts'
 
 /** Scripts that put no spaces between words. Each of their characters is a token. */
@@ -13,7 +13,6 @@ const ASCII_TOKEN = /[a-z0-9]+/gi
 const PLAIN_TOKEN = /^[a-z0-9]+$/
 const INSIDE_WORD = lazyPattern(`(?<=${IN_WORD})${IN_WORD}`, 'vy')
 const INSIDE_ASCII_WORD = /^[a-z0-9]{2}$/i
-const LAST_ASCII = 0x7f
 const STARTS_UNSPACED = lazyPattern(`^${UNSPACED}`, 'v')
 /** A longer run is cut, since segmenting takes more than linear time. */
 const UNSPACED_RUN = lazyPattern(`(?:${UNSPACED}${JOINING}{0,4}){2,100}`, 'gv')
