@@ -43,6 +43,35 @@ test.each([
   expect(indexBytes(api)).not.toContain('ymurgy')
 })
 
+describe.runIf(realServer)('a check counts the rows rightly', () => {
+  const PARTITIONED = `CREATE TABLE ${THINGS} PARTITION BY HASH (id);
+    CREATE TABLE even PARTITION OF things FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+    CREATE TABLE odd PARTITION OF things FOR VALUES WITH (MODULUS 2, REMAINDER 1)`
+  const NULL_KEY = `CREATE TABLE ${THINGS}; ALTER TABLE things ALTER id DROP NOT NULL; INSERT INTO things (id) VALUES (NULL)`
+  const UNCOUNTED = `CREATE TABLE ${THINGS};
+    DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET track_counts = off', current_database()); END $$`
+  /** Only the comparison that follows a wrong count has this. */
+  const COMPARISON = 'AS bucket'
+
+  test.each([
+    ['of a plain table', undefined, ''],
+    ['beside some that fail its `where`, or make it null', undefined, `where = "body <> 'left out'"`],
+    ['beside one with no key', NULL_KEY, ''],
+    ['of partitions', PARTITIONED, ''],
+    ['on a server that keeps no statistics', UNCOUNTED, ''],
+  ])('%s', async (_, sql, where) => {
+    const { db, api } = await startIndexed(sql, { settings: thingsSettings(where) })
+    await api.find('needle')
+    await db.sql(`INSERT INTO things (title, body) VALUES ('a', 'left out'), ('b', NULL), ('zymurgy', 'a needle')`)
+    await api.shows('needle', ['zymurgy', 'first'])
+    expect(api.relay.sent).not.toContain(COMPARISON)
+    await db.sql(`DELETE FROM things WHERE title = 'zymurgy'`)
+    await api.shows('needle', ['first'])
+    expect(api.relay.sent).toContain(COMPARISON)
+    expect(indexBytes(api)).not.toContain('ymurgy')
+  })
+})
+
 test.each([
   ['the row', `DELETE FROM things WHERE id = 2`],
   ['the word', `UPDATE things SET title = 'edited', at = now() WHERE id = 2; DELETE FROM things WHERE id = 3`],

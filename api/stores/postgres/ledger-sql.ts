@@ -1,6 +1,6 @@
 // The parts that a table's rows come from, and SQL for their ledgers.
 import { BUCKETS } from '../../core/changes.ts'
-import { type Lookup, lookupsOf, type Reference } from '../../core/description.ts'
+import { type Condition, type Lookup, lookupsOf, type Reference } from '../../core/description.ts'
 import { KeySql } from './key-sql.ts'
 import type { RelationSql } from './relation-sql.ts'
 import type { TableSql } from './table-sql.ts'
@@ -10,6 +10,10 @@ export interface Part {
   key: string
   /** Which of its rows count. */
   where: string
+  /** It has no condition, and its key cannot be null. */
+  countsEveryRow: boolean
+  /** That of its table, unless it joins two. */
+  oid?: string
   xmins: string[]
   /** What makes a row's version, beside its key. */
   version: string[]
@@ -29,21 +33,25 @@ interface Referred {
 /** The table's own rows or a child's, which a row's id is the `key` of. */
 type Holder = Pick<Part, 'from' | 'key' | 'where'>
 
-/** `indexed` is the condition for the table's own rows. */
-export function partsOf(sql: TableSql, indexed: string): Part[] {
+/** `conditions` are for the table's own rows. */
+export function partsOf(sql: TableSql, conditions: Condition[]): Part[] {
   const own = {
     from: sql.relation.name,
     key: sql.key.value,
-    where: indexed,
+    where: sql.visible(conditions),
+    countsEveryRow: conditions.length === 0 && !sql.key.isNullable,
+    oid: sql.relation.oid,
     xmins: [xminOf(sql.relation)],
     version: [xminOf(sql.relation)],
     time: `max(${sql.epoch})`,
     order: `ORDER BY max(${sql.epoch}) NULLS FIRST, max(${sql.key.sortText}) DESC`,
   }
-  const children = sql.children.map(({ from, parent, where, relations }) => ({
+  const children = sql.children.map(({ from, parent, where, relation, relations, description }) => ({
     from,
     key: parent.value,
     where,
+    countsEveryRow: !description.where?.length && !parent.isNullable,
+    oid: description.through ? undefined : relation.oid,
     xmins: relations.map(xminOf),
     version: relations.map(xminOf),
   }))
@@ -90,10 +98,13 @@ function referredBy(lookups: Lookup[]): Referred[] {
 
 function referredPart(holder: Holder, own: RelationSql, { via, columns }: Referred): Part {
   const relation = own.end(via)
+  const key = new KeySql(relation, via.at(-1)?.key ?? [])
   return {
     from: relation.from,
-    key: new KeySql(relation, via.at(-1)?.key ?? []).value,
+    key: key.value,
     where: 'true',
+    countsEveryRow: !key.isNullable,
+    oid: relation.oid,
     xmins: [xminOf(relation)],
     // By its text, so that a change to another of its columns does not bring back all the rows that refer to it.
     version: [...columns].map(name => `quote_nullable(${relation.text(name)})`),

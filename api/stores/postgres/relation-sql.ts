@@ -37,6 +37,10 @@ export class RelationSql {
     this.from = alias ? `${whole} AS ${this.name}` : whole
   }
 
+  get oid(): string {
+    return this.catalog.table(this.table).oid
+  }
+
   describe(name: string): Column {
     return this.catalog.column(this.table, name)
   }

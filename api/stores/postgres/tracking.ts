@@ -6,10 +6,11 @@ import { type Condition, type TableDescription, textTablesOf } from '../../core/
 import type { Searchable } from '../../core/row.ts'
 import type { CatalogTable, PostgresCatalog } from './catalog.ts'
 import { bucketOf, counted, entryColumns, type Part, partsOf, stampOf } from './ledger-sql.ts'
+import { recentSql } from './recent-sql.ts'
 import type { StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'
 import type { Snapshot } from './snapshot.ts'
-import { allOf, anyOf, Parameters, type Statement } from './sql.ts'
+import { allOf, Parameters, type Statement } from './sql.ts'
 import type { PostgresTable } from './table.ts'
 
 interface Mark extends Pick<Snapshot, 'xmin' | 'xmax' | 'serverStart'> {
@@ -17,8 +18,6 @@ interface Mark extends Pick<Snapshot, 'xmin' | 'xmax' | 'serverStart'> {
   storage: string
 }
 
-/** Past so many, comparing buckets costs less than listing them. */
-const MOST_RECENT = 5000
 /** Transaction ids are compared in 32 bits, which works up to half way round. */
 const MOST_TRANSACTIONS_BEHIND = 2_000_000_000n
 const SETTINGS = {
@@ -78,7 +77,7 @@ export class PostgresTracking implements Tracking {
     this.#indexed = sql.visible(ofOwnRow)
     this.#hasOtherConditions = ofOwnRow.length < conditions.length
     this.#tables = textTablesOf(description).map(own => sql.catalog.table(own))
-    this.#parts = partsOf(sql, this.#indexed)
+    this.#parts = partsOf(sql, ofOwnRow)
     this.partCount = this.#parts.length
     this.roughSize = this.#tables.reduce((sum, { roughPages }) => sum + roughPages, 0)
 
@@ -113,18 +112,7 @@ export class PostgresTracking implements Tracking {
   async recent(mark: string, call: Call): Promise<{ count: number; entries?: LedgerEntry[] }[]> {
     // The mark's xmin, since a transaction that was running then can have committed since.
     const since = String(BigInt((JSON.parse(mark) as Mark).xmin) % 2n ** 32n)
-    const statements = this.#parts.map(part => {
-      const isRecent = anyOf(part.xmins.map(xmin => `age(${xmin}) <= (SELECT age($1::xid)) AND age(${xmin}) >= 0`))
-      const text = `
-        WITH scanned AS MATERIALIZED (
-          SELECT count(*) FILTER (WHERE ${counted(part)})::float8 AS count, array_agg(${part.key}) FILTER (WHERE ${isRecent}) AS keys FROM ${part.from})
-        SELECT count, CASE WHEN keys IS NULL THEN '[]' WHEN cardinality(keys) <= ${MOST_RECENT} THEN (
-          SELECT coalesce(json_agg(entry), '[]') FROM (
-            SELECT json_build_array(${entryColumns(part)}) AS entry FROM ${part.from}
-            WHERE ${part.key} IN (SELECT unnest(keys) FROM scanned) GROUP BY ${part.key} ${part.order ?? ''}) AS entries
-        ) END AS entries FROM scanned`
-      return { text, values: [since] }
-    })
+    const statements = this.#parts.map(part => ({ text: recentSql(part), values: [since] }))
     const results = await this.#read<{ count: number; entries: LedgerEntry[] | null }>(statements, call)
     return results.flat().map(({ count, entries }) => ({ count, entries: entries ?? undefined }))
   }
