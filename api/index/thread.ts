@@ -24,8 +24,8 @@ export class FileError extends Error {
 export const LOOKUPS: Operation[] = ['candidates', 'messages', 'messageCount']
 
 const SQLITE_BUSY = 5
-/** Its garbage is short-lived, and V8 would let it take several times this. */
-const YOUNG_HEAP_MB = 4
+/** Its garbage is short-lived. Under its usual limits, V8 would let that take several times the room. */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1024 }
 
 /** A worker thread that works on index files. It starts when it is first needed, and keeps no idle process alive. */
 export class Thread {
@@ -81,7 +81,7 @@ export class Thread {
     const { Worker } = process.getBuiltinModule('node:worker_threads')
     const worker = new Worker(packagePath('dist/index-worker.mjs'), {
       execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      resourceLimits: HEAP_LIMITS,
     })
     const remote = createBirpc<WorkerFunctions>({}, { ...batchedChannel(worker), timeout: -1 })
     worker.on('error', error => remote.$close(error))

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein'
 import { firstIndexWhere } from './binary-search.ts'
 import { fold, isAscii } from './fold.ts'
+import { sharedIntegers } from './shared-integers.ts'
 import { eachHolder, eachNearHolder, signaturesOf } from './signatures.ts'
 import { type Fragment, startsWithMark } from './tokens.ts'
 import { contains } from './words.ts'
@@ -14,7 +15,7 @@ export interface Counted {
 export interface PackedLexicon {
   /** In order, with a line break after each. */
   lines: string
-  starts: Uint32Array
+  starts: Int32Array
   counts: Int32Array
   /** For each line, a bit for each letter of its folded form. */
   letters: Int32Array
@@ -44,7 +45,7 @@ export class Lexicon {
   /** How many tokens the texts have, repeats included. */
   total: number
   readonly #lines: string
-  readonly #starts: Uint32Array
+  readonly #starts: Int32Array
   readonly #counts: Int32Array
   readonly #letters: Int32Array
   readonly #signatures: Int32Array
@@ -66,20 +67,23 @@ export class Lexicon {
   }
 
   static pack(tokens: string[], counts: number[]): PackedLexicon {
-    const sorted = tokens
-      .map((token, at) => ({ line: lexiconLine(token), count: counts[at] ?? 0 }))
-      .sort((a, b) => (a.line < b.line ? -1 : 1))
-    const lines = sorted.map(({ line }) => line)
-    const starts = new Uint32Array(lines.length + 1)
-    lines.forEach((line, place) => (starts[place + 1] = (starts[place] as number) + line.length + 1))
-    return {
-      lines: [...lines, ''].join('\n'),
-      starts,
-      counts: new Int32Array(sorted.map(({ count }) => count)),
-      letters: new Int32Array(lines.map(letterBits)),
-      signatures: signaturesOf(lines, line => line.includes('\t')),
-      splitting: new Uint32Array([...lines.keys()].filter(place => maySplit(lines[place] as string))),
+    const lines = tokens.map(lexiconLine)
+    const order = [...lines.keys()].sort((a, b) => ((lines[a] as string) < (lines[b] as string) ? -1 : 1))
+    const sorted = order.map(at => lines[at] as string)
+    const packed = {
+      lines: [...sorted, ''].join('\n'),
+      starts: sharedIntegers(sorted.length + 1),
+      counts: sharedIntegers(sorted.length),
+      letters: sharedIntegers(sorted.length),
+      signatures: signaturesOf(sorted, line => line.includes('\t')),
+      splitting: new Uint32Array([...sorted.keys()].filter(place => maySplit(sorted[place] as string))),
     }
+    sorted.forEach((line, place) => {
+      packed.starts[place + 1] = (packed.starts[place] as number) + line.length + 1
+      packed.counts[place] = counts[order[place] as number] ?? 0
+      packed.letters[place] = letterBits(line)
+    })
+    return packed
   }
 
   get bytes(): number {

@@ -3,6 +3,7 @@
 // Each character of a line, and each pair of characters, marks the line in one of 128 columns. A column has a bit for
 // each line, so one AND of two columns rules out 32 lines.
 import { LAST_ASCII } from './fold.ts'
+import { sharedIntegers } from './shared-integers.ts'
 
 const LETTER_COLUMNS = 26
 const HASHED_COLUMNS = 102
@@ -14,7 +15,7 @@ const MOST_CHARACTERS = 12
 
 export function signaturesOf(lines: string[], isFlagged: (line: string) => boolean): Int32Array {
   const blocks = Math.ceil(lines.length / 32)
-  const bits = new Int32Array(COLUMNS * blocks)
+  const bits = sharedIntegers(COLUMNS * blocks)
   const mark = (column: number, place: number): void => {
     const at = column * blocks + (place >> 5)
     bits[at] = (bits[at] as number) | (1 << place)
