@@ -14,6 +14,7 @@ export interface Outcome<Row> {
 
 /** Each plan that is kept takes some of the server's memory. */
 const MOST_PREPARED = 100
+const FEW_PREPARED = 40
 
 /** What each connection has prepared. The prefix is for PGlite, where connections share a session. */
 const prepared = new WeakMap<Link, { prefix: string; names: Set<string> }>()
@@ -31,8 +32,8 @@ export async function send<Row>(
   const { client, socket } = link
   socket.cork()
   const settled = Promise.allSettled(
-    statements.map(({ text, values, name, rowMode }) =>
-      client.query({ text, values, rowMode, name: name && preparedName(link, name) } as pg.QueryConfig),
+    statements.map(({ text, values, name, givesWay, rowMode }) =>
+      client.query({ text, values, rowMode, name: name && preparedName(link, name, givesWay) } as pg.QueryConfig),
     ),
   )
   socket.uncork()
@@ -64,10 +65,10 @@ export async function send<Row>(
 }
 
 /** Through a pooler nothing is prepared, since the next transaction may be on another connection. */
-function preparedName(link: Link, name: string): string | undefined {
+function preparedName(link: Link, name: string, givesWay = false): string | undefined {
   if (!link.isDirect) return undefined
   const own = prepared.get(link) ?? { prefix: randomUUID().slice(0, 8), names: new Set<string>() }
   prepared.set(link, own)
-  if (own.names.size < MOST_PREPARED) own.names.add(name)
+  if (own.names.size < (givesWay ? FEW_PREPARED : MOST_PREPARED)) own.names.add(name)
   return own.names.has(name) ? `${own.prefix} ${name}` : undefined
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import pg from 'pg'
 import type { TableName } from '../../core/description.ts'
 
@@ -6,6 +7,8 @@ export interface Statement {
   values?: unknown[]
   /** Names the text of a statement whose plan is worth keeping. */
   name?: string
+  /** Its plan is kept only while a connection has few, so that it leaves room for others. */
+  givesWay?: boolean
   /** The table that it reads, where a lock on that may hold it up. */
   table?: TableName
   /** Its rows come as arrays. */
@@ -37,4 +40,8 @@ export class Parameters {
   add(value: unknown, type?: string): string {
     return `$${this.values.push(value)}${type ? `::${type}` : ''}`
   }
+}
+
+export function preparedNameOf(identity: string): string {
+  return createHash('sha256').update(identity).digest('base64url').slice(0, 22)
 }

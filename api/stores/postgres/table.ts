@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { type Call, yieldIfDue } from '../../core/call.ts'
 import type { Tracking } from '../../core/changes.ts'
 import { dependenceOf } from '../../core/dependence.ts'
@@ -18,7 +17,7 @@ import { NarrowingSql } from './narrowing-sql.ts'
 import { exactPattern } from './patterns.ts'
 import { RowSql, type StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'
-import { anyOf, Parameters, type Statement } from './sql.ts'
+import { anyOf, Parameters, preparedNameOf, type Statement } from './sql.ts'
 import { TableSql } from './table-sql.ts'
 
 export interface TableOptions {
@@ -236,10 +235,7 @@ export class PostgresTable implements Table {
     // The pattern is named once in any case, so that its type is known.
     const text = `${select} WHERE ${isWanted} AND ${this.sql.visible()} AND (${around} IS NULL OR true)`
     // A prepared statement keeps the type of its ids, which a migration can change.
-    const name = createHash('sha256')
-      .update(text + key.signature)
-      .digest('base64url')
-      .slice(0, 22)
+    const name = preparedNameOf(text + key.signature)
     return { name, text, values: parameters.values, table: this.description.table, rowMode: 'array' }
   }
 

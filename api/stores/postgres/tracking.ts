@@ -5,12 +5,13 @@ import { dependenceOf } from '../../core/dependence.ts'
 import { type Condition, type TableDescription, textTablesOf } from '../../core/description.ts'
 import type { Searchable } from '../../core/row.ts'
 import type { CatalogTable, PostgresCatalog } from './catalog.ts'
+import type { Settings } from './database.ts'
 import { bucketOf, counted, entryColumns, type Part, partsOf, stampOf } from './ledger-sql.ts'
 import { recentSql } from './recent-sql.ts'
 import type { StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'
 import type { Snapshot } from './snapshot.ts'
-import { allOf, Parameters, type Statement } from './sql.ts'
+import { allOf, Parameters, preparedNameOf, type Statement } from './sql.ts'
 import type { PostgresTable } from './table.ts'
 
 interface Mark extends Pick<Snapshot, 'xmin' | 'xmax' | 'serverStart'> {
@@ -57,6 +58,7 @@ export class PostgresTracking implements Tracking {
   readonly partCount: number
   readonly roughSize: number
   readonly #parts: Part[]
+  #recent: Statement[] | undefined
   readonly #tables: CatalogTable[]
   /** The conditions that depend on the row alone. The index holds the rows that meet them; the rest is asked on reading. */
   readonly #indexed: string
@@ -112,8 +114,13 @@ export class PostgresTracking implements Tracking {
   async recent(mark: string, call: Call): Promise<{ count: number; entries?: LedgerEntry[] }[]> {
     // The mark's xmin, since a transaction that was running then can have committed since.
     const since = String(BigInt((JSON.parse(mark) as Mark).xmin) % 2n ** 32n)
-    const statements = this.#parts.map(part => ({ text: recentSql(part), values: [since] }))
-    const results = await this.#read<{ count: number; entries: LedgerEntry[] | null }>(statements, call)
+    // Prepared, since to plan one takes as long as to scan some thousand rows.
+    this.#recent ??= this.#parts.map(recentSql).map(text => ({ text, name: preparedNameOf(text), givesWay: true }))
+    const results = await this.#read<{ count: number; entries: LedgerEntry[] | null }>(
+      this.#recent.map(statement => ({ ...statement, values: [since] })),
+      call,
+      { ...SETTINGS, plan_cache_mode: 'force_generic_plan' },
+    )
     return results.flat().map(({ count, entries }) => ({ count, entries: entries ?? undefined }))
   }
 
@@ -169,8 +176,8 @@ export class PostgresTracking implements Tracking {
     return this.#parts[index] as Part
   }
 
-  async #read<Row>(statements: Statement[], call: Call): Promise<Row[][]> {
-    const { results, failure } = await this.builder.database.transaction<Row>(statements, call, SETTINGS)
+  async #read<Row>(statements: Statement[], call: Call, settings: Settings = SETTINGS): Promise<Row[][]> {
+    const { results, failure } = await this.builder.database.transaction<Row>(statements, call, settings)
     if (failure) throw this.table.explain(failure)
     return results
   }
