@@ -5,7 +5,7 @@ import { foldCase } from '../text/literal.ts'
 import type { Match } from '../text/match.ts'
 import { fragmentsOf } from '../text/tokens.ts'
 import { spellingsOf, type Word } from '../text/words.ts'
-import { symbolTerms } from './file/format.ts'
+import { hasSymbolPair, symbolPairTerms, symbolTerms } from './file/format.ts'
 import { type Choice, FEW_TERMS, Holders } from './holders.ts'
 import { jointExpressions, type Piece, pieceOf, type Sought, soughtOf } from './pieces.ts'
 import type { Words } from './words.ts'
@@ -61,7 +61,7 @@ export class Expressions {
     const sought = soughtOf({ text: needle, place: 'phrase' })
     let { pieces } = sought
     const [first] = pieces
-    if (first && this.#holders.isEmpty(zone)) return NO_DOC
+    if ((first || hasSymbolPair(needle)) && this.#holders.isEmpty(zone)) return NO_DOC
     if (where === 'at a word start' && first && !first.isStart && needle.startsWith(first.text))
       pieces = pieces.with(0, pieceOf(first, 'token', true))
     // Beyond ASCII, a token can go on after a word's boundary.
@@ -127,7 +127,8 @@ function allOf(choices: Choice[], sought: Sought[], text: string, zones: Zone[])
   const parts = chosen.slice(0, MOST_CHOICES).map(({ expression }) => `(${expression})`)
   parts.push(...joints.slice(0, MOST_CHOICES))
   if (leastOf(choices) > MANY_OCCURRENCES) {
-    const symbols = zones.map(zone => symbolTerms(zone, text))
+    const pairs = zones.map(zone => symbolPairTerms(zone, text))
+    const symbols = pairs[0]?.length ? pairs : zones.map(zone => symbolTerms(zone, text))
     const ofEach = symbols[0]?.map((_, at) => `(${symbols.map(ofZone => ofZone[at]).join(' OR ')})`) ?? []
     parts.push(...ofEach.slice(0, MOST_CHOICES))
   }

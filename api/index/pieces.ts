@@ -4,7 +4,7 @@ import type { Zone } from '../text/document.ts'
 import { fold } from '../text/fold.ts'
 import { foldedFragmentsOf, type Fragment, fragmentsOf, isUnspaced } from '../text/tokens.ts'
 import { asFragment, type Spelling } from '../text/words.ts'
-import { JOINT, jointTerm, tracesOf } from './file/format.ts'
+import { hasSymbolPair, JOINT, jointTerm, tracesOf } from './file/format.ts'
 
 /** It lies within one word of any text that matches. */
 export interface Piece extends Fragment {
@@ -53,9 +53,13 @@ export function jointExpressions({ joints }: Sought, zones: Zone[]): string[] {
 }
 
 function piecesOf(spelling: Spelling): Piece[] {
-  return spelling.place === 'phrase'
-    ? fragmentsOf(spelling.text).map(fragment => pieceOf(fragment, 'token'))
-    : foldedFragmentsOf(asFragment(spelling)).map(fragment => pieceOf(fragment, 'folded'))
+  const pieces =
+    spelling.place === 'phrase'
+      ? fragmentsOf(spelling.text).map(fragment => pieceOf(fragment, 'token'))
+      : foldedFragmentsOf(asFragment(spelling)).map(fragment => pieceOf(fragment, 'folded'))
+  // Thousands of words end in `i`, and the term for `i.` says more than all of them.
+  const isLooseLetter = ({ text, isStart, isEnd }: Piece): boolean => /^[a-z\d]$/.test(text) && !(isStart && isEnd)
+  return hasSymbolPair(spelling.text) ? pieces.filter(piece => !isLooseLetter(piece)) : pieces
 }
 
 function jointsOf({ text, isStart, isEnd }: Fragment): Sought['joints'] {

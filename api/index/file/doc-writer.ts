@@ -16,6 +16,7 @@ import {
   idTerm,
   jointTerm,
   nameTerm,
+  symbolPairTerms,
   symbolTerms,
   termOf,
   toStored,
@@ -143,7 +144,8 @@ export class DocWriter {
       for (let at = 1; at < neighbours.length; at++) {
         terms.push(jointTerm(zone, neighbours[at - 1] as string, neighbours[at] as string))
       }
-      terms.push(...symbolTerms(zone, folded === text ? text : text + folded))
+      const both = folded === text ? text : text + folded
+      terms.push([...symbolTerms(zone, both), ...symbolPairTerms(zone, both)].join(' '))
     }
     const [title = 0, body = 0, meta = 0] = SHOWN_ZONES.map(zone => lengths.get(zone))
     const rest = body + meta

@@ -1,7 +1,7 @@
 // What an index file holds. Any change here, or in how text/ folds, splits or stems, takes a new version.
 import { BETWEEN_FIELDS, type Zone } from '../../text/document.ts'
 
-export const FORMAT_VERSION = 3
+export const FORMAT_VERSION = 4
 
 /**
  * Docs are numbered in the order of results, oldest lowest, so that a lookup can stop at a page. New ones go at either
@@ -45,6 +45,7 @@ const ZONE_LETTERS: Record<Zone, string> = {
   storedRest: 'v',
 }
 const SYMBOL = /[\p{P}\p{S}]/gu
+const SYMBOL_PAIRS = [/[a-z\d][\p{P}\p{S}]/gu, /[\p{P}\p{S}][a-z\d]/gu]
 
 /** The driver would cut a text at `BETWEEN_FIELDS`, which is NUL. A capital letter can stand in, as texts are in lower case. */
 const STORED_BETWEEN_FIELDS = 'N'
@@ -103,7 +104,21 @@ export function wholeTitleTerm(title: string): string {
 
 /** One for each kind of punctuation or symbol, for queries that have little else. */
 export function symbolTerms(zone: Zone, text: string): string[] {
-  return [...new Set(text.match(SYMBOL))].map(symbol => `s${termOf(zone, symbol.codePointAt(0)?.toString(36) ?? '')}`)
+  return termsOfMatches(zone, text, SYMBOL)
+}
+
+/** One for each of those with the letter or digit on one side. Most docs have an `h` and a `?`, and few have `h?`. */
+export function symbolPairTerms(zone: Zone, text: string): string[] {
+  return SYMBOL_PAIRS.flatMap(pattern => termsOfMatches(zone, text, pattern))
+}
+
+export function hasSymbolPair(text: string): boolean {
+  return SYMBOL_PAIRS.some(pattern => text.search(pattern) >= 0)
+}
+
+function termsOfMatches(zone: Zone, text: string, pattern: RegExp): string[] {
+  const codesOf = (match: string): string => Array.from(match, own => own.codePointAt(0)?.toString(36)).join('')
+  return Array.from(new Set(text.match(pattern)), match => `s${termOf(zone, codesOf(match))}`)
 }
 
 /** How many characters a joint has of the word before it, and of the one after. */

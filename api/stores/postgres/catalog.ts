@@ -215,6 +215,8 @@ export async function readCatalog(database: Database, tables: TableName[]): Prom
   const values = [tables.map(table => table.schema), tables.map(table => table.name)]
   const [contents] = await database.read<Contents>({ name: 'catalog', text: CONTENTS, values }, undefined, {
     plan_cache_mode: 'force_generic_plan',
+    // The planner would read all of pg_type for each table.
+    enable_seqscan: 'off',
   })
   return new PostgresCatalog(contents as Contents)
 }
