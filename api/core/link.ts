@@ -10,11 +10,16 @@ export function linkColumns(link = ''): string[] {
 
 /** The link with its values encoded, or null when one is missing: such a link would lead nowhere. */
 export function fillLink(link: string | undefined, values: Record<string, string | null | undefined>): string | null {
-  if (link === undefined || linkColumns(link).some(name => typeof values[name] !== 'string')) return null
-  return link.replace(PLACEHOLDER, (_, name: string, forDjango?: string) => {
-    const value = values[name] ?? ''
+  let isWhole = true
+  const filled = link?.replace(PLACEHOLDER, (_, name: string, forDjango?: string) => {
+    const value = values[name]
+    if (typeof value !== 'string') {
+      isWhole = false
+      return ''
+    }
     return encodeURIComponent(forDjango ? value.replace(QUOTED_BY_DJANGO, quoteForDjango) : value)
   })
+  return isWhole ? (filled ?? null) : null
 }
 
 function quoteForDjango(character: string): string {

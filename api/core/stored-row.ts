@@ -42,7 +42,7 @@ export function rowOf(
     message: messageOf(values, description),
     filterKeys: filterKeys.length > 0 ? Object.fromEntries(filterKeys) : undefined,
     subtitle: subtitle.length > 0 ? subtitle : undefined,
-    linkValues: { ...values.linkValues, id: knownId ?? id },
+    linkValues: Object.assign({}, values.linkValues, { id: knownId ?? id }),
     record,
     details,
   }

@@ -61,7 +61,7 @@ export class Expressions {
     const sought = soughtOf({ text: needle, place: 'phrase' })
     let { pieces } = sought
     const [first] = pieces
-    if ((first || hasSymbolPair(needle)) && this.#holders.isEmpty(zone)) return NO_DOC
+    if (this.#holders.isEmpty(zone) && (first || hasSymbolPair(needle))) return NO_DOC
     if (where === 'at a word start' && first && !first.isStart && needle.startsWith(first.text))
       pieces = pieces.with(0, pieceOf(first, 'token', true))
     // Beyond ASCII, a token can go on after a word's boundary.
@@ -87,7 +87,7 @@ export class Expressions {
       sum.occurrences += rarest?.occurrences ?? this.rowCount
       expressions.push(expression)
     }
-    return { ...sum, expression: anyOf(expressions) as string }
+    return { expression: anyOf(expressions) as string, ...sum }
   }
 }
 
@@ -126,7 +126,7 @@ function allOf(choices: Choice[], sought: Sought[], text: string, zones: Zone[])
     )
   const parts = chosen.slice(0, MOST_CHOICES).map(({ expression }) => `(${expression})`)
   parts.push(...joints.slice(0, MOST_CHOICES))
-  if (leastOf(choices) > MANY_OCCURRENCES) {
+  if (leastOf(choices) > MANY_OCCURRENCES && sought.some(own => own.hasSymbols)) {
     const pairs = zones.map(zone => symbolPairTerms(zone, text))
     const symbols = pairs[0]?.length ? pairs : zones.map(zone => symbolTerms(zone, text))
     const ofEach = symbols[0]?.map((_, at) => `(${symbols.map(ofZone => ofZone[at]).join(' OR ')})`) ?? []

@@ -4,7 +4,7 @@ import type { Zone } from '../text/document.ts'
 import { fold } from '../text/fold.ts'
 import { foldedFragmentsOf, type Fragment, fragmentsOf, isUnspaced } from '../text/tokens.ts'
 import { asFragment, type Spelling } from '../text/words.ts'
-import { hasSymbolPair, JOINT, jointTerm, tracesOf } from './file/format.ts'
+import { hasSymbol, hasSymbolPair, JOINT, jointTerm, tracesOf } from './file/format.ts'
 
 /** It lies within one word of any text that matches. */
 export interface Piece extends Fragment {
@@ -21,6 +21,7 @@ export interface Sought {
   pieces: Piece[]
   /** Where its words meet. The last may go on in the text. */
   joints: { before: string; after: string; mayGoOn: boolean }[]
+  hasSymbols: boolean
 }
 
 /** Korean, kana and Indic letters at the ends of a query can fold into one with their neighbours in a text. */
@@ -33,7 +34,11 @@ export function soughtOf(spelling: Spelling): Sought {
   const key = `${spelling.place} ${spelling.text}`
   let sought = known.get(key)
   if (!sought) {
-    sought = { pieces: piecesOf(spelling), joints: jointsOf(asFragment(spelling)) }
+    sought = {
+      pieces: piecesOf(spelling),
+      joints: jointsOf(asFragment(spelling)),
+      hasSymbols: hasSymbol(spelling.text),
+    }
     known.set(key, sought)
   }
   return sought

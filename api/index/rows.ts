@@ -25,6 +25,6 @@ export class RowReader {
       LARGEST_BATCH,
     )
     // No more than this goes to the thread.
-    return rows.map(row => ({ ...entryOf(row), document: row.document }))
+    return rows.map(row => ({ document: row.document, ...entryOf(row) }))
   }
 }

@@ -74,7 +74,7 @@ export class Deadline {
       for (const reject of waiting) reject(signal.reason)
     }
     const checkpoint = {
-      call: { ...this.call, signal },
+      call: { signal, ...this.call },
       waiting,
       stop,
       timer: setTimeout(stop, Math.max((share - this.#shareUsed) * timeoutMs, 0)),

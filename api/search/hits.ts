@@ -70,16 +70,12 @@ export async function bestHits(run: Run, step: Step, wanted: Wanted): Promise<Hi
   const advance = async (stream: Stream, call: Call, asked = window): Promise<Stream> => {
     const { source, table, cursor } = stream
     const { candidates, rest } = await cursor.next(asked, call)
-    const found = candidates.map((own): Hit => ({
-      ...own,
-      source,
-      table,
-      step,
-      isCertain: own.isCertain && !run.checksEveryRow,
-    }))
+    // The spread comes last: V8 gives each object that starts with one, and adds to it, a slow shape of its own.
+    const found = candidates.map((own): Hit => ({ source, table, step, row: undefined, passage: undefined, ...own }))
+    if (run.checksEveryRow) for (const hit of found) hit.isCertain = false
     call.signal.throwIfAborted()
     hits = hits.concat(found.filter(isNew))
-    stream.rest = rest && { ...rest, source, table }
+    stream.rest = rest && { source, table, ...rest }
     return stream
   }
   const leaveOut = (source: Source): void => {

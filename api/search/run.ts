@@ -93,9 +93,11 @@ export class Run {
   }
 
   filtersFor(source: Source, table?: Table): Filters {
-    const { after, before, session, days, owners, tests } = this.filters
+    const { session, days, owners, tests } = this.filters
+    const { after, before } = table?.hasDates && days ? days : this.filters
     return {
-      ...(table?.hasDates && days ? days : { after, before }),
+      after,
+      before,
       session,
       owners: source.shared ? owners : undefined,
       tests: tests?.map(test => asStored(test, source.filters)),

@@ -57,8 +57,8 @@ export class Scope {
     const identity = role || settings || tests.length > 0 ? { role, settings, tests } : undefined
     return new Run(
       sources,
-      { ...filters, owners },
-      { ...context, timeoutMs: context.timeoutMs * timeoutFactor, identity, lag },
+      { owners, ...filters },
+      { identity, lag, ...context, timeoutMs: context.timeoutMs * timeoutFactor },
     )
   }
 }

@@ -31,8 +31,8 @@ export type StepOptions = Pick<Query, 'coverage' | 'except' | 'proseRank' | 'fro
 export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptions = {}): Step {
   const forTable = perKindOfTable((language, isProse) => {
     const query = {
-      ...options,
       match: inLanguage(match, language),
+      ...options,
       except: options.except?.map(own => inLanguage(own, language)),
     }
     return { query, rankOf: ranker(query, isProse) }
@@ -40,7 +40,7 @@ export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptio
   return {
     matchedBy,
     coverage: options.coverage,
-    candidates: (table, filters) => table.candidates({ ...filters, ...forTable(table).query }),
+    candidates: (table, filters) => table.candidates(Object.assign({}, filters, forTable(table).query)),
     rankOf: (document, table) => forTable(table).rankOf(document),
     matchIn: (_, table) => forTable(table).query.match,
     around: match.by === 'literal' && !options.except?.length ? match.text : undefined,
@@ -57,7 +57,7 @@ export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = 0): 
   })
   return {
     matchedBy,
-    candidates: (table, filters) => table.candidates({ ...filters, match: forTable(table).match }),
+    candidates: (table, filters) => table.candidates({ match: forTable(table).match, ...filters }),
     rankOf: (document, table) => forTable(table).rankOf(document),
     matchIn(document, table) {
       const { asTyped, hasAsTyped, words } = forTable(table)

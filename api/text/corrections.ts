@@ -121,13 +121,15 @@ function choicesFor(typed: string, vocabulary: Vocabulary, neighbours: Set<strin
   const choices = new Map<string | undefined, number>()
   const mostCost = Math.min(0.3 + 0.35 * typed.length, 3.8)
   const lettersOf = (word: string): string => [...new Set(word)].sort().join('')
+  const typedLetters = lettersOf(typed)
   const gainOf = (word: string, times: number): number =>
     (neighbours.has(word) ? NEIGHBOUR_GAIN : times <= RARE.times ? -RARE.loss : 0) +
-    (lettersOf(word) === lettersOf(typed) ? SAME_LETTERS_GAIN : 0)
+    (lettersOf(word) === typedLetters ? SAME_LETTERS_GAIN : 0)
   const offer = (word: string | undefined, times: number, cost: number): void => {
+    if (cost > mostCost) return
     const gain = word === undefined ? 0 : gainOf(word, times)
     const score = PER_LOG_COUNT * Math.log(times) - PER_EDIT * cost + gain
-    if (cost <= mostCost && score > (choices.get(word) ?? LEAST_SCORE)) choices.set(word, score)
+    if (score > (choices.get(word) ?? LEAST_SCORE)) choices.set(word, score)
   }
 
   for (const [word, times] of nearWords(typed, vocabulary)) offer(word, times, typoCost(typed, word))

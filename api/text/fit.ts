@@ -97,7 +97,7 @@ function nameRungs(query: string, match: WordsMatch): Rung[] {
   return [
     { rank: FIT.isTitle, match, zones: TITLE, name },
     ...(match.words.length > 1
-      ? [{ rank: FIT.isTitleReordered, match, zones: TITLE, name: { ...name, reorderedKey: nameKey(text, true) } }]
+      ? [{ rank: FIT.isTitleReordered, match, zones: TITLE, name: { reorderedKey: nameKey(text, true), ...name } }]
       : []),
     { rank: /[\p{Nd}@]/u.test(text) ? FIT.codeIsField : FIT.isField, match, zones: ['body', 'meta'], name },
   ]

@@ -33,14 +33,14 @@ export class QueryParser {
     )
     const byLanguage = ({ typed, place }: QueryWord, formsOf: (typed: string, stemmer: Stemmer) => Form[]): Form[] =>
       stemmers.flatMap(({ name, stemmer }) =>
-        place === 'phrase' ? [] : formsOf(typed, stemmer).map(form => ({ ...form, language: name })),
+        place === 'phrase' ? [] : formsOf(typed, stemmer).map(form => ({ language: name, ...form })),
       )
 
     const typed = queryWords(text)
     const spellings = spellingForms(typed)
     const all = typed.map((word, at) => ({
-      ...word,
       forms: [...(spellings[at] ?? []), ...byLanguage(word, inflectionsOf)],
+      ...word,
     }))
     const words = all.filter(word => !word.isUnwanted)
     this.#addSynonyms(words)

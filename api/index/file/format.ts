@@ -112,6 +112,10 @@ export function symbolPairTerms(zone: Zone, text: string): string[] {
   return SYMBOL_PAIRS.flatMap(pattern => termsOfMatches(zone, text, pattern))
 }
 
+export function hasSymbol(text: string): boolean {
+  return text.search(SYMBOL) >= 0
+}
+
 export function hasSymbolPair(text: string): boolean {
   return SYMBOL_PAIRS.some(pattern => text.search(pattern) >= 0)
 }

@@ -22,7 +22,7 @@ export function readState(file: Sqlite): FileState {
       'totalLengths', json_object('title', title_length, 'rest', rest_length), 'wordCount', word_count, 'newStrays', new_strays) FROM state`)
   const partCounts: number[] = []
   for (const [part, count] of file.all<[number, number]>('SELECT part, count FROM parts')) partCounts[part] = count
-  return { ...state, partCounts }
+  return { partCounts, ...state }
 }
 
 export function generationOf(file: Sqlite): number {

@@ -74,7 +74,7 @@ export function byBestMatch(scored: Scored[]): (Scored & { matchCount: number })
   for (const own of scored.sort(byScore)) {
     const { source, table } = own.message
     const key = [source.category, source.butler, table.name, sessionIdOf(own.message)].join('\0')
-    const best = sessions.get(key) ?? { ...own, matchCount: 0 }
+    const best = sessions.get(key) ?? { matchCount: 0, ...own }
     best.matchCount++
     sessions.set(key, best)
   }
@@ -90,7 +90,8 @@ export function bySession(scored: Scored[]): (Scored & { matchCount: number })[]
     tables.set(own.message.table, sessions)
     const known = sessions.get(sessionIdOf(own.message))
     const isEarliest = !known || (timeOf(own) - timeOf(known) || byId(own, known)) < 0
-    sessions.set(sessionIdOf(own.message), { ...(isEarliest ? own : known), matchCount: (known?.matchCount ?? 0) + 1 })
+    const matchCount = (known?.matchCount ?? 0) + 1
+    sessions.set(sessionIdOf(own.message), isEarliest ? { matchCount, ...own } : Object.assign(known, { matchCount }))
   }
   return [...tables.values()]
     .flatMap(sessions => [...sessions.values()])

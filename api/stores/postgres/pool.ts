@@ -42,7 +42,7 @@ export class Pool {
     return new Promise((resolve, reject) => {
       const running = this.#inTurn(async () => {
         const taken = await this.#take(signal)
-        await new Promise<void>(end => resolve({ ...taken, end }))
+        await new Promise<void>(end => resolve({ end, ...taken }))
         this.#giveBack(taken.link)
       })
         .catch(reject)

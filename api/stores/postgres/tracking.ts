@@ -117,9 +117,9 @@ export class PostgresTracking implements Tracking {
     // Prepared, since to plan one takes as long as to scan some thousand rows.
     this.#recent ??= this.#parts.map(recentSql).map(text => ({ text, name: preparedNameOf(text), givesWay: true }))
     const results = await this.#read<{ count: number; entries: LedgerEntry[] | null }>(
-      this.#recent.map(statement => ({ ...statement, values: [since] })),
+      this.#recent.map(statement => ({ values: [since], ...statement })),
       call,
-      { ...SETTINGS, plan_cache_mode: 'force_generic_plan' },
+      { plan_cache_mode: 'force_generic_plan', ...SETTINGS },
     )
     return results.flat().map(({ count, entries }) => ({ count, entries: entries ?? undefined }))
   }
