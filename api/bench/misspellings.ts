@@ -1,3 +1,4 @@
+import type { SearchResponse } from '../contract/answers.ts'
 import { fold } from '../text/fold.ts'
 import { tokensOf } from '../text/tokens.ts'
 import { Vocabulary } from '../text/vocabulary.ts'
@@ -16,25 +17,53 @@ export async function misspellings(folder: string, { engine }: Workload, product
   const call = { signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 }
   const tables = await Promise.all(engine.installation.confirmed().sources.map(source => source.open(call)))
   const vocabulary = new Vocabulary((await Promise.all(tables.flat().map(table => table.lexicons(call)))).flat())
-  const wordsOf = (text: string): string[] => tokensOf(fold(text))
   const isInData = (text: string): boolean => wordsOf(text).every(word => vocabulary.count(word) > 0)
   const cases = readRows<Misspelling>(folder, 'misspellings')?.filter(
     ({ wrong, right }) => /^\p{L}{4,}$/u.test(wrong) && !isInData(wrong) && right.some(isInData),
   )
   if (!cases) return []
 
-  let [shown, first] = [0, 0]
+  let [shown, first, inPhrases, firstInPhrase] = [0, 0, 0, 0]
   for (const { wrong, right } of cases) {
-    const { results, corrected } = await product.search({ q: wrong, match: 'smart' })
-    const texts = Object.values(results)
-      .flat()
-      .map(({ title, excerpt }) => ` ${wordsOf(`${title} ${excerpt}`).join(' ')} `)
-    if (right.some(form => texts.some(text => text.includes(` ${wordsOf(form).join(' ')} `)))) shown++
-    if (right.some(form => form.toLowerCase() === corrected)) first++
+    const answer = await product.search({ q: wrong, match: 'smart' })
+    if (right.some(form => textsOf(answer).some(text => text.includes(spaced(form))))) shown++
+    if (right.some(form => form.toLowerCase() === answer.corrected)) first++
+
+    const next = await wordAfter(right.find(isInData) as string, product)
+    if (next === undefined) continue
+    const { corrected = '' } = await product.search({ q: `${wrong} ${next}`, match: 'smart' })
+    inPhrases++
+    if (right.some(form => spaced(`${form} ${next}`) === spaced(corrected))) firstInPhrase++
   }
-  const share = (count: number): string => figure((100 * count) / cases.length, '%')
+  const share = (count: number, all = cases.length): string => figure((100 * count) / all, '%')
   return [
     [`misspellings whose results show the right word, of ${cases.length}`, share(shown)],
     ['those for which it is `corrected`', share(first)],
+    [`the same before a word that follows it in a row, of ${inPhrases}`, share(firstInPhrase, inPhrases)],
   ]
+}
+
+/** The next word of four letters or more, in the first result that has one. */
+async function wordAfter(form: string, product: Product): Promise<string | undefined> {
+  for (const text of textsOf(await product.search({ q: form, match: 'smart' }))) {
+    const [, after = ''] = text.split(spaced(form))
+    const next = after.split(' ').find(word => /^\p{L}{4,}$/u.test(word))
+    if (next) return next
+  }
+  return undefined
+}
+
+function textsOf({ results }: SearchResponse): string[] {
+  return Object.values(results)
+    .flat()
+    .map(({ title, excerpt }) => spaced(`${title} ${excerpt}`))
+}
+
+/** Its words, with a space on both sides of each. */
+function spaced(text: string): string {
+  return ` ${wordsOf(text).join(' ')} `
+}
+
+function wordsOf(text: string): string[] {
+  return tokensOf(fold(text))
 }

@@ -107,6 +107,8 @@ describe.each(['plain', 'indexed'])('%s', how => {
         ...['Marlon', 'Marten', 'Marley', 'Marlin', 'Marlee', 'Maren', 'Marlena'].map(name => [`${name} `.repeat(9)]),
         ['Hints', 'address '.repeat(60)],
         ['Notizen', 'im Adressbuch'],
+        ['Stove', 'a fuel gauge'],
+        ['Diary', `${'feel '.repeat(4)}the gauge`],
       ])
       api = startApi({ url: db.url, settings: SETTINGS })
       if (how === 'indexed') await api.index()
@@ -192,6 +194,15 @@ describe.each(['plain', 'indexed'])('%s', how => {
   test("a source's language decides which forms are one word", async () => {
     expect(await titles('moebel', 'tische')).toEqual(['Ein Tisch'])
     expect(await titles('moebel', 'alter schrank')).toEqual(['Zwei alte Schränke'])
+  })
+
+  test('of two corrections, the one whose words a row has side by side comes first', async () => {
+    expect(await smart('fiel')).toMatchObject({ corrected: 'feel' })
+    expect(await smart('fiel gauge')).toMatchObject({
+      corrected: 'fuel gauge',
+      best: { title: 'Stove' },
+      results: { mentions: [{ title: 'Stove' }, { title: 'Diary' }] },
+    })
   })
 
   test('a typo that happens to start a rare word is corrected too', async () => {

@@ -7,16 +7,12 @@ import type { ParsedQuery } from '../text/query.ts'
 import { sentenceLadder } from '../text/sentences.ts'
 import type { Vocabulary } from '../text/vocabulary.ts'
 import { alternativesOf, type Collector } from './cascade.ts'
+import { interleave, type Tried, tryCorrections } from './corrected-hits.ts'
 import { fuse, FUSED_PLACES } from './fusion.ts'
 import { bestHits, compareInCategory, type Hit, readPage } from './hits.ts'
 import type { Meaning } from './meaning.ts'
 import type { Need, Run } from './run.ts'
 import { KIND_HANDICAP, kindStep, ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
-
-/** A correction with a sixteenth of the best one's odds gets half as many places. */
-const EVENING = 0.25
-/** A record that is called by a correction fits better than a row with the query inside longer words. */
-const TYPO_HANDICAP = FIT.insideTitleWords - FIT.inRow
 
 /** A category in which more rows match at words' starts has no strays. */
 const MOST_STRAYS = 5
@@ -33,7 +29,7 @@ interface Category {
 export class Page implements Collector {
   readonly laterSteps = 'optional'
   /** The corrections that were searched for, the likeliest first. */
-  #tried: { correction: Correction; step: Step; hasFound: boolean }[] = []
+  #tried: Tried[] = []
   readonly #categories = new Map<string, Category>()
   readonly #count: number
 
@@ -81,23 +77,11 @@ export class Page implements Collector {
   }
 
   async addCorrections(corrections: Correction[], query: ParsedQuery): Promise<void> {
-    this.#tried = corrections.map(correction => ({
-      correction,
-      step: correctionStep(correction, query),
-      hasFound: false,
-    }))
-    await Promise.all(
-      [...this.#categories.values()].map(async category => {
-        const lists = await Promise.all(
-          this.#tried.map(async tried => {
-            const hits = await this.#more(category, tried.step, 'optional')
-            tried.hasFound ||= hits.length > 0
-            return hits
-          }),
-        )
-        category.hits.push(...distinct(interleave(lists, corrections)))
-      }),
+    const categories = [...this.#categories.values()]
+    this.#tried = await tryCorrections(corrections, query, step =>
+      Promise.all(categories.map(category => this.#more(category, step, 'optional'))),
     )
+    for (const [place, { hits }] of categories.entries()) hits.push(...distinct(interleave(this.#tried, place)))
   }
 
   /** With a meaning: fuses the nearest rows with what has been found by its text. */
@@ -157,7 +141,7 @@ export class Page implements Collector {
     )
     const isOnPage = (step: Step): boolean =>
       page.some(({ row, table, rank }) => step.rankOf(row.document, table, rank) !== undefined)
-    return this.#tried.find(({ step, hasFound }) => (hasFound && showsTypos) || isOnPage(step))?.correction
+    return this.#tried.find(({ step, lists }) => (showsTypos && lists.flat().length > 0) || isOnPage(step))?.correction
   }
 
   get #isEmpty(): boolean {
@@ -203,21 +187,6 @@ export async function hasMatch(
   const step = matchStep(match, 'words', options)
   if (atHand.some(({ row, table, rank }) => row && step.rankOf(row.document, table, rank) !== undefined)) return true
   return (await bestHits(run, step, { sources: run.sources, count: 1, need, compare: compareInCategory })).length > 0
-}
-
-function correctionStep({ words, odds }: Correction, { without }: ParsedQuery): Step {
-  const ladder = ladderOf({ text: words.map(({ text }) => text).join(' '), words, without }, 'corrected')
-  return ladderStep(ladder, 'typo', TYPO_HANDICAP - Math.log(odds))
-}
-
-/** Each correction gets places by its odds, evened out so that a long shot is still seen on the first page. */
-function interleave(lists: Hit[][], corrections: Correction[]): Hit[] {
-  return lists
-    .flatMap((hits, list) =>
-      hits.map((hit, place) => ({ hit, turn: (place + 1) / (corrections[list]?.odds ?? 1) ** EVENING })),
-    )
-    .sort((a, b) => a.turn - b.turn)
-    .map(({ hit }) => hit)
 }
 
 /** A row that has the query as its name or id stays first. One that has only some of the words is shown by its meaning. */

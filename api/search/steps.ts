@@ -48,7 +48,7 @@ export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptio
 }
 
 /** `handicap` is added to its rows' ranks where they are compared with those of other steps. */
-export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = 0): Step {
+export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = (): number => 0): Step {
   const forTable = perKindOfTable((language, isProse) => {
     const match = ladderFor(ladder, language, isProse)
     const asTyped = match.widest.find(({ by }) => by === 'literal')
@@ -66,7 +66,7 @@ export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = 0): 
     fitOf(_, table, rank) {
       // Running text that mentions a name comes after every record that is called so.
       const isMention = table.proseTitle !== undefined && matchedBy !== 'ranked' && rank < FIT.inRow
-      return handicap + (isMention ? FIT.inRow - 1 + rank / FIT.inRow : rank)
+      return handicap() + (isMention ? FIT.inRow - 1 + rank / FIT.inRow : rank)
     },
   }
 }
@@ -74,7 +74,7 @@ export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = 0): 
 /** For the rest of a query that starts with its category's name. A row that has all of the query fits a little better. */
 export function kindStep(rest: ParsedQuery): Step {
   return {
-    ...ladderStep(ladderOf(rest), 'words', KIND_HANDICAP),
+    ...ladderStep(ladderOf(rest), 'words', () => KIND_HANDICAP),
     matchIn: (_, { language }) => inLanguage(allWords(rest), language),
   }
 }

@@ -53,13 +53,18 @@ export function correctionsOf(
   neighbours = new Set<string>(),
 ): Correction[] {
   if (words.filter(word => word.correctable).length > MOST_WORDS) return []
+  const timesOf = ({ text }: QueryWord): number => vocabulary.completion(solidOf(text))?.count ?? 0
+  // One slip is likelier than two: in `peaple chat`, nobody meant `that`.
+  const hasUnknown = words.length > 1 && words.some(word => word.correctable === 'word' && timesOf(word) === 0)
   let guesses: Guess[] = [{ replacements: [], score: 0 }]
-  for (const { text, correctable } of words) {
+  for (const word of words) {
+    const { text, correctable } = word
+    const stays = !correctable || (hasUnknown && timesOf(word) > RARE.times)
     const choose = correctable === 'address' ? addressChoices : choicesFor
-    const choices = correctable ? choose(solidOf(text), vocabulary, neighbours) : new Map([[undefined, 0]])
+    const choices = stays ? new Map([[undefined, 0]]) : choose(solidOf(text), vocabulary, neighbours)
     guesses = guesses
       .flatMap(({ replacements, score }) =>
-        [...choices].map(([word, own]) => ({ replacements: [...replacements, word], score: score + own })),
+        [...choices].map(([choice, own]) => ({ replacements: [...replacements, choice], score: score + own })),
       )
       .sort((a, b) => b.score - a.score || (a.replacements.join() < b.replacements.join() ? -1 : 1))
       // One more, since the query as it is typed may be among them.
@@ -127,7 +132,8 @@ function choicesFor(typed: string, vocabulary: Vocabulary, neighbours: Set<strin
     (lettersOf(word) === typedLetters ? SAME_LETTERS_GAIN : 0)
   const offer = (word: string | undefined, times: number, cost: number): void => {
     if (cost > mostCost) return
-    const gain = word === undefined ? 0 : gainOf(word, times)
+    // A word that is known is in all of the neighbours' rows.
+    const gain = word === undefined ? (neighbours.size > 0 ? NEIGHBOUR_GAIN : 0) : gainOf(word, times)
     const score = PER_LOG_COUNT * Math.log(times) - PER_EDIT * cost + gain
     if (score > (choices.get(word) ?? LEAST_SCORE)) choices.set(word, score)
   }

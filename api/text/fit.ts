@@ -47,6 +47,11 @@ export function hasWholeWords(rank: number): boolean {
   return rank <= FIT.isField || rank === FIT.inRow || rank === FIT.inRow + 1
 }
 
+/** Whether a row with this rank has the words of a corrected query side by side. */
+export function hasWordsTogether(rank: number): boolean {
+  return rank <= FIT.inTitle || rank === FIT.isField || rank === FIT.inRow
+}
+
 const TITLE: Zone[] = ['title']
 
 /** A query that has been corrected is nobody's id, and was not typed so. */
