@@ -5,9 +5,8 @@ import { foldCase } from '../text/literal.ts'
 import type { Match } from '../text/match.ts'
 import { fragmentsOf } from '../text/tokens.ts'
 import { spellingsOf, type Word } from '../text/words.ts'
-import { hasSymbolPair, symbolPairTerms, symbolTerms } from './file/format.ts'
 import { type Choice, FEW_TERMS, Holders } from './holders.ts'
-import { jointExpressions, type Piece, pieceOf, type Sought, soughtOf } from './pieces.ts'
+import { jointExpressions, type Piece, pieceOf, type Sought, soughtOf, symbolExpressions } from './pieces.ts'
 import type { Words } from './words.ts'
 
 /** Undefined rules out no doc. */
@@ -53,21 +52,20 @@ export class Expressions {
         longestFirst(varied, leastOf(choices), (word, rival) => this.#ofForms(word, zones, rival)),
       )
     }
-    const text = plain.map(word => word.text).join(' ')
-    return { expression: allOf(choices, sought, text, zones), occurrences: leastOf(choices) }
+    return { expression: allOf(choices, sought, zones), occurrences: leastOf(choices) }
   }
 
   literal(needle: string, zone: Zone, where?: 'at a word start' | 'as whole words'): Expression {
     const sought = soughtOf({ text: needle, place: 'phrase' })
     let { pieces } = sought
     const [first] = pieces
-    if (this.#holders.isEmpty(zone) && (first || hasSymbolPair(needle))) return NO_DOC
+    if ((first || sought.symbols.pairs.length > 0) && this.#holders.isEmpty(zone)) return NO_DOC
     if (where === 'at a word start' && first && !first.isStart && needle.startsWith(first.text))
       pieces = pieces.with(0, pieceOf(first, 'token', true))
     // Beyond ASCII, a token can go on after a word's boundary.
     if (where === 'as whole words' && isAscii(needle))
       pieces = fragmentsOf(needle, true, true).map(fragment => pieceOf(fragment, 'token'))
-    return allOf(this.#ofPieces(pieces, [zone]), [sought], needle, [zone])
+    return allOf(this.#ofPieces(pieces, [zone]), [sought], [zone])
   }
 
   #ofPieces(pieces: Piece[], zones: Zone[], rival = Infinity): Choice[] {
@@ -80,7 +78,7 @@ export class Expressions {
     for (const spelling of spellingsOf(word)) {
       const sought = soughtOf(spelling)
       const choices = this.#ofPieces(sought.pieces, zones, rival)
-      const expression = allOf(choices, [sought], spelling.text, zones)
+      const expression = allOf(choices, [sought], zones)
       if (expression === undefined) return undefined
       const rarest = choices.find(({ occurrences }) => occurrences === leastOf(choices))
       sum.termCount += rarest?.termCount ?? 0
@@ -113,7 +111,7 @@ function leastOf(choices: Choice[]): number {
 }
 
 /** The rarest choices and some joints. If even those are common, the symbols in the query's text help. */
-function allOf(choices: Choice[], sought: Sought[], text: string, zones: Zone[]): Expression {
+function allOf(choices: Choice[], sought: Sought[], zones: Zone[]): Expression {
   if (choices.some(({ expression }) => expression === NO_DOC)) return NO_DOC
   const joints: string[] = []
   for (const own of sought) joints.push(...jointExpressions(own, zones))
@@ -126,12 +124,8 @@ function allOf(choices: Choice[], sought: Sought[], text: string, zones: Zone[])
     )
   const parts = chosen.slice(0, MOST_CHOICES).map(({ expression }) => `(${expression})`)
   parts.push(...joints.slice(0, MOST_CHOICES))
-  if (leastOf(choices) > MANY_OCCURRENCES && sought.some(own => own.hasSymbols)) {
-    const pairs = zones.map(zone => symbolPairTerms(zone, text))
-    const symbols = pairs[0]?.length ? pairs : zones.map(zone => symbolTerms(zone, text))
-    const ofEach = symbols[0]?.map((_, at) => `(${symbols.map(ofZone => ofZone[at]).join(' OR ')})`) ?? []
-    parts.push(...ofEach.slice(0, MOST_CHOICES))
-  }
+  if (leastOf(choices) > MANY_OCCURRENCES)
+    parts.push(...sought.flatMap(own => symbolExpressions(own, zones)).slice(0, MOST_CHOICES))
   return parts.length > 0 ? parts.join(' AND ') : undefined
 }
 

@@ -4,7 +4,8 @@ import type { Zone } from '../text/document.ts'
 import { fold } from '../text/fold.ts'
 import { foldedFragmentsOf, type Fragment, fragmentsOf, isUnspaced } from '../text/tokens.ts'
 import { asFragment, type Spelling } from '../text/words.ts'
-import { hasSymbol, hasSymbolPair, JOINT, jointTerm, tracesOf } from './file/format.ts'
+import { JOINT, jointTerm, tracesOf } from './file/format.ts'
+import { type Symbols, symbolsOf, symbolTerm } from './file/symbols.ts'
 
 /** It lies within one word of any text that matches. */
 export interface Piece extends Fragment {
@@ -21,7 +22,7 @@ export interface Sought {
   pieces: Piece[]
   /** Where its words meet. The last may go on in the text. */
   joints: { before: string; after: string; mayGoOn: boolean }[]
-  hasSymbols: boolean
+  symbols: Symbols
 }
 
 /** Korean, kana and Indic letters at the ends of a query can fold into one with their neighbours in a text. */
@@ -34,11 +35,8 @@ export function soughtOf(spelling: Spelling): Sought {
   const key = `${spelling.place} ${spelling.text}`
   let sought = known.get(key)
   if (!sought) {
-    sought = {
-      pieces: piecesOf(spelling),
-      joints: jointsOf(asFragment(spelling)),
-      hasSymbols: hasSymbol(spelling.text),
-    }
+    const symbols = symbolsOf(spelling.text)
+    sought = { pieces: piecesOf(spelling, symbols), joints: jointsOf(asFragment(spelling)), symbols }
     known.set(key, sought)
   }
   return sought
@@ -57,14 +55,21 @@ export function jointExpressions({ joints }: Sought, zones: Zone[]): string[] {
   })
 }
 
-function piecesOf(spelling: Spelling): Piece[] {
+/** The same for the symbols: with the letters beside them, where they have any. */
+export function symbolExpressions({ symbols: { alone, pairs } }: Sought, zones: Zone[]): string[] {
+  return (pairs.length > 0 ? pairs : alone).map(
+    symbol => `(${zones.map(zone => symbolTerm(zone, symbol)).join(' OR ')})`,
+  )
+}
+
+function piecesOf(spelling: Spelling, { pairs }: Symbols): Piece[] {
   const pieces =
     spelling.place === 'phrase'
       ? fragmentsOf(spelling.text).map(fragment => pieceOf(fragment, 'token'))
       : foldedFragmentsOf(asFragment(spelling)).map(fragment => pieceOf(fragment, 'folded'))
   // Thousands of words end in `i`, and the term for `i.` says more than all of them.
   const isLooseLetter = ({ text, isStart, isEnd }: Piece): boolean => /^[a-z\d]$/.test(text) && !(isStart && isEnd)
-  return hasSymbolPair(spelling.text) ? pieces.filter(piece => !isLooseLetter(piece)) : pieces
+  return pairs.length > 0 ? pieces.filter(piece => !isLooseLetter(piece)) : pieces
 }
 
 function jointsOf({ text, isStart, isEnd }: Fragment): Sought['joints'] {

@@ -16,8 +16,6 @@ import {
   idTerm,
   jointTerm,
   nameTerm,
-  symbolPairTerms,
-  symbolTerms,
   termOf,
   toStored,
   tracesOf,
@@ -25,6 +23,7 @@ import {
 } from './format.ts'
 import type { Sqlite } from './sqlite.ts'
 import { eraseSuperseded, eraseTerms, freeNumber, supersede } from './superseded.ts'
+import { symbolsOf, symbolTerm } from './symbols.ts'
 
 export type WordKey = [zone: Zone, token: string]
 
@@ -144,8 +143,8 @@ export class DocWriter {
       for (let at = 1; at < neighbours.length; at++) {
         terms.push(jointTerm(zone, neighbours[at - 1] as string, neighbours[at] as string))
       }
-      const both = folded === text ? text : text + folded
-      terms.push([...symbolTerms(zone, both), ...symbolPairTerms(zone, both)].join(' '))
+      const { alone, pairs } = symbolsOf(folded === text ? text : text + folded)
+      for (const symbol of alone.concat(pairs)) terms.push(symbolTerm(zone, symbol))
     }
     const [title = 0, body = 0, meta = 0] = SHOWN_ZONES.map(zone => lengths.get(zone))
     const rest = body + meta

@@ -44,8 +44,6 @@ const ZONE_LETTERS: Record<Zone, string> = {
   storedTitle: 'u',
   storedRest: 'v',
 }
-const SYMBOL = /[\p{P}\p{S}]/gu
-const SYMBOL_PAIRS = [/[a-z\d][\p{P}\p{S}]/gu, /[\p{P}\p{S}][a-z\d]/gu]
 
 /** The driver would cut a text at `BETWEEN_FIELDS`, which is NUL. A capital letter can stand in, as texts are in lower case. */
 const STORED_BETWEEN_FIELDS = 'N'
@@ -100,29 +98,6 @@ export function wholeTitleTerm(title: string): string {
     .slice(0, 40)
     .replace(/[^a-z\d]/g, '')
     .slice(0, 12)}`
-}
-
-/** One for each kind of punctuation or symbol, for queries that have little else. */
-export function symbolTerms(zone: Zone, text: string): string[] {
-  return termsOfMatches(zone, text, SYMBOL)
-}
-
-/** One for each of those with the letter or digit on one side. Most docs have an `h` and a `?`, and few have `h?`. */
-export function symbolPairTerms(zone: Zone, text: string): string[] {
-  return SYMBOL_PAIRS.flatMap(pattern => termsOfMatches(zone, text, pattern))
-}
-
-export function hasSymbol(text: string): boolean {
-  return text.search(SYMBOL) >= 0
-}
-
-export function hasSymbolPair(text: string): boolean {
-  return SYMBOL_PAIRS.some(pattern => text.search(pattern) >= 0)
-}
-
-function termsOfMatches(zone: Zone, text: string, pattern: RegExp): string[] {
-  const codesOf = (match: string): string => Array.from(match, own => own.codePointAt(0)?.toString(36)).join('')
-  return Array.from(new Set(text.match(pattern)), match => `s${termOf(zone, codesOf(match))}`)
 }
 
 /** How many characters a joint has of the word before it, and of the one after. */
