@@ -124,8 +124,9 @@ export class Lexicon {
   /** The folded words that start so. A word can come more than once. */
   startingWith(start: string, only?: 'itself'): Counted[] {
     const found: Counted[] = []
-    const end = this.#placeOf(start + (only ? '\n' : '\uFFFF'))
-    for (let place = this.#placeOf(start); place < end; place++) found.push(this.#counted(place))
+    const isIn = (place: number): boolean =>
+      place < this.#counts.length && this.#startsWith(place, start, Boolean(only))
+    for (let place = this.#placeOf(start); isIn(place); place++) found.push(this.#counted(place))
     return found
   }
 
