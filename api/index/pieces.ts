@@ -55,7 +55,7 @@ export function jointExpressions({ joints }: Sought, zones: Zone[]): string[] {
   })
 }
 
-/** The same for the symbols: with the letters beside them, where they have any. */
+/** The same for the symbols: with the characters beside them, where they have any. */
 export function symbolExpressions({ symbols: { alone, pairs } }: Sought, zones: Zone[]): string[] {
   return (pairs.length > 0 ? pairs : alone).map(
     symbol => `(${zones.map(zone => symbolTerm(zone, symbol)).join(' OR ')})`,

@@ -79,10 +79,7 @@ export class Thread {
   #start(): { worker: Worker; remote: BirpcReturn<WorkerFunctions> } {
     // Not imported, or Turbopack would try to bundle the worker's file, and fail the host's build.
     const { Worker } = process.getBuiltinModule('node:worker_threads')
-    const worker = new Worker(packagePath('dist/index-worker.mjs'), {
-      execArgv: [],
-      resourceLimits: HEAP_LIMITS,
-    })
+    const worker = new Worker(packagePath('dist/index-worker.mjs'), { execArgv: [], resourceLimits: HEAP_LIMITS })
     const remote = createBirpc<WorkerFunctions>({}, { ...batchedChannel(worker), timeout: -1 })
     worker.on('error', error => remote.$close(error))
     worker.on('exit', () => {
