@@ -71,7 +71,8 @@ const UUID = '7b0c5a1e-93d4-4f6b-8a27-c15e0d9f4b32'
 const source = (category, more = '') =>
   `[[sources]]\ncategory = "${category}"\ntable = "${category}"\nid = "id"\ntitle = "title"\nfields = ["body"]\ntime = "at"\n${more}\n`
 const SETTINGS = `timeout_ms = 30000\nsynonyms = [["settee", "divan"], ["sf", "san francisco"]]
-${['mentions', 'spellings', 'people', 'furniture', 'devices'].map(name => source(name)).join('')}
+${['mentions', 'spellings', 'people', 'furniture'].map(name => source(name)).join('')}
+${source('devices', 'meta = ["note"]')}
 ${source('moebel', 'language = "german"')}`
 
 describe.each(['plain', 'indexed'])('%s', how => {
@@ -98,6 +99,8 @@ describe.each(['plain', 'indexed'])('%s', how => {
       )
       await fill('furniture', [...FURNITURE.map(title => [title]), ['Stool', 'made in San Francisco', 61207]])
       await fill('devices', [['Router', 'owner: marguerite.voss@mail.test, price 12.50', UUID]], 'uuid')
+      await db.sql(`ALTER TABLE devices ADD note text;
+        INSERT INTO devices VALUES (gen_random_uuid(), 'Speaker', 'for the 🎈 gala', now(), NULL), (gen_random_uuid(), 'Lamp', 'gala', now(), '🎈')`)
       await fill('moebel', [['Zwei alte Schränke'], ['Ein Tisch']])
       await fill('mentions', [
         ['Lunch with Eva Lund', 'about 61207'],
@@ -108,6 +111,8 @@ describe.each(['plain', 'indexed'])('%s', how => {
         ['Hints', 'address '.repeat(60)],
         ['Notizen', 'im Adressbuch'],
         ['Stove', 'a fuel gauge'],
+        ['Jubilee', 'bring 🎂 and 🎉'],
+        ['Jubilee hall'],
         ['Diary', `${'feel '.repeat(4)}the gauge`],
       ])
       api = startApi({ url: db.url, settings: SETTINGS })
@@ -203,6 +208,14 @@ describe.each(['plain', 'indexed'])('%s', how => {
       best: { title: 'Stove' },
       results: { mentions: [{ title: 'Stove' }, { title: 'Diary' }] },
     })
+  })
+
+  test.each(['🎉 jubilee', '🎉 🎂'])('a symbol in %s is a word that a row must have', async q => {
+    expect(await titles('mentions', q)).toEqual(['Jubilee'])
+  })
+
+  test('a field counts as the name that was typed only if it has all of the words itself', async () => {
+    expect(await titles('devices', '🎈 gala')).toEqual(['Speaker', 'Lamp'])
   })
 
   test('a typo that happens to start a rare word is corrected too', async () => {

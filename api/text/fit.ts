@@ -1,11 +1,11 @@
 // How well a row fits a query. A ladder lists the ways to fit, best first, and a row has the rank of the first that it meets.
-import { type Document, SHOWN_ZONES, type Zone, type ZoneTexts, zoneTextsOf } from './document.ts'
+import { BETWEEN_FIELDS, type Document, SHOWN_ZONES, type Zone, type ZoneTexts, zoneTextsOf } from './document.ts'
 import { fold, isAscii } from './fold.ts'
 import { foldCase } from './literal.ts'
 import { hasAll, hasAny, inLanguage, type Match, type WordsMatch } from './match.ts'
-import { fieldKeys, idKeyOfQuery, nameKey } from './names.ts'
+import { idKeyOfQuery, nameKey } from './names.ts'
 import { allWords, narrowedTo, type ParsedQuery, withoutForms } from './query.ts'
-import type { Word } from './words.ts'
+import { SearchedText, type Word } from './words.ts'
 
 export interface Rung {
   rank: number
@@ -152,14 +152,15 @@ export function climber({ id, rungs }: Ladder): (document: Document) => number |
 
 export function isOn({ match, zones, name }: Rung, texts: ZoneTexts): boolean {
   if (match.by === 'literal') return zones.some(zone => texts(zone).lowered.includes(foldCase(match.text)))
-  const isNamed = (zone: Zone, { key, reorderedKey }: NonNullable<Rung['name']>): boolean => {
-    const { lowered } = texts(zone)
-    if (zone !== 'title') return fieldKeys(lowered).includes(key)
-    return reorderedKey === undefined ? nameKey(lowered) === key : nameKey(lowered, true) === reorderedKey
+  if (!name) return hasAll(texts, zones, match.words) && !hasAny(texts, SHOWN_ZONES, match.without)
+  const isInAnyOrder = name.reorderedKey !== undefined
+  const isName = (field: string): boolean => {
+    if (nameKey(field, isInAnyOrder) !== (name.reorderedKey ?? name.key)) return false
+    // A key leaves out symbols and a phone number's prefix, and those must not come from another field.
+    const searched = new SearchedText(field)
+    return match.words.every(word => searched.has(word))
   }
-  return (
-    (!name || zones.some(zone => isNamed(zone, name))) &&
-    hasAll(texts, zones, match.words) &&
-    !hasAny(texts, SHOWN_ZONES, match.without)
-  )
+  const fieldsOf = (zone: Zone): string[] =>
+    zone === 'title' ? [texts(zone).lowered] : texts(zone).lowered.split(BETWEEN_FIELDS)
+  return zones.flatMap(fieldsOf).some(isName)
 }

@@ -18,10 +18,11 @@ export function spellingForms(words: QueryWord[]): Form[][] {
   const share = (among: QueryWord[], shared: Form[]): void => among.forEach(word => forms.get(word)?.push(...shared))
 
   for (const run of numberRuns(plain)) share(run, phoneForms(run.map(({ text }) => text).join(' ')))
-  // `kx 4410` and `wi fi` may be one word.
-  const solid = solidOf(plain.map(({ text }) => text).join(''))
+  // `kx 4410` and `wi fi` may be one word. `🎉 party` is not, since joining would lose the symbol.
+  const parts = plain.map(({ text }) => solidOf(text))
+  const solid = parts.join('')
   const mayBeOne = /\d/.test(solid) ? plain.length <= MOST_WORDS_OF_A_CODE && /\D/.test(solid) : plain.length === 2
-  if (plain.length > 1 && mayBeOne) share(plain, [spelling(solid, 'whole')])
+  if (plain.length > 1 && mayBeOne && !parts.includes('')) share(plain, [spelling(solid, 'whole')])
   return [...forms.values()]
 }
 
