@@ -43,13 +43,14 @@ test.each([
   expect(indexBytes(api)).not.toContain('ymurgy')
 })
 
-describe.runIf(realServer)('a check counts the rows rightly', () => {
+describe.runIf(realServer)("a check counts a large table's rows rightly", () => {
   const PARTITIONED = `CREATE TABLE ${THINGS} PARTITION BY HASH (id);
     CREATE TABLE even PARTITION OF things FOR VALUES WITH (MODULUS 2, REMAINDER 0);
     CREATE TABLE odd PARTITION OF things FOR VALUES WITH (MODULUS 2, REMAINDER 1)`
   const NULL_KEY = `CREATE TABLE ${THINGS}; ALTER TABLE things ALTER id DROP NOT NULL; INSERT INTO things (id) VALUES (NULL)`
   const UNCOUNTED = `CREATE TABLE ${THINGS};
     DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET track_counts = off', current_database()); END $$`
+  const SEEMS_LARGE = `UPDATE pg_class SET relpages = 1000 WHERE relname = 'things' AND relkind = 'r'`
   /** Only the comparison that follows a wrong count has this. */
   const COMPARISON = 'AS bucket'
 
@@ -59,9 +60,10 @@ describe.runIf(realServer)('a check counts the rows rightly', () => {
     ['beside one with no key', NULL_KEY, ''],
     ['of partitions', PARTITIONED, ''],
     ['on a server that keeps no statistics', UNCOUNTED, ''],
-  ])('%s', async (_, sql, where) => {
-    const { db, api } = await startIndexed(sql, { settings: thingsSettings(where) })
+  ])('%s', async (_, sql = `CREATE TABLE ${THINGS}`, where) => {
+    const { db, api } = await startIndexed(`${sql}; ${SEEMS_LARGE}`, { settings: thingsSettings(where) })
     await api.find('needle')
+    expect(api.relay.sent).toContain('pg_stat_get_xact_tuples_returned')
     await db.sql(`INSERT INTO things (title, body) VALUES ('a', 'left out'), ('b', NULL), ('zymurgy', 'a needle')`)
     await api.shows('needle', ['zymurgy', 'first'])
     expect(api.relay.sent).not.toContain(COMPARISON)

@@ -34,6 +34,8 @@ test.runIf(realServer).each([1, 2])(
     const start = indexDir => startApi({ ...options, url: relay.url, indexDir, index: true })
     await db.sql(AWKWARD_TABLES)
     await storeAwkward(db, rows.splice(0, FIRST_ROWS))
+    // Tables that seem large are checked by another statement.
+    if (seed === 2) await db.sql(`UPDATE pg_class SET relpages = 1000 WHERE relname IN ('things', 'notes', 'sessions')`)
     let api = start()
     await api.index()
 

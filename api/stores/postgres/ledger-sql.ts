@@ -12,8 +12,8 @@ export interface Part {
   where: string
   /** It has no condition, and its key cannot be null. */
   countsEveryRow: boolean
-  /** That of its table, unless it joins two. */
-  oid?: string
+  /** Its table's, if the server's tally is to count its rows. A join has none, and a small table is sooner counted. */
+  talliedOid?: string
   xmins: string[]
   /** What makes a row's version, beside its key. */
   version: string[]
@@ -40,7 +40,7 @@ export function partsOf(sql: TableSql, conditions: Condition[]): Part[] {
     key: sql.key.value,
     where: sql.visible(conditions),
     countsEveryRow: conditions.length === 0 && !sql.key.isNullable,
-    oid: sql.relation.oid,
+    talliedOid: sql.relation.oidIfLarge,
     xmins: [xminOf(sql.relation)],
     version: [xminOf(sql.relation)],
     time: `max(${sql.epoch})`,
@@ -51,7 +51,7 @@ export function partsOf(sql: TableSql, conditions: Condition[]): Part[] {
     key: parent.value,
     where,
     countsEveryRow: !description.where?.length && !parent.isNullable,
-    oid: description.through ? undefined : relation.oid,
+    talliedOid: description.through ? undefined : relation.oidIfLarge,
     xmins: relations.map(xminOf),
     version: relations.map(xminOf),
   }))
@@ -104,7 +104,7 @@ function referredPart(holder: Holder, own: RelationSql, { via, columns }: Referr
     key: key.value,
     where: 'true',
     countsEveryRow: !key.isNullable,
-    oid: relation.oid,
+    talliedOid: relation.oidIfLarge,
     xmins: [xminOf(relation)],
     // By its text, so that a change to another of its columns does not bring back all the rows that refer to it.
     version: [...columns].map(name => `quote_nullable(${relation.text(name)})`),

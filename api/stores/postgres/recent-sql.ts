@@ -9,7 +9,7 @@ const MOST_RECENT = 5000
 export function recentSql(part: Part): string {
   const isRecent = anyOf(part.xmins.map(xmin => `age(${xmin}) <= (SELECT age($1::xid)) AND age(${xmin}) >= 0`))
   const keys = `array_agg(${part.key}) FILTER (WHERE ${isRecent}) AS keys`
-  const scan = part.oid
+  const scan = part.talliedOid
     ? scanWithTally(part, isRecent, keys)
     : `SELECT count(*) FILTER (WHERE ${counted(part)}) AS count, ${keys} FROM ${part.from}`
   return `
@@ -26,7 +26,7 @@ export function recentSql(part: Part): string {
  * seen in any case, so this reads that before and after. Where it does not move, as with `track_counts` off, it counts.
  */
 function scanWithTally(part: Part, isRecent: string, keys: string): string {
-  const table = `${part.oid}::regclass`
+  const table = `${part.talliedOid}::regclass`
   const tally = 'sum(pg_stat_get_xact_tuples_returned(relid)) AS tally FROM partitions'
   const isLeftOut = part.countsEveryRow ? 'false' : `(${counted(part)}) IS NOT TRUE`
   // Each step reads the one before, which makes them run in this order.

@@ -37,8 +37,9 @@ export class RelationSql {
     this.from = alias ? `${whole} AS ${this.name}` : whole
   }
 
-  get oid(): string {
-    return this.catalog.table(this.table).oid
+  get oidIfLarge(): string | undefined {
+    const { oid, isSmall } = this.catalog.table(this.table)
+    return isSmall ? undefined : oid
   }
 
   describe(name: string): Column {
