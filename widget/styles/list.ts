@@ -131,6 +131,8 @@ export const listStyles = css`
     background: color-mix(in srgb, var(--_accent) 13%, transparent);
     color: var(--_accent);
     font-weight: 600;
+    /* A ligature such as fi would carry the colour past the match. */
+    font-variant-ligatures: no-common-ligatures;
   }
 
   .badge {
