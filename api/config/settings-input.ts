@@ -6,17 +6,19 @@ import type { ChildSettings, PresetSettings, SourceSettings } from './source-set
 type Written<Value> = Value extends string[]
   ? string | readonly string[]
   : Value extends ChildSettings[]
-    ? readonly Entry<ChildSettings, 'table' | 'parent' | 'fields'>[]
+    ? readonly (Entry<Omit<ChildSettings, 'filters'>, 'table' | 'parent' | 'fields'> & FiltersInput)[]
     : Value
 
 type Entry<Checked, Needed extends keyof Checked> = { [Key in keyof Checked]?: Written<Checked[Key]> } & {
   [Key in Needed]: Written<Checked[Key]>
 }
 
-type DescribedInput = Entry<Omit<SourceSettings, 'filters'>, 'category' | 'table' | 'id' | 'title'> & {
+interface FiltersInput {
   /** Columns, or each filter's column by its name. */
-  filters?: Written<string[]> | SourceSettings['filters']
+  filters?: string | readonly string[] | Record<string, string>
 }
+
+type DescribedInput = Entry<Omit<SourceSettings, 'filters'>, 'category' | 'table' | 'id' | 'title'> & FiltersInput
 
 /** One entry of `sources`. */
 export type SourceInput = DescribedInput | Entry<PresetSettings, 'preset'>

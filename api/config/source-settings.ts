@@ -16,6 +16,8 @@ interface TableSettings {
 
 export interface ChildSettings extends TableSettings {
   parent: string[]
+  /** Its own column for a filter of its parent, by that filter's name. A row counts only where the two are equal. */
+  filters: Record<string, string>
 }
 
 /** One `[[sources]]` entry. */
@@ -33,6 +35,8 @@ export interface SourceSettings extends TableSettings {
   filters: Record<string, string>
   /** For a filter, the stored value of each label. */
   choices: Map<string, Record<string, string>>
+  /** By table: what its rows must meet for a path through them to give text. */
+  path_where: Record<string, string>
   unfiltered: boolean
   meta: string[]
   children: ChildSettings[]
@@ -103,6 +107,7 @@ export function sourceSchema(
     time: v.optional(text),
     where: v.optional(text),
     formats: v.optional(formats, {}),
+    filters: v.optional(filters, []),
   }
   const common = {
     butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
@@ -129,8 +134,11 @@ export function sourceSchema(
     id: someColumns,
     title: someColumns,
     subtitle: v.optional(columns, []),
-    filters: v.optional(filters, []),
     choices: v.optional(choices, {}),
+    path_where: v.optional(
+      v.record(v.string(), text, 'must be a table, such as { customers = "deleted_at IS NULL" }'),
+      {},
+    ),
     fields: v.optional(columns, []),
     meta: v.optional(columns, []),
     children: v.optional(
@@ -151,6 +159,11 @@ export function sourceSchema(
     v.check(
       source => [...source.choices.keys()].every(name => Object.hasOwn(source.filters, name)),
       'has choices for a name that is not among its filters',
+    ),
+    v.check(
+      source =>
+        source.children.every(child => Object.keys(child.filters).every(name => Object.hasOwn(source.filters, name))),
+      'has a child with a filter that is not among its own',
     ),
   )
   return v.lazy(entry => (Object.hasOwn(entry ?? {}, 'preset') ? preset : withKnownFormats(withWholeKeys)))

@@ -35,6 +35,8 @@ export interface Reference {
   columns: string[]
   table: TableName
   key: string[]
+  /** A row that fails these is as good as absent, as a deleted one is. */
+  where?: Condition[]
 }
 
 /** A column of the row that this one leads to, by one foreign key after another. */
@@ -73,6 +75,8 @@ export interface ChildDescription {
   fields: Leaf[]
   time?: string
   where?: Condition[]
+  /** A row counts only where each of these values equals its parent's, as a tenant's key must. */
+  shares?: { own: Value; parents: Value }[]
 }
 
 /** A JSON column with messages' attachments and tools: in a whole chat message, or as a list of `{name, result?}`. */
@@ -196,13 +200,24 @@ export function lookupsOf(description: TableDescription): Lookup[] {
   return [...leaves.filter(leaf => leaf.kind === 'lookup'), ...(owner ? [owner] : [])]
 }
 
+export function lookupsOfChild({ fields, shares = [] }: ChildDescription): Lookup[] {
+  return [...fields, ...shares.map(({ own }) => own)].filter(leaf => leaf.kind === 'lookup')
+}
+
+/** The conditions that decide which other rows add text to a row: those of its children and its paths. */
+export function textConditionsOf(description: TableDescription): Condition[] {
+  const children = description.children ?? []
+  const references = [...lookupsOf(description), ...children.flatMap(lookupsOfChild)].flatMap(({ via }) => via)
+  return [...children, ...references].flatMap(({ where = [] }) => where)
+}
+
 /** The tables that a row's text and filters come from, its own first. */
 export function textTablesOf(description: TableDescription): TableName[] {
   return [
     description.table,
     ...(description.children ?? []).flatMap(({ table, through }) => (through ? [table, through.table] : table)),
     ...lookupsOf(description).flatMap(tablesOnTheWay),
-    ...(description.children ?? []).flatMap(({ fields }) => fields.flatMap(tablesOnTheWay)),
+    ...(description.children ?? []).flatMap(lookupsOfChild).flatMap(tablesOnTheWay),
   ]
 }
 

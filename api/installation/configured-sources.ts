@@ -135,7 +135,17 @@ function partsOf(source: Entry, config: Config): Part[] {
         link: categories[source.category]?.link ?? source.link,
         usualSchema,
       }),
-      content: { id, title, fields, meta, children, time, where, filters },
+      // Continuation tokens hold a digest of this, so it must stay the same for the same settings.
+      content: {
+        id,
+        title,
+        fields,
+        meta,
+        children: children.map(child => ({ ...child, filters: undefined })),
+        time,
+        where,
+        filters,
+      },
     },
   ]
 }

@@ -1,6 +1,7 @@
 // From a `[[sources]]` entry to the description of its table.
-import type { SourceSettings } from '../config/source-settings.ts'
-import type { Catalog, Condition, Layout, TableDescription, TableName, Value } from '../core/description.ts'
+import type { ChildSettings, SourceSettings } from '../config/source-settings.ts'
+import type { Catalog, Condition, Layout, Reference, TableDescription, TableName, Value } from '../core/description.ts'
+import { StaleTable } from '../core/errors.ts'
 import { linkColumns } from '../core/link.ts'
 import { resolvePath, tablesOnPath } from './paths.ts'
 
@@ -17,11 +18,15 @@ export function layoutOf(source: SourceSettings, defaults: Defaults): Layout {
   const { link, usualSchema } = defaults
   const paths = [...title, ...subtitle, ...fields, ...meta, ...Object.values(filters), ...linkColumns(link)]
   return {
-    tables: [source, ...children].map(own => tableName(own, usualSchema)),
+    tables: [source, ...children, ...Object.keys(source.path_where).map(table => ({ table }))].map(own =>
+      tableName(own, usualSchema),
+    ),
     referredTables: catalog => [
       ...paths.flatMap(path => tablesOnPath(path, tableName(source, usualSchema), catalog)),
       ...children.flatMap(child =>
-        child.fields.flatMap(path => tablesOnPath(path, tableName(child, usualSchema), catalog)),
+        [...child.fields, ...Object.values(child.filters)].flatMap(path =>
+          tablesOnPath(path, tableName(child, usualSchema), catalog),
+        ),
       ),
     ],
     describe: catalog => [describe(source, defaults, catalog)],
@@ -41,11 +46,30 @@ function describe(
 ): TableDescription {
   const table = tableName(source, usualSchema)
   const resolve = (path: string): Value => resolvePath(path, table, catalog)
-  const withMarkup = (value: Value, name: string, { formats }: Pick<SourceSettings, 'formats'>): Value => {
-    const format = Object.hasOwn(formats, name) ? formats[name] : undefined
-    return format ? { ...value, markup: { format, language } } : value
+  const pathConditions = Object.entries(source.path_where).map(([name, sql]) => ({
+    table: tableName({ table: name }, usualSchema),
+    sql,
+  }))
+  const withConditions = (reference: Reference): Reference => {
+    const where = pathConditions
+      .filter(own => own.table.schema === reference.table.schema && own.table.name === reference.table.name)
+      .map(({ sql }) => ({ sql }))
+    return where.length > 0 ? { ...reference, where } : reference
   }
-  const values = (paths: string[]): Value[] => paths.map(path => withMarkup(resolve(path), path, source))
+  const textOf = (path: string, holder: SourceSettings | ChildSettings): Value => {
+    const value = resolvePath(path, tableName(holder, usualSchema), catalog)
+    const format = Object.hasOwn(holder.formats, path) ? holder.formats[path] : undefined
+    return {
+      ...value,
+      ...(value.kind === 'lookup' && { via: value.via.map(withConditions) }),
+      ...(format && { markup: { format, language } }),
+    }
+  }
+  const values = (paths: string[]): Value[] => paths.map(path => textOf(path, source))
+  // A misspelt table would otherwise hide nothing, in silence.
+  const unknown = pathConditions.find(own => !catalog.has(own.table))?.table
+  if (unknown)
+    throw new StaleTable('missing', `path_where names ${unknown.schema}.${unknown.name}, and there is no such table`)
   return {
     table,
     id: oneOrList(source.id),
@@ -61,9 +85,11 @@ function describe(
     children: source.children.map(child => ({
       table: tableName(child, usualSchema),
       parent: oneOrList(child.parent),
-      fields: child.fields.map(path =>
-        withMarkup(resolvePath(path, tableName(child, usualSchema), catalog), path, child),
-      ),
+      fields: child.fields.map(path => textOf(path, child)),
+      shares: Object.entries(child.filters).map(([name, path]) => ({
+        own: resolvePath(path, tableName(child, usualSchema), catalog),
+        parents: resolve(source.filters[name] as string),
+      })),
       time: child.time,
       where: conditionsOf(child),
     })),

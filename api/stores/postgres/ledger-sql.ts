@@ -1,6 +1,7 @@
 // The parts that a table's rows come from, and SQL for their ledgers.
 import { BUCKETS } from '../../core/changes.ts'
-import { type Condition, type Lookup, lookupsOf, type Reference } from '../../core/description.ts'
+import { type Condition, type Lookup, lookupsOf, lookupsOfChild, type Reference } from '../../core/description.ts'
+import { conditionSql } from './condition-sql.ts'
 import { KeySql } from './key-sql.ts'
 import type { RelationSql } from './relation-sql.ts'
 import type { TableSql } from './table-sql.ts'
@@ -57,7 +58,7 @@ export function partsOf(sql: TableSql, conditions: Condition[]): Part[] {
   }))
   const referred = referredBy(lookupsOf(sql.description)).map(table => referredPart(own, sql.relation, table))
   const referredByChildren = sql.children.flatMap(({ from, parent, where, relation, description }) =>
-    referredBy(description.fields.filter(leaf => leaf.kind === 'lookup')).map(table =>
+    referredBy(lookupsOfChild(description)).map(table =>
       referredPart({ from, key: parent.value, where }, relation, table),
     ),
   )
@@ -107,7 +108,10 @@ function referredPart(holder: Holder, own: RelationSql, { via, columns }: Referr
     talliedOid: relation.oidIfLarge,
     xmins: [xminOf(relation)],
     // By its text, so that a change to another of its columns does not bring back all the rows that refer to it.
-    version: [...columns].map(name => `quote_nullable(${relation.text(name)})`),
+    version: [
+      ...[...columns].map(name => `quote_nullable(${relation.text(name)})`),
+      conditionSql({ all: via.at(-1)?.where ?? [] }, relation.table),
+    ],
     affected: `SELECT DISTINCT ${holder.key}::text AS id FROM ${holder.from} WHERE ${refersToAny(own, via)} AND ${counted(holder)}`,
   }
 }

@@ -1,8 +1,9 @@
-import type { Leaf, Lookup, Reference, TableName } from '../../core/description.ts'
+import type { Leaf, Lookup, Reference, TableName, Value } from '../../core/description.ts'
 import { SourceError } from '../../core/errors.ts'
 import type { StoredValue } from '../../core/row.ts'
 import type { Format } from '../../text/formats/formats.ts'
 import { type Column, type PostgresCatalog, TIME_TYPES } from './catalog.ts'
+import { conditionSql } from './condition-sql.ts'
 import { allOf, identifier, literal, qualified } from './sql.ts'
 
 export interface ValueSql {
@@ -71,9 +72,17 @@ export class RelationSql {
 
   /** A subquery for what `select` takes from the row at the end of these foreign keys. */
   referred(via: Reference[], select: string): string {
-    const steps = this.follow(via)
-    const from = steps.map(({ relation }) => relation.from).join(', ')
-    return `(SELECT ${select} FROM ${from} WHERE ${allOf(steps.map(({ isReferred }) => isReferred))})`
+    // One inside the other, so that the names in a step's conditions are those of its own table.
+    return this.follow(via).reduceRight((inner, { relation, isReferred }, step) => {
+      const conditions = (via[step]?.where ?? []).map(condition => conditionSql(condition, relation.table))
+      return `(SELECT ${inner} FROM ${relation.from} WHERE ${allOf([isReferred, ...conditions])})`
+    }, select)
+  }
+
+  /** A value as text, whatever its type. */
+  plainText(value: Value): string {
+    const via = value.kind === 'lookup' ? value.via : []
+    return this.referred(via, this.end(via).text(value.column))
   }
 
   /** The table at the end of these foreign keys, or with none this one. */

@@ -76,11 +76,24 @@ export class TableSql {
   joinChildren(aggregate: (child: ChildSql) => string, parents?: string): { joins: string; values: string[] } {
     // No column of a user's is likely to have these names, which a `where` could otherwise mistake.
     const joins = this.children.map((child, place) => {
-      const where = allOf([child.where, ...(parents ? [`(${child.parent.columns}) IN (${parents})`] : [])])
+      const where = allOf([
+        child.where,
+        ...this.#shares(child),
+        ...(parents ? [`(${child.parent.columns}) IN (${parents})`] : []),
+      ])
       return `LEFT JOIN (SELECT ${child.parent.value}, ${aggregate(child)} FROM ${child.from} WHERE ${where} GROUP BY 1)
         AS "child ${place}"("child's parent", "child's text") ON "child ${place}"."child's parent" = ${this.key.value}`
     })
     return { joins: joins.join(' '), values: this.children.map((_, place) => `"child ${place}"."child's text"`) }
+  }
+
+  #shares({ description: { shares = [] }, relation, parent }: ChildSql): string[] {
+    const own = new RelationSql(this.description.table, this.catalog, 'parent row')
+    const isParent = `(${new KeySql(own, this.description.id).columns}) = (${parent.columns})`
+    return shares.map(
+      share =>
+        `EXISTS (SELECT FROM ${own.from} WHERE ${isParent} AND ${own.plainText(share.parents)} IS NOT DISTINCT FROM ${relation.plainText(share.own)})`,
+    )
   }
 
   #passes({ name, values }: FilterTest, parameters: Parameters): string {

@@ -1,7 +1,7 @@
 import { type Call, yieldIfDue } from '../../core/call.ts'
 import type { Tracking } from '../../core/changes.ts'
 import { dependenceOf } from '../../core/dependence.ts'
-import { type TableDescription, tablesOf } from '../../core/description.ts'
+import { type TableDescription, tablesOf, textConditionsOf } from '../../core/description.ts'
 import { SourceError, StaleTable } from '../../core/errors.ts'
 import { type FilterTest, filterTester, type TableFilter, testsFor } from '../../core/filters.ts'
 import type { Filters, Query } from '../../core/query.ts'
@@ -59,7 +59,7 @@ export class PostgresTable implements Table {
     private readonly server: Server,
     private readonly options: TableOptions,
   ) {
-    const { table, time, conversation, children = [] } = description
+    const { table, time, conversation } = description
     this.name = options.name
     this.language = options.language
     this.sql = new TableSql(description, catalog)
@@ -72,7 +72,7 @@ export class PostgresTable implements Table {
       conversation &&
       new PostgresConversations(this.sql, conversation, (statement, call) => this.#cachedRead(statement, call), this)
     this.#changesByCommit =
-      [description, ...children].every(({ where }) => dependenceOf(where) !== 'anything') &&
+      dependenceOf([...(description.where ?? []), ...textConditionsOf(description)]) !== 'anything' &&
       tablesOf(description).every(name => catalog.find(name)?.isLocal && !catalog.find(name)?.hasVolatilePolicy)
   }
 

@@ -2,7 +2,7 @@
 import type { Call } from '../../core/call.ts'
 import { BUCKETS, type LedgerEntry, type Moment, type TrackedStore, type Tracking } from '../../core/changes.ts'
 import { dependenceOf } from '../../core/dependence.ts'
-import { type Condition, type TableDescription, textTablesOf } from '../../core/description.ts'
+import { type Condition, type TableDescription, textConditionsOf, textTablesOf } from '../../core/description.ts'
 import type { Searchable } from '../../core/row.ts'
 import type { CatalogTable, PostgresCatalog } from './catalog.ts'
 import type { Settings } from './database.ts'
@@ -35,8 +35,8 @@ export function obstacleTo(
   searched: PostgresCatalog,
   tracked: PostgresCatalog,
 ): string | undefined {
-  if (description.children?.some(({ where }) => dependenceOf(where) !== 'its row'))
-    return "a child's where depends on more than its own row"
+  if (dependenceOf(textConditionsOf(description)) !== 'its row')
+    return "a child's where or a path_where depends on more than its own row"
   if (searched.contents.serverStart !== tracked.contents.serverStart) return 'index_url leads to another server'
   if (searched.contents.database !== tracked.contents.database) return 'index_url leads to another database'
   for (const name of textTablesOf(description)) {

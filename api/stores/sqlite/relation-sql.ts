@@ -59,12 +59,15 @@ export class RelationSql {
     if (value.kind === 'column') return select(this)
     // With an alias, since a table can refer to itself.
     const relations = value.via.map(({ table }, step) => new RelationSql(table, this.catalog, `referred ${step}`))
-    const joins = value.via.map(
-      ({ columns, key }, step) =>
-        `(${relations[step]?.columns(key)}) = (${(relations[step - 1] ?? this).columns(columns)})`,
+    // One inside the other, so that the names in a step's conditions are those of its own table.
+    return value.via.reduceRight(
+      (inner, { columns, key, where = [] }, step) => {
+        const [referrer, relation] = [relations[step - 1] ?? this, relations[step] as RelationSql]
+        const isReferred = `(${relation.columns(key)}) = (${referrer.columns(columns)})`
+        return `(SELECT ${inner} FROM ${relation.from} WHERE ${isReferred} AND ${relation.condition({ all: where })})`
+      },
+      select(relations.at(-1) ?? this),
     )
-    const from = relations.map(relation => relation.from).join(', ')
-    return `(SELECT ${select(relations.at(-1) ?? this)} FROM ${from} WHERE ${allOf(joins)})`
   }
 
   value(leaf: Leaf): ValueSql {

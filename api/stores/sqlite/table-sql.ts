@@ -182,17 +182,23 @@ export class TableSql {
     return rowOf(values, description, filters, secrets)
   }
 
-  #childSql({ table, parent, fields, time, where = [] }: ChildDescription): { sql: string; values: ValueSql[] } {
+  #childSql({ table, parent, fields, time, where = [], shares = [] }: ChildDescription): {
+    sql: string
+    values: ValueSql[]
+  } {
     // The inner select has the table's own name, for its `where`. The outer has another, since it may be the parent's.
     const inner = new RelationSql(table, this.catalog)
     const child = new RelationSql(table, this.catalog, 'child row')
     const values = fields.map(leaf => child.value(leaf))
+    const textIn = (relation: RelationSql, value: Value): string =>
+      relation.ofValue(value, holder => holder.keyText(value.column))
+    const isShared = shares.map(({ own, parents }) => `${textIn(child, own)} IS ${textIn(this.relation, parents)}`)
     // Joined to nothing, the JSON that a column may give is a string like any other.
     const texts = values.map(({ text }) => `${text} || ''`).join(', ')
     const order = time ? `unixepoch(${child.column(time)}, 'auto', 'subsec') DESC, ${texts}` : texts
     const sql = `(SELECT json_group_array(json_array(${texts}) ORDER BY ${order})
       FROM (SELECT * FROM ${inner.from} WHERE ${inner.condition({ all: where })}) AS ${child.name}
-      WHERE (${child.columns([parent].flat())}) = (${this.relation.columns(this.#key)}))`
+      WHERE (${child.columns([parent].flat())}) = (${this.relation.columns(this.#key)}) AND ${allOf(isShared)})`
     return { sql, values }
   }
 

@@ -2,7 +2,7 @@ import type { LRUCache } from 'lru-cache'
 import { type Call, yieldIfDue } from '../../core/call.ts'
 import type { Tracking } from '../../core/changes.ts'
 import { dependenceOf } from '../../core/dependence.ts'
-import { tablesOf } from '../../core/description.ts'
+import { tablesOf, textConditionsOf } from '../../core/description.ts'
 import { filterTester, type TableFilter, testsFor } from '../../core/filters.ts'
 import { comparePositions } from '../../core/order.ts'
 import { type Filters, filterer, type Query } from '../../core/query.ts'
@@ -52,7 +52,7 @@ export class SqliteTable implements Table {
     private readonly options: TableOptions,
   ) {
     const { description, catalog } = sql
-    const { table, time, conversation, children = [] } = description
+    const { table, time, conversation } = description
     this.name = options.name
     this.language = options.language
     this.proseTitle = description.titleIsProse ? nameOf(description.title) : undefined
@@ -61,7 +61,7 @@ export class SqliteTable implements Table {
     this.filters = sql.filters
     this.conversations = conversation?.row === 'message' ? new SqliteConversations(this, conversation) : undefined
     this.changesByCommit =
-      [description, ...children].every(({ where }) => dependenceOf(where) !== 'anything') &&
+      dependenceOf([...(description.where ?? []), ...textConditionsOf(description)]) !== 'anything' &&
       tablesOf(description).every(name => !catalog.find(name)?.isView)
   }
 
