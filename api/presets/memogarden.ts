@@ -36,6 +36,8 @@ const OWN_NAME: Text = {
 }
 /** Every request leaves these two, with the text of records that may since have been forgotten or amended. */
 const IS_NO_AUDIT: Condition = { not: { column: '_type', isOneOf: ['Action', 'ActionResult'] } }
+/** Forgetting a record leaves an empty entity of this type in its place. */
+const IS_NO_TOMBSTONE: Condition = { not: { column: 'type', isOneOf: ['Tombstone'] } }
 
 export const memogarden: Preset = ({ store, schema, includesAudit }) => {
   const [entity, item] = ['entity', 'item'].map(name => ({ schema, name })) as [TableName, TableName]
@@ -53,7 +55,7 @@ export const memogarden: Preset = ({ store, schema, includesAudit }) => {
       kind: 'entity',
       uuidPrefix: 'core_',
       table: entity,
-      layout: layoutOf(entity, ENTITY, item, []),
+      layout: layoutOf(entity, ENTITY, item, [IS_NO_TOMBSTONE]),
     },
     {
       category: facts,

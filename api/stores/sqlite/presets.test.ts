@@ -98,6 +98,7 @@ describe.each(['scanned', 'indexed'])('MemoGarden, %s', how => {
     // As text, its time sorts before the other's.
     entity('2', '2026-03-01 18:00:00', String.raw`{"name": "Sample Caf\u00e9 menu", "score": NaN}`, { version: 2 })
     entity('3', '2026-03-01 09:00:00', { name: 'Sample walrus' }, { superseded_by: '4' })
+    entity('4', '2026-03-01 09:00:00', {}, { type: 'Tombstone' })
     const item = (uuid, _type, data, metadata = null) =>
       soil.insert('item', {
         uuid,
@@ -123,6 +124,18 @@ describe.each(['scanned', 'indexed'])('MemoGarden, %s', how => {
     expect(await uuids({ query: 'walrus' })).toEqual([])
     const audited = await start(how, entry('memogarden', soil, 'include_audit = true'))
     expect(await uuids({ query: 'walrus' }, audited)).toEqual(['soil_2', 'soil_3'])
+  })
+
+  test('the tombstone of a forgotten record is not found, in SQLite or in PostgreSQL', async () => {
+    const db = await createDatabase()
+    await db.sql(`CREATE TABLE entity (uuid text PRIMARY KEY, type text, updated_at timestamptz, superseded_by text,
+        derived_from text, data jsonb);
+      INSERT INTO entity (uuid, type, data) VALUES ('4', 'Tombstone', '{}'), ('5', 'Artifact', '{"name": "Tombstone pizza"}');
+      CREATE TABLE item (uuid text PRIMARY KEY, _type text, canonical_at timestamptz, superseded_by text, data jsonb, metadata jsonb)`)
+    const postgres = await start(how, preset('memogarden', 'public'), db.url)
+    expect([await uuids({ query: 'tombstone' }), await api.titles('entities', 'tombstone')]).toEqual([[], []])
+    expect(await uuids({ query: 'tombstone' }, postgres)).toEqual(['core_5'])
+    expect(await postgres.titles('entities', 'tombstone')).toEqual(['Tombstone pizza'])
   })
 
   test('a record is called by its own name, and names still covers its type alone', async () => {
