@@ -50,10 +50,14 @@ const SPELLINGS = {
     const size = `${BigInt(whole)}.${fraction}`.replace(/\.?0*$/, '')
     return found && (sign === '-' && size !== '0' ? `-${size}` : size)
   },
-  uuid(text: string): string | undefined {
-    const digits = text.trim().replace(/^\{|\}$|-/g, '')
-    return /^[\da-f]{32}$/i.test(digits) ? digits.toLowerCase() : undefined
-  },
+  uuid: uuidDigits,
+  /** For a column that may hold UUIDs, in a database with no type for them. */
+  uuidOrText: (text: string): string | undefined => uuidDigits(text) ?? text,
+}
+
+function uuidDigits(text: string): string | undefined {
+  const digits = text.trim().replace(/^\{|\}$|-/g, '')
+  return /^[\da-f]{32}$/i.test(digits) ? digits.toLowerCase() : undefined
 }
 
 export type FilterType = keyof typeof SPELLINGS

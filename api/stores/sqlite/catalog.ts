@@ -9,6 +9,7 @@ export interface Column {
   /** SQLite holds no column to a type, so this is what its declaration suggests. */
   kind: ValueKind
   isRequired: boolean
+  mayHoldUuids: boolean
 }
 
 export interface CatalogTable {
@@ -32,6 +33,8 @@ const KINDS: [RegExp, ValueKind][] = [
   [/real|floa|doub|dec|num/i, 'decimal'],
   [/blob|binary/i, 'binary'],
 ]
+/** How UUIDs are declared where there is no type for them. Django's are char(32). */
+const UUID_STAND_IN = /^char\s*\(\s*3[26]\s*\)|blob|binary/i
 /** How Django and others declare a column of JSON, whose secrets have to be hidden. */
 const JSON_CHECK = /json_valid\s*\(\s*(?:"((?:[^"]|"")+)"|[`[]?([^\s`\],)]+))/gi
 
@@ -98,7 +101,12 @@ export async function readTable(file: SqliteFile, wanted: string, call: Call): P
     checkedAsJson.includes(column) ? 'json' : (KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? 'other')
   return {
     name,
-    columns: columns.map(([own, type, notNull]) => ({ name: own, kind: kindOf(own, type), isRequired: notNull === 1 })),
+    columns: columns.map(([own, type, notNull]) => ({
+      name: own,
+      kind: kindOf(own, type),
+      isRequired: notNull === 1,
+      mayHoldUuids: UUID_STAND_IN.test(type),
+    })),
     primaryKey: columns
       .filter(column => column[3] > 0)
       .sort((a, b) => a[3] - b[3])

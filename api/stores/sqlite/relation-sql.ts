@@ -48,10 +48,10 @@ export class RelationSql {
     return `iif(typeof(${column}) = 'blob', ${ofBytes}, CAST(${column} AS TEXT))`
   }
 
-  /** A key can be bytes, as a UUID often is. */
+  /** A key can be bytes, as a UUID often is. Text with a NUL counts as bytes, since the driver would cut it there. */
   keyText(name: string): string {
     const column = this.column(name)
-    return `iif(typeof(${column}) = 'blob', lower(hex(${column})), CAST(${column} AS TEXT))`
+    return `iif(typeof(${column}) = 'blob' OR instr(${column}, char(0)), lower(hex(${column})), CAST(${column} AS TEXT))`
   }
 
   /** What `select` takes from the table that has this value's column. */

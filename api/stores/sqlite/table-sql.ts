@@ -14,12 +14,13 @@ import type { Row, StoredValue } from '../../core/row.ts'
 import { rowOf } from '../../core/stored-row.ts'
 import type { ValueKind } from '../../core/survey.ts'
 import type { SecretNames } from '../../text/secrets.ts'
-import type { SqliteCatalog } from './catalog.ts'
+import type { Column, SqliteCatalog } from './catalog.ts'
 import { RelationSql, type ValueSql } from './relation-sql.ts'
 import { allOf, literal } from './sql.ts'
-import { secondsOf } from './times.ts'
+import { instantOf, secondsOf } from './times.ts'
 
-export type StoredRow = [id: string, time: string | null, ...rest: (string | null)[]]
+export type StoredRow = [id: string, time: string | null, cells: string]
+type Cells = (string | null)[]
 
 /** `searched` is what decides whether a row is found, `shown` adds what a result needs, and `whole` its record. */
 export type Extent = 'searched' | 'shown' | 'whole'
@@ -79,7 +80,7 @@ export class TableSql {
       ...key.map(name => `${relation.column(name)} IS NOT NULL`),
       relation.condition({ all: where }),
     ])
-    this.filters = filters.map(({ name, value }) => filterOf(name, relation.describe(value).kind))
+    this.filters = filters.map(({ name, value }) => filterOf(name, relation.describe(value)))
     this.#children = children.map(child => this.#childSql(child))
 
     const searchedLeaves = textsOf(description).flatMap(leavesOf)
@@ -132,19 +133,24 @@ export class TableSql {
 
   /** The columns of a `StoredRow`. */
   columns(extent: Extent): string {
-    return [this.id, this.time, ...this.#cells[extent].values()].join(', ')
+    return [this.id, this.time, textsAsJson([...this.#cells[extent].values()])].join(', ')
   }
 
   /** At least the rows with the ids that the first parameter lists as JSON. */
   get isWanted(): string {
-    const columns = this.relation.columns(this.#key)
-    if (this.#key.length === 1) {
-      // A column with no type compares a number or bytes with no text.
-      const forms = ['value', 'CAST(value AS NUMERIC)', 'unhex(value)']
-      return `${columns} IN (${forms.map(form => `SELECT ${form} FROM json_each(?1)`).join(' UNION ALL ')})`
-    }
-    const parts = this.#key.map((_, at) => `value ->> ${at}`)
-    return `(${columns}) IN (SELECT ${parts.join(', ')} FROM json_each(?1) WHERE json_valid(value))`
+    // An id is text, and does not say how each part of the key is stored. So every form of each part is tried.
+    const parts = this.#key.map((_, at) => {
+      const text = this.#key.length === 1 ? 'value' : `iif(json_valid(value), value ->> ${at}, NULL)`
+      const forms = [text, `CAST(${text} AS NUMERIC)`, `unhex(${text})`, `CAST(unhex(${text}) AS TEXT)`]
+      return {
+        value: `CASE form${at}.column1 ${forms.map((form, number) => `WHEN ${number} THEN ${form}`).join(' ')} END`,
+        from: `(VALUES ${forms.map((_form, number) => `(${number})`).join(', ')}) AS form${at}`,
+      }
+    })
+    return `(${this.relation.columns(this.#key)}) IN (
+      SELECT ${parts.map(({ value }) => value).join(', ')}
+      FROM json_each(?1) CROSS JOIN ${parts.map(({ from }) => from).join(' CROSS JOIN ')}
+      WHERE ${allOf(parts.map(({ value }) => `${value} IS NOT NULL`))})`
   }
 
   /** Whole numbers sort by their value. */
@@ -153,13 +159,14 @@ export class TableSql {
     return parts.map((part, at) => (this.isInteger[at] ? part.padStart(20, '0') : part)).join('\x01')
   }
 
-  toRow([id, time, ...rest]: StoredRow, extent: Extent, secrets: SecretNames): Row {
+  toRow([id, time, json]: StoredRow, extent: Extent, secrets: SecretNames): Row {
     const { description, filters } = this
     const { conversation } = description
+    const rest: Cells = JSON.parse(json)
     const cells = new Map([...this.#cells[extent].keys()].map((name, at) => [name, rest[at] ?? null]))
     const text = (name: unknown): string | undefined => cells.get(name) ?? undefined
     const stored = (value: ValueSql | undefined, cell: string | null = null): StoredValue => ({
-      text: cell,
+      text: cell && cell.replaceAll('\0', ' '),
       format: value?.format ?? 'text',
     })
     const values = {
@@ -168,10 +175,13 @@ export class TableSql {
       time: secondsOf(time),
       valueOf: (leaf: Leaf) => stored(this.#values.get(leaf), text(leaf)),
       children: this.#children.map(child => {
-        const rows: (string | null)[][] = JSON.parse(text(child) ?? '[]')
+        const rows = newestFirst(JSON.parse(text(child) ?? '[]'))
         return rows.map(row => row.map((cell, at) => stored(child.values[at], cell)))
       }),
-      filterTexts: filters.map(({ name }) => text(`filter ${name}`) ?? null),
+      filterTexts: filters.map(({ name, type }) => {
+        const value = text(`filter ${name}`) ?? null
+        return type === 'time' || type === 'date' ? instantOf(value) : value
+      }),
       knownId: text('knownId'),
       session: text('session'),
       role: conversation?.row === 'message' ? text(conversation.role) : undefined,
@@ -193,10 +203,9 @@ export class TableSql {
     const textIn = (relation: RelationSql, value: Value): string =>
       relation.ofValue(value, holder => holder.keyText(value.column))
     const isShared = shares.map(({ own, parents }) => `${textIn(child, own)} IS ${textIn(this.relation, parents)}`)
-    // Joined to nothing, the JSON that a column may give is a string like any other.
-    const texts = values.map(({ text }) => `${text} || ''`).join(', ')
-    const order = time ? `unixepoch(${child.column(time)}, 'auto', 'subsec') DESC, ${texts}` : texts
-    const sql = `(SELECT json_group_array(json_array(${texts}) ORDER BY ${order})
+    const row = textsAsJson([time ? child.text(time) : 'NULL', ...values.map(({ text }) => text)])
+    // In a fixed order, since the row's version is made from it.
+    const sql = `(SELECT json_group_array(${row} ORDER BY ${values.map(({ text }) => text).join(', ')})
       FROM (SELECT * FROM ${inner.from} WHERE ${inner.condition({ all: where })}) AS ${child.name}
       WHERE (${child.columns([parent].flat())}) = (${this.relation.columns(this.#key)}) AND ${allOf(isShared)})`
     return { sql, values }
@@ -217,8 +226,23 @@ export class TableSql {
   }
 }
 
-function filterOf(name: string, kind: ValueKind): TableFilter {
+/** As JSON, a text gets past the driver whole, which otherwise ends it at a NUL. */
+function textsAsJson(texts: string[]): string {
+  // Joined to nothing, the JSON that a column may give is a string like any other.
+  return `json_array(${texts.map(text => `${text} || ''`).join(', ')})`
+}
+
+/** Sorts child rows by their first cell, which is their time, and leaves that out. SQL cannot read every form of time. */
+function newestFirst(rows: Cells[]): Cells[] {
+  return rows
+    .map(([time = null, ...cells]) => ({ seconds: secondsOf(time) ?? Number.MIN_SAFE_INTEGER, cells }))
+    .sort((a, b) => b.seconds - a.seconds)
+    .map(({ cells }) => cells)
+}
+
+function filterOf(name: string, { kind, mayHoldUuids }: Column): TableFilter {
   if (kind === 'json')
     throw new SourceError('error', `the filter "${name}" is of JSON, and a filter needs a single value`)
-  return { name, type: FILTER_TYPES[kind] ?? 'text', values: kind === 'boolean' ? ['true', 'false'] : undefined }
+  const type = FILTER_TYPES[kind] ?? (mayHoldUuids ? 'uuidOrText' : 'text')
+  return { name, type, values: kind === 'boolean' ? ['true', 'false'] : undefined }
 }
