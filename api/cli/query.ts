@@ -1,6 +1,7 @@
 import { loadConfig } from '../config/load.ts'
 import type { Highlight, SearchResponse, SearchResult } from '../contract/answers.ts'
 import { Service } from '../create.ts'
+import { withCommandTimeout } from '../installation/check.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { inert, inertJson, styled, terminalLogger } from './terminal.ts'
 
@@ -21,10 +22,13 @@ export const query = command(
     ...configArgs,
   },
   async args => {
-    const engine = new Service(loadConfig(configOptions(args)), terminalLogger, { builds: 'none' })
+    const config = loadConfig(configOptions(args))
+    const withVectors = args.match === 'semantic' || args.match === 'hybrid'
+    // The embeddings server may have to load its model, and gives that up if the command ends first.
+    const engine = new Service(withVectors ? withCommandTimeout(config) : config, terminalLogger, { builds: 'none' })
     try {
       const { limit, match, categories, butlers } = args
-      await engine.openIndexes({ withVectors: match === 'semantic' || match === 'hybrid' })
+      await engine.openIndexes({ withVectors })
       const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
       console.log(args.json ? inertJson(response) : format(response, match))
       if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1

@@ -99,6 +99,7 @@ export class Installation implements Inventories {
   }
 
   async close(): Promise<void> {
+    this.embeddings?.close()
     await this.indexes.close()
     await Promise.all([this.#servers.close(), this.#files.close()])
   }

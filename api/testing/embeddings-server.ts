@@ -26,14 +26,14 @@ export function vectorOf(text, dimensions = 256) {
 }
 
 /**
- * It keeps its `requests`. `fault` is given each one's texts and the right answer, and may resolve to a `status`,
- * `headers` or `body` to send instead.
+ * It keeps its `requests`. `fault` is given each one's texts, the right answer and a signal that fires when the
+ * connection is done with, and may resolve to a `status`, `headers` or `body` to send instead.
  */
 export async function startEmbeddingsServer({ key } = {}) {
   const standIn = { requests: [], fault: undefined, dimensions: 256 }
   const refusal = (status, message) => ({ status, body: { error: { message, type: 'invalid_request_error' } } })
 
-  async function answer(request) {
+  async function answer(request, closed) {
     if (request.method !== 'POST' || request.url !== '/v1/embeddings') return refusal(404, 'Unknown request URL')
     const given = request.headers.authorization?.replace('Bearer ', '')
     if (key && given !== key) return refusal(401, `Incorrect API key provided: ${given}`)
@@ -48,11 +48,13 @@ export async function startEmbeddingsServer({ key } = {}) {
       embedding: vectorOf(text, standIn.dimensions),
     }))
     const body = { object: 'list', data, model, usage: { prompt_tokens: texts.length, total_tokens: texts.length } }
-    return { status: 200, body, ...(await standIn.fault?.(texts, body)) }
+    return { status: 200, body, ...(await standIn.fault?.(texts, body, closed)) }
   }
 
   const server = createServer(async (request, response) => {
-    const { status, headers, body } = await answer(request)
+    const closing = new AbortController()
+    response.on('close', () => closing.abort())
+    const { status, headers, body } = await answer(request, closing.signal)
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')

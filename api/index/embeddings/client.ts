@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import pRetry from 'p-retry'
 import * as v from 'valibot'
+import { within } from '../../core/call.ts'
 import { messageOf } from '../../core/errors.ts'
 import { type Embedder, EmbeddingError } from '../../core/meaning.ts'
 
@@ -15,8 +16,10 @@ export interface EmbeddingServer {
 
 /** Some servers take no more in one request. */
 export const BATCH_SIZE = 32
-/** A model on a small machine takes its time over a batch. */
-const BATCH_TIMEOUT_MS = 120_000
+/** A model on a small machine takes its time to load, and over a batch. */
+const REQUEST_TIMEOUT_MS = 120_000
+/** So many queries at a time may go on after their searches have stopped waiting. */
+const MOST_LINGERING = 4
 /** About half a minute in all, beside what `Retry-After` asks for. */
 const BACKOFF = { retries: 7, minTimeout: 200, randomize: true }
 const LONGEST_RETRY_AFTER_MS = 60_000
@@ -29,7 +32,11 @@ const SHORT_TEXT = 100
 
 const answer = v.object({
   data: v.array(
-    v.object({ index: v.number(), embedding: v.pipe(v.array(v.pipe(v.number(), v.finite())), v.nonEmpty()) }),
+    // Gemini leaves out an index of 0.
+    v.object({
+      index: v.optional(v.number(), 0),
+      embedding: v.pipe(v.array(v.pipe(v.number(), v.finite())), v.nonEmpty()),
+    }),
   ),
 })
 const complaint = v.object({ error: v.union([v.string(), v.object({ message: v.string() })]) })
@@ -56,6 +63,8 @@ export class EmbeddingsClient implements Embedder {
   readonly #key: string | undefined
   /** So that the pages of one search cost one request, and share one order. */
   readonly #queries = new LRUCache<string, number[]>({ max: 200, ttl: 60_000 })
+  readonly #closing = new AbortController()
+  #lingering = 0
 
   constructor({ url, model, api_key: key, min_similarity: minSimilarity = 0 }: EmbeddingServer) {
     this.model = model
@@ -66,12 +75,24 @@ export class EmbeddingsClient implements Embedder {
   }
 
   async embedQuery(text: string, timeoutMs: number, signal?: AbortSignal): Promise<number[]> {
+    signal?.throwIfAborted()
     const known = this.#queries.get(text)
     if (known) return known
-    const [vector = []] = await this.#request([text], timeoutMs, signal)
-    if (!vector.some(Boolean)) throw new ServerFailure('gave a vector of zeros')
-    this.#queries.set(text, vector)
+    if (this.#lingering >= MOST_LINGERING) return this.#askForQuery(text, timeoutMs, signal)
+
+    // Ollama stops loading its model when the request is cancelled, so a model that loads slowly would never answer.
+    this.#lingering++
+    const request = this.#askForQuery(text, Math.max(timeoutMs, REQUEST_TIMEOUT_MS), this.#closing.signal).finally(
+      () => this.#lingering--,
+    )
+    const vector = await within(wholeMs(timeoutMs), unlessAborted(request, signal))
+    if (!vector) throw noAnswerWithin(timeoutMs)
     return vector
+  }
+
+  /** Ends the requests that nobody waits for, which would keep the process alive. */
+  close(): void {
+    this.#closing.abort(new ServerFailure('was not waited for: the search has been closed'))
   }
 
   forgetQuery(text: string): void {
@@ -104,17 +125,27 @@ export class EmbeddingsClient implements Embedder {
       const characters = Array.from(texts.join(''))
       const start = characters.length > SHORT_TEXT && characters.slice(0, characters.length / 2).join('')
       report?.(`${vectors.message}; ${start ? 'trying the first half of that passage' : 'leaving that passage out'}`)
-      return start ? this.embedBatch([start], signal, report) : [null]
+      if (!start) return [null]
+      const [ofStart = null] = await this.embedBatch([start], signal, report)
+      // The server may have recovered meanwhile, and then the rest of the text need not be lost.
+      return ofStart ? this.#request(texts, REQUEST_TIMEOUT_MS, signal).catch(() => [ofStart]) : [null]
     }
     const half = Math.ceil(texts.length / 2)
     const first = await this.embedBatch(texts.slice(0, half), signal, report)
     return first.concat(await this.embedBatch(texts.slice(half), signal, report))
   }
 
+  async #askForQuery(text: string, timeoutMs: number, signal?: AbortSignal): Promise<number[]> {
+    const [vector = []] = await this.#request([text], timeoutMs, signal)
+    if (!vector.some(Boolean)) throw new ServerFailure('gave a vector of zeros')
+    this.#queries.set(text, vector)
+    return vector
+  }
+
   /** Gives the failure if the server fails on these texts twice, and works in between. */
   async #unlessRefused(texts: string[], signal: AbortSignal): Promise<number[][] | ServerFailure> {
     const attempt = (): Promise<number[][] | ServerFailure> =>
-      this.#request(texts, BATCH_TIMEOUT_MS, signal).catch((error: unknown) => {
+      this.#request(texts, REQUEST_TIMEOUT_MS, signal).catch((error: unknown) => {
         if (error instanceof ServerFailure && MAY_BE_THE_INPUT.includes(error.status ?? 0)) return error
         throw error
       })
@@ -122,7 +153,7 @@ export class EmbeddingsClient implements Embedder {
     if (Array.isArray(first)) return first
     // It may be the server's own passing fault.
     if (first.mayPass) await setTimeout(BACKOFF.minTimeout, undefined, { signal })
-    await this.probe(BATCH_TIMEOUT_MS, signal)
+    await this.probe(REQUEST_TIMEOUT_MS, signal)
     return attempt()
   }
 
@@ -142,8 +173,7 @@ export class EmbeddingsClient implements Embedder {
   }
 
   async #post(input: string[], timeoutMs: number, signal?: AbortSignal): Promise<{ response: Response; body: string }> {
-    const limitMs = Math.max(Math.ceil(timeoutMs), 0)
-    const timeout = AbortSignal.timeout(limitMs)
+    const timeout = AbortSignal.timeout(wholeMs(timeoutMs))
     try {
       const response = await fetch(this.#endpoint, {
         method: 'POST',
@@ -156,7 +186,7 @@ export class EmbeddingsClient implements Embedder {
       return { response, body: await response.text() }
     } catch (error) {
       signal?.throwIfAborted()
-      if (timeout.aborted) throw new ServerFailure(`gave no answer within ${limitMs} ms`)
+      if (timeout.aborted) throw noAnswerWithin(timeoutMs)
       const { cause = error } = error as { cause?: { code?: string } }
       throw new ServerFailure(`could not be reached: ${(cause as { code?: string }).code ?? messageOf(cause)}`)
     }
@@ -173,4 +203,21 @@ export class EmbeddingsClient implements Embedder {
     const waitMs = 1000 * Number(retryAfter) || Date.parse(retryAfter) - Date.now() || 0
     return new ServerFailure(`answered ${status}${shown && `: ${shown}`}`, status, Math.max(waitMs, 0))
   }
+}
+
+function wholeMs(ms: number): number {
+  return Math.max(Math.ceil(ms), 0)
+}
+
+function noAnswerWithin(ms: number): ServerFailure {
+  return new ServerFailure(`gave no answer within ${wholeMs(ms)} ms`)
+}
+
+/** Stops waiting when the signal fires. The work goes on. */
+function unlessAborted<Value>(work: Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal?.reason)
+    signal?.addEventListener('abort', stop)
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', stop))
+  })
 }

@@ -21,7 +21,7 @@ test('entries go by their index, in whatever order they come', async () => {
 test.each([
   [data => data.slice(1), /one entry for each text/],
   [data => data.map(entry => ({ ...entry, index: 0 })), /one entry for each text/],
-  [data => data.map(({ embedding }) => ({ embedding })), /list of vectors/],
+  [data => data.map(({ embedding }) => ({ embedding })), /one entry for each text/],
   [data => data.map(entry => ({ ...entry, embedding: [null] })), /list of vectors/],
   [data => data.map(entry => ({ ...entry, embedding: entry.embedding.slice(entry.index) })), /different lengths/],
 ])('a wrong answer is not taken, nor asked for again: %#', async (spoil, message) => {

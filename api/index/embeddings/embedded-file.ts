@@ -25,6 +25,8 @@ const PROGRESS_MS = 2000
 const LOGGED_PROGRESS_MS = 30_000
 /** After a pass has failed, for all its retries, no search starts another for so long. */
 const PAUSE_MS = 2000
+/** Passages that the server failed on are tried again after that pause, which doubles each time up to this. */
+const LONGEST_PAUSE_MS = 300_000
 
 /** Gives one file's rows their vectors. A pass embeds all that wait, and starts only with a build or a search. */
 export class EmbeddedFile {
@@ -37,6 +39,9 @@ export class EmbeddedFile {
   /** Rows that were hidden then can come into view with no change to the file, so they are looked at again after this. */
   #hiddenUntil = Infinity
   #pausedUntil = 0
+  /** When the passages that the server failed on are tried again; Infinity if there are none. A file may come with some. */
+  #retryAt = 0
+  #retries = 0
 
   constructor(
     private readonly file: OpenFile,
@@ -52,26 +57,24 @@ export class EmbeddedFile {
   async catchUp(waitMs: number): Promise<boolean> {
     await this.#prepare()
     const finish = async (): Promise<boolean> => {
-      if (!this.#isCurrent || performance.now() >= this.#hiddenUntil) this.#start()
+      if (!this.#isCurrent || performance.now() >= Math.min(this.#hiddenUntil, this.#retryAt)) this.#start()
       if (this.#pass && (await this.#listed) <= ROWS_PER_BATCH) await this.#pass
-      return this.#isCurrent
+      return this.#isComplete
     }
     // The first may join a pass that began before the last check.
-    const isCurrent = await within(
+    const isComplete = await within(
       waitMs,
       finish().then(isDone => isDone || finish()),
     )
-    return isCurrent ?? this.#isCurrent
+    return isComplete ?? this.#isComplete
   }
 
-  /** For the `index` command. It also tries again what the server has refused. */
+  /** For the `index` command. What the server has refused is tried again at once. */
   async complete(report: (line: string) => void): Promise<void> {
     await this.#prepare()
     while (this.#pass) await this.#pass
-    const pass = this.file
-      .onVectors('forgetRefusals')
-      .then(() => this.#embedAll(report, PROGRESS_MS, true))
-      .finally(() => (this.#pass = undefined))
+    this.#retryAt = 0
+    const pass = this.#embedAll(report, PROGRESS_MS, true).finally(() => (this.#pass = undefined))
     this.#pass = pass.catch(() => {})
     await pass
   }
@@ -98,6 +101,10 @@ export class EmbeddedFile {
 
   get #isCurrent(): boolean {
     return this.#doneAt === this.#generation
+  }
+
+  get #isComplete(): boolean {
+    return this.#isCurrent && this.#retryAt === Infinity
   }
 
   /** Once, or two processes with different models would take turns for ever. */
@@ -128,7 +135,8 @@ export class EmbeddedFile {
   }
 
   async #embedAll(report: (line: string) => void, everyMs: number, takesBacklog: boolean): Promise<void> {
-    const listing = this.#list()
+    const isRetry = performance.now() >= this.#retryAt
+    const listing = this.#list(isRetry)
     this.#listed = listing.then(
       ({ ids }) => ids.length,
       () => 0,
@@ -147,11 +155,22 @@ export class EmbeddedFile {
       await this.#embed(ids.slice(done, done + ROWS_PER_BATCH), report)
     }
     await this.file.onVectors('removeLooseVectors', generation)
+    await this.#planRetry(isRetry)
     this.#doneAt = generation
   }
 
-  async #list(): Promise<{ ids: string[]; generation: number }> {
+  async #planRetry(wasRetry: boolean): Promise<void> {
+    if (!(await this.file.onVectors('hasRefusals'))) {
+      this.#retryAt = Infinity
+      this.#retries = 0
+    } else if (wasRetry || this.#retryAt === Infinity) {
+      this.#retryAt = performance.now() + Math.min(PAUSE_MS * 2 ** this.#retries++, LONGEST_PAUSE_MS)
+    }
+  }
+
+  async #list(withRefused: boolean): Promise<{ ids: string[]; generation: number }> {
     await this.#prepare()
+    if (withRefused) await this.file.onVectors('forgetRefusals')
     const [generation, started] = [this.#generation, performance.now()]
     const waiting = await this.file.onVectors('waitingIds')
     const ids = await shownIds(waiting, this.job.source, this.job.tableName, { ...this.job.call })

@@ -32,6 +32,6 @@ export function describeVectors(status: VectorStatus | undefined): string {
   return [
     `${passages} passages embedded`,
     ...(waiting > 0 ? [`${waiting} rows to go`] : []),
-    ...(refused > 0 ? [`${refused} passages refused by the server, which index tries again`] : []),
+    ...(refused > 0 ? [`${refused} passages refused by the server, which are tried again`] : []),
   ].join(', ')
 }

@@ -28,6 +28,7 @@ export interface VectorState {
 const SCHEMA = `
   CREATE TABLE embedding (model, dimensions);
   CREATE TABLE vectors (digest TEXT UNIQUE, vector BLOB);
+  CREATE INDEX refusals ON vectors (digest) WHERE vector IS NULL;
   CREATE TABLE passages (passage INTEGER PRIMARY KEY AUTOINCREMENT, doc INTEGER, part, digest TEXT);
   CREATE INDEX passages_by_doc ON passages (doc);
   CREATE INDEX passages_by_digest ON passages (digest);
@@ -106,6 +107,7 @@ export function addPassages(file: Sqlite, rows: CutRow[]): void {
   file.transaction('IMMEDIATE', () => {
     for (const row of rows.filter(({ passages }) => passages.every(({ digest }) => hasVector(file, digest)))) {
       for (const doc of waitingDocs(file, row)) {
+        file.run('DELETE FROM passages WHERE doc = ?', doc)
         for (const { part, digest } of row.passages)
           file.run('INSERT INTO passages (doc, part, digest) VALUES (?, ?, ?)', doc, part, digest)
         file.run('DELETE FROM waiting WHERE doc = ?', doc)
@@ -125,13 +127,16 @@ export function removeLooseVectors(file: Sqlite, generation: number): void {
   file.emptyLog()
 }
 
-/** Makes the docs with a passage that has no vector wait again. */
+/** Makes the docs with a passage that has no vector wait again. Their other passages stay searchable meanwhile. */
 export function forgetRefusals(file: Sqlite): void {
   file.transaction('IMMEDIATE', () =>
     file.exec(`INSERT OR IGNORE INTO waiting SELECT doc FROM vectors CROSS JOIN passages USING (digest) WHERE vector IS NULL;
-      DELETE FROM passages WHERE doc IN waiting;
       DELETE FROM vectors WHERE vector IS NULL`),
   )
+}
+
+export function hasRefusals(file: Sqlite): boolean {
+  return file.get('SELECT 1 FROM vectors CROSS JOIN passages USING (digest) WHERE vector IS NULL') !== undefined
 }
 
 export function passageCounts(file: Sqlite): { passages: number; refused: number } {

@@ -18,6 +18,7 @@ import {
   addPassages,
   addVectors,
   forgetRefusals,
+  hasRefusals,
   inheritVectors,
   missingVectors,
   passageCounts,
@@ -52,6 +53,7 @@ const READS = {
   waitingIds,
   missingVectors,
   passageCounts,
+  hasRefusals,
 }
 const OTHERS = {
   postings,
