@@ -1,7 +1,7 @@
 // The only place that wires the stores to search.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Config, type ConfigInput, loadConfig } from './config/load.ts'
-import { languagesOf } from './config/settings.ts'
+import { languagesOf, languageWarnings } from './config/settings.ts'
 import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from './contract/answers.ts'
 import type { RecordParameters, RecordResponse, SessionParameters, SessionResponse } from './contract/reading.ts'
 import type { ConversationOptions, SearchParameters } from './contract/requests.ts'
@@ -92,6 +92,7 @@ export class Service extends Engine {
       logger,
     )
     this.installation = installation
+    for (const problem of languageWarnings(config.settings)) logger.warn({ problem }, 'Words are not stemmed')
   }
 
   /** Opens or starts to build the indexes, and logs a wrong table or column now rather than at somebody's first search. */

@@ -1,5 +1,5 @@
 import { loadConfig } from '../config/load.ts'
-import { languagesOf, type Settings } from '../config/settings.ts'
+import { languageWarnings, type Settings } from '../config/settings.ts'
 import { describeVectors } from '../index/embeddings/status.ts'
 import type { IndexStatus } from '../index/indexes.ts'
 import { withCommandTimeout } from '../installation/check.ts'
@@ -8,7 +8,6 @@ import { diagnoseMeaning, type MeaningDiagnosis } from '../installation/diagnose
 import { megabytes } from '../installation/indexing.ts'
 import { Installation } from '../installation/installation.ts'
 import { createRoleStatement, grantStatements } from '../stores/postgres/administration.ts'
-import { knownLanguage } from '../text/stems.ts'
 import { command, configArgs, configOptions } from './command.ts'
 import { inert } from './terminal.ts'
 
@@ -31,9 +30,7 @@ export const doctor = command(
       (meaning?.problems.length ?? 0)
     const sections = [
       ...diagnosis.databases.map(database => databaseSection(database, timeoutMs)),
-      languagesOf(config.settings)
-        .filter(language => !knownLanguage(language))
-        .map(language => `Note: there is no stemmer for the language ${language}, so its words are taken as they are.`),
+      languageWarnings(config.settings).map(warning => `Note: ${warning}.`),
       meaningSection(meaning, config.settings),
       linksSection(config.settings),
       skillsSection(diagnosis),

@@ -1,20 +1,25 @@
 import { resolve } from 'node:path'
 import { type ConnectionOptions, parse } from 'pg-connection-string'
 import { ConfigError, messageOf } from '../core/errors.ts'
-import { SSL_MODES, TLS_PARAMETERS, type TlsSettings, tlsSettings } from './tls.ts'
+import { SSL_MODES, type TlsSettings, tlsSettings } from './tls.ts'
 import type { Environment } from './toml-file.ts'
+import { checkParameters, FOR_THE_DRIVER, oneOf, parametersOf, valueOf } from './url-parameters.ts'
+
+const TARGETS = ['any', 'read-write', 'read-only', 'primary', 'standby', 'prefer-standby'] as const
 
 /** A database, and how to reach it. */
 export interface Connection {
-  /** Without its TLS parameters, which are in `tls`. */
+  /** With only the parameters that pg reads itself. */
   url: string
   database?: string
   tls: TlsSettings
+  /** The kind of server that it must be: `target_session_attrs`. */
+  target: (typeof TARGETS)[number]
 }
 
 export const URL_EXPECTED =
   'must be a URL such as postgres://user:password@host:5432/database, ' +
-  'with any / ? # in the password percent-encoded'
+  'with one host, and with any / ? # in the password percent-encoded'
 
 export function isPostgresUrl(url: string): boolean {
   // A socket URL has a user and no host, which URL alone refuses.
@@ -59,10 +64,20 @@ export function serverUrl(env: Environment): string {
 /** The URL's own database, else the fallback. */
 export function connectionTo(whole: string, fallback: string | undefined, env: Environment): Connection {
   if (!isPostgresUrl(whole)) throw new ConfigError(`For butlers, DATABASE_URL ${URL_EXPECTED}`)
+  const parameters = parametersOf(whole)
+  checkParameters(parameters, env)
   const [, base = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(whole) ?? []
-  const others = query.split('&').filter(pair => !TLS_PARAMETERS.includes(pair.split('=')[0] ?? ''))
-  const url = `${base}?${others.join('&')}`
-  return { url, database: parseUrl(url).database || fallback, tls: tlsSettings(new URLSearchParams(query), env) }
+  const forTheDriver = query.split('&').filter(pair => FOR_THE_DRIVER.includes(pair.split('=')[0] ?? ''))
+  const url = `${base}?${forTheDriver.join('&')}`
+  const { host, database } = parseUrl(url)
+  if ((host || env.PGHOST)?.includes(','))
+    throw new ConfigError('A database URL or PGHOST names several hosts; give one')
+  return {
+    url,
+    database: valueOf('dbname', parameters, env) || database || fallback,
+    tls: tlsSettings(parameters, env),
+    target: oneOf('target_session_attrs', valueOf('target_session_attrs', parameters, env) ?? 'any', TARGETS),
+  }
 }
 
 export function parseUrl(url: string): ConnectionOptions {

@@ -1,7 +1,10 @@
 import * as v from 'valibot'
 import { CONVERSATION_LIMIT } from '../contract/requests.ts'
+import { knownLanguage, languageOfCode, LANGUAGES } from '../text/stems.ts'
+import { adviceFor } from './advice.ts'
 import { isPostgresUrl, URL_EXPECTED } from './connection.ts'
 import { embeddingSchema, type EmbeddingSettings } from './embedding-settings.ts'
+import { linkSchema } from './link-setting.ts'
 import { type PresetSettings, sourceSchema, type SourceSettings } from './source-settings.ts'
 import { tokenSchema, type TokenSettings } from './token-settings.ts'
 import { checkTable, type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
@@ -38,17 +41,32 @@ export function languagesOf({ language, sources }: Settings): string[] {
   return [...new Set([language, ...sources.flatMap(source => source.language ?? [])])]
 }
 
+/** A database may have text search configurations of any name, so an unknown one is no error. `simple` asks for no stems. */
+export function languageWarnings(settings: Settings): string[] {
+  return languagesOf(settings)
+    .filter(language => !knownLanguage(language) && !/(^|\.)simple$/i.test(language))
+    .map(
+      language =>
+        `there is no stemmer for the language ${language}, so its words are taken as they are. ` +
+        `Write "simple" if that is meant, or else one of ${LANGUAGES.join(', ')}`,
+    )
+}
+
 /** What messages call settings that came as an object: the option's name. */
 export const OBJECT_NAME = 'config'
 
 /** From the file at a path, or from an object. */
 export function readSettings(settings: string | object, env: Environment): Settings {
-  return typeof settings === 'string'
-    ? readTomlFile(settings, settingsSchema(env, 'must be written [[sources]], once for each'))
-    : checkTable(OBJECT_NAME, settings, settingsSchema(env, 'must be a list'))
+  const isFile = typeof settings === 'string'
+  const schema = settingsSchema(env, isFile ? 'must be written [[sources]], once for each' : 'must be a list')
+  const advise = (issue: v.BaseIssue<unknown>): string | undefined => adviceFor(issue, Object.keys(schema.entries))
+  return isFile ? readTomlFile(settings, schema, advise) : checkTable(OBJECT_NAME, settings, schema, advise)
 }
 
-function settingsSchema(env: Environment, sourcesExpected: string): v.GenericSchema<unknown, Settings> {
+function settingsSchema(
+  env: Environment,
+  sourcesExpected: string,
+): v.GenericSchema<unknown, Settings> & { entries: object } {
   const text = expandedString(env)
   const list = (item: v.GenericSchema<string>): v.GenericSchema<unknown, string[]> =>
     v.array(item, 'must be a list of strings, such as ["a", "b"]')
@@ -62,7 +80,11 @@ function settingsSchema(env: Environment, sourcesExpected: string): v.GenericSch
     text,
     v.check(value => /^[^/*]+$/.test(value) && URL.canParse(`http://${value}`), 'must be a name like "dash.example"'),
   )
-  const language = v.pipe(text, v.regex(/^[\w.]+$/, 'must name a text search configuration, such as "german"'))
+  const language = v.pipe(
+    text,
+    v.regex(/^[\w.-]+$/, 'must be a language\'s English name or its code, such as "german" or "de"'),
+    v.transform(name => languageOfCode(name) ?? name),
+  )
   const synonym = v.pipe(text, v.regex(/[\p{L}\p{N}]/u, 'must hold a letter or digit'))
   const synonymGroup = v.pipe(
     v.array(synonym, SYNONYMS_EXPECTED),
@@ -92,7 +114,7 @@ function settingsSchema(env: Environment, sourcesExpected: string): v.GenericSch
       v.record(
         v.string(),
         strictTable({
-          link: v.optional(text),
+          link: v.optional(linkSchema(text)),
           label: v.optional(text),
           icon: v.optional(text),
           semantic: v.optional(v.boolean('must be true or false')),

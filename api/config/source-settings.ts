@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { type Format, FORMATS } from '../text/formats/formats.ts'
 import { isSourceUrl, SOURCE_URL_EXPECTED } from './connection.ts'
+import { linkSchema } from './link-setting.ts'
 import { strictTable } from './toml-file.ts'
 
 interface TableSettings {
@@ -113,7 +114,7 @@ export function sourceSchema(
     butler: v.optional(v.pipe(text, v.excludes(',', 'must not hold a comma'))),
     url: v.optional(v.pipe(text, v.check(isSourceUrl, SOURCE_URL_EXPECTED))),
     index_url: v.optional(url),
-    link: v.optional(text),
+    link: v.optional(linkSchema(text)),
     language: v.optional(language),
     unfiltered: v.optional(v.boolean('must be true or false'), false),
     semantic: v.optional(v.boolean('must be true or false')),

@@ -1,9 +1,11 @@
 // A URL's TLS parameters, with the meanings that psql gives them. pg's own reading of them differs.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { SecureVersion } from 'node:tls'
 import { ConfigError } from '../core/errors.ts'
 import { readTextFile } from '../core/text-file.ts'
 import type { Environment } from './toml-file.ts'
+import { oneOf, type UrlParameters, valueOf } from './url-parameters.ts'
 
 export interface TlsSettings {
   /** Whether each attempt to connect uses TLS, in order. */
@@ -11,9 +13,15 @@ export interface TlsSettings {
   verify: 'nothing' | 'authority' | 'authority and host'
   /** The authorities to trust; without them, those that Node trusts. */
   ca?: string
+  /** Lists of the certificates that those have revoked. */
+  crl?: string[]
   cert?: string
   key?: string
   passphrase?: string
+  minVersion?: SecureVersion
+  maxVersion?: SecureVersion
+  /** `direct` starts the handshake without asking the server first. */
+  negotiation?: 'postgres' | 'direct'
   channelBinding: 'disable' | 'prefer' | 'require'
 }
 
@@ -29,38 +37,31 @@ const ATTEMPTS = {
 type SslMode = keyof typeof ATTEMPTS
 export const SSL_MODES = Object.keys(ATTEMPTS) as SslMode[]
 
-/** pg's own parameter, `ssl`. */
+/** pg's own parameter, `ssl`, which may also name a mode. */
 const MODE_OF_SSL: Record<string, SslMode> = {
   'true': 'verify-full',
   '1': 'verify-full',
-  'no-verify': 'no-verify',
   'false': 'disable',
   '0': 'disable',
 }
 
-export const TLS_PARAMETERS = [
-  'ssl',
-  'sslmode',
-  'sslrootcert',
-  'sslcert',
-  'sslkey',
-  'sslpassword',
-  'channel_binding',
-  'uselibpqcompat',
-]
+/** Oldest first. */
+const VERSIONS: SecureVersion[] = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3']
 
-export function tlsSettings(parameters: URLSearchParams, env: Environment): TlsSettings {
-  const given = (name: string, variable: string): string | undefined =>
-    parameters.get(name) || env[variable] || undefined
-  const rootCert = given('sslrootcert', 'PGSSLROOTCERT')
+export function tlsSettings(parameters: UrlParameters, env: Environment): TlsSettings {
+  const given = (name: Parameters<typeof valueOf>[0]): string | undefined => valueOf(name, parameters, env)
+  const rootCert = given('sslrootcert')
   const mode = modeOf(parameters, env, rootCert)
-  const channelBinding = oneOf('channel_binding', given('channel_binding', 'PGCHANNELBINDING') ?? 'prefer', [
+  const channelBinding = oneOf('channel_binding', given('channel_binding') ?? 'prefer', [
     'disable',
     'prefer',
     'require',
   ])
+  const negotiation = oneOf('sslnegotiation', given('sslnegotiation') ?? 'postgres', ['postgres', 'direct'])
+  const needsTls =
+    (channelBinding === 'require' && 'channel_binding=require') || (negotiation === 'direct' && 'sslnegotiation=direct')
   if (mode === 'disable') {
-    if (channelBinding === 'require') throw new ConfigError('channel_binding=require needs TLS, and sslmode is disable')
+    if (needsTls) throw new ConfigError(`${needsTls} needs TLS, and sslmode is disable`)
     return { attempts: ATTEMPTS.disable, verify: 'nothing', channelBinding }
   }
 
@@ -69,23 +70,34 @@ export function tlsSettings(parameters: URLSearchParams, env: Environment): TlsS
     throw new ConfigError("sslmode=verify-ca needs the authority's certificate: give sslrootcert, or use verify-full")
   }
   const verifiesAuthority = ca !== undefined && mode !== 'no-verify'
+  const hasOwnAuthority = verifiesAuthority && rootCert !== 'system'
+  const verify = mode === 'verify-full' ? 'authority and host' : verifiesAuthority ? 'authority' : 'nothing'
+  if (verify === 'nothing' && given('sslcrl')) {
+    throw new ConfigError(
+      'sslcrl needs the certificate to be checked: use sslmode=verify-full, or verify-ca with sslrootcert',
+    )
+  }
   return {
-    attempts: channelBinding === 'require' ? [true] : ATTEMPTS[mode],
-    verify: mode === 'verify-full' ? 'authority and host' : verifiesAuthority ? 'authority' : 'nothing',
+    attempts: needsTls ? [true] : ATTEMPTS[mode],
+    verify,
     ca,
-    cert: readIfGiven(given('sslcert', 'PGSSLCERT') ?? inHome(env, 'postgresql.crt')),
-    key: readIfGiven(given('sslkey', 'PGSSLKEY') ?? inHome(env, 'postgresql.key')),
-    passphrase: parameters.get('sslpassword') ?? undefined,
+    crl: revocationListsIn(given('sslcrl') ?? (hasOwnAuthority ? inHome(env, 'root.crl') : undefined)),
+    cert: readIfGiven(given('sslcert') ?? inHome(env, 'postgresql.crt')),
+    key: readIfGiven(given('sslkey') ?? inHome(env, 'postgresql.key')),
+    passphrase: given('sslpassword'),
+    ...versionRange(given('ssl_min_protocol_version'), given('ssl_max_protocol_version')),
+    negotiation,
     channelBinding,
   }
 }
 
-function modeOf(parameters: URLSearchParams, env: Environment, rootCert: string | undefined): SslMode {
+function modeOf(parameters: UrlParameters, env: Environment, rootCert: string | undefined): SslMode {
   // Whoever names a certificate in the URL means it to be checked.
   const namesCertificate = ['sslrootcert', 'sslcert'].some(name => parameters.get(name))
   const fallback = namesCertificate || rootCert === 'system' ? 'verify-full' : 'prefer'
-  const named = parameters.get('sslmode') || MODE_OF_SSL[parameters.get('ssl') ?? ''] || env.PGSSLMODE
-  const mode = oneOf('sslmode', named || fallback, SSL_MODES)
+  const ssl = parameters.get('ssl')?.toLowerCase()
+  const modeOfSsl = ssl && (MODE_OF_SSL[ssl] ?? oneOf('ssl, unless it is true or false,', ssl, SSL_MODES))
+  const mode = oneOf('sslmode', parameters.get('sslmode') || modeOfSsl || env.PGSSLMODE || fallback, SSL_MODES)
   if (rootCert === 'system' && mode !== 'verify-full') {
     throw new ConfigError(
       `sslrootcert=system needs sslmode=verify-full, not ${mode}: anyone can get such a certificate`,
@@ -95,10 +107,27 @@ function modeOf(parameters: URLSearchParams, env: Environment, rootCert: string 
   return asksForPgMeaning && mode !== 'disable' && mode !== 'no-verify' ? 'verify-full' : mode
 }
 
-function oneOf<Option extends string>(name: string, value: string, options: Option[]): Option {
-  const option = options.find(option => option === value)
-  if (!option) throw new ConfigError(`${name} must be one of ${options.join(', ')}`)
-  return option
+function versionRange(
+  oldest: string | undefined,
+  newest: string | undefined,
+): Pick<TlsSettings, 'minVersion' | 'maxVersion'> {
+  const minVersion = oldest ? oneOf('ssl_min_protocol_version', oldest, VERSIONS) : undefined
+  const maxVersion = newest ? oneOf('ssl_max_protocol_version', newest, VERSIONS) : undefined
+  if (maxVersion && VERSIONS.indexOf(maxVersion) < VERSIONS.indexOf(minVersion ?? 'TLSv1.2')) {
+    throw new ConfigError(
+      'ssl_max_protocol_version must not be below ssl_min_protocol_version, which is TLSv1.2 by default',
+    )
+  }
+  return { minVersion, maxVersion }
+}
+
+/** One by one, since Node reads only the first list of a text. */
+function revocationListsIn(path: string | undefined): string[] | undefined {
+  if (!path) return undefined
+  const lists = readTextFile(path).match(/-----BEGIN X509 CRL-----.*?-----END X509 CRL-----/gs)
+  if (!lists)
+    throw new ConfigError(`${path}: holds no certificate revocation list; expected "BEGIN X509 CRL", as in PEM`)
+  return lists
 }
 
 /** One of the files that psql uses without being told, if it is there. */

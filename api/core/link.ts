@@ -2,6 +2,26 @@ const PLACEHOLDER = /\{([^{}]+?)(\|django)?\}/g
 /** What Django's admin escapes in a key, as `_` and its code. */
 const QUOTED_BY_DJANGO = /[":/_#?;@&=+$,[\]<>%\n\\]/g
 
+/** How routers and templates write a placeholder. No real address has these. */
+const FOREIGN = [
+  /\{\{[^{}]*\}\}|[%$]\{[^{}]*\}|\{ +\w+ *\}/, // {{id}}, %{id}, ${row.id}, { id }
+  /<[a-z%][\w:=%. -]*>/i, // <id>, <int:pk>, <%= id %>
+  /%(?:\(\w+\))?(?:s|d(?![\da-fA-F]))/, // %s, %d, %(id)s
+  /(?<=\/)(?::[a-z_]\w*|\[+[a-z_.][\w.]*\]+)(?=[/?#.(-]|$)/i, // /:id, /[id]
+]
+/** A real address may have these, so they count only in a link that would be the same for every row. */
+const MAYBE_FOREIGN = [
+  /(?<=[=#_-])(?::[a-z_]\w*|\[[a-z_]\w*\])/i, // ?id=:id, ?id=[id]
+  /(?<=[/=#-])\$\w+/, // /$id, /$1
+  /(?<=\/)\{\}|\{\w+|(?<=[/=])\w+\}/, // /{}, and a brace that is missing
+]
+
+/** The first thing in a link that is meant as a placeholder and would not be filled in. */
+export function foreignPlaceholderIn(link: string): string | undefined {
+  const patterns = link.search(PLACEHOLDER) === -1 ? [...FOREIGN, ...MAYBE_FOREIGN] : FOREIGN
+  return patterns.map(pattern => pattern.exec(link)?.[0]).find(Boolean)
+}
+
 /** The placeholders of a link that stand for columns. */
 export function linkColumns(link = ''): string[] {
   const names = new Set([...link.matchAll(PLACEHOLDER)].map(([, name = '']) => name))

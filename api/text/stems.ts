@@ -77,6 +77,14 @@ export function knownLanguage(name: string): string | undefined {
   return LANGUAGES.find(language => language === name.toLowerCase().split('.').at(-1))
 }
 
+/** `german` for `de`, `de-AT` and `de_DE.UTF-8`. Undefined unless it is the code of a language that has a stemmer. */
+export function languageOfCode(code: string): string | undefined {
+  const [, base] = /^([a-z]{2,3})(?:[-_](?:[a-z]{2}|\d{3}|latn|cyrl))*(?:\.utf-?8)?$/i.exec(code) ?? []
+  const name = base && new Intl.DisplayNames('en', { type: 'language' }).of(base)
+  // `nb` is "Norwegian Bokmål".
+  return knownLanguage(name?.split(' ')[0] ?? '')
+}
+
 /** A language that has no stemmer goes unstemmed. */
 export function loadStemmer(name: string): Promise<Stemmer> {
   const stemmer = loaded.get(name) ?? load(knownLanguage(name))

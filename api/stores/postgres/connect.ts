@@ -39,7 +39,8 @@ const OLDEST_VERSION = 13
 /** What pg_hba.conf answers with, and what PgBouncer does. */
 const NOT_THIS_WAY = ['28000', '08P01']
 const GREETING = `SELECT current_setting('server_version') AS version, pg_backend_pid()::text AS pid,
-  pg_is_in_recovery()::text AS standby, getdatabaseencoding() AS encoding`
+  pg_is_in_recovery()::text AS standby, current_setting('transaction_read_only') AS read_only,
+  getdatabaseencoding() AS encoding`
 
 const { BOOL, FLOAT8, INT4, JSON: JSON_TYPE } = pg.types.builtins
 /** pg's own are global, and an application that mounts the API may have changed them. All else comes as text. */
@@ -91,11 +92,12 @@ async function attempt(connection: Connection, usesTls: boolean, timeoutMs: numb
   try {
     await client.connect()
     const { rows } = await client.query<Record<string, string>>(GREETING)
-    const { version = '', pid, standby, encoding = '' } = rows[0] ?? {}
+    const { version = '', pid, standby, read_only: readOnly, encoding = '' } = rows[0] ?? {}
     if (Number.parseInt(version) < OLDEST_VERSION) {
       const message = `the server is PostgreSQL ${version}, and search needs ${OLDEST_VERSION} or later`
       throw new SourceError('error', message, { mend: `upgrade the server to PostgreSQL ${OLDEST_VERSION} or later.` })
     }
+    checkTarget(connection.target, standby === 'true', readOnly === 'on')
     const isDirect = Number(pid) === announcedProcessId(client)
     return { client, socket, usesTls, isDirect, isStandby: standby === 'true', encoding }
   } catch (error) {
@@ -115,6 +117,17 @@ async function attempt(connection: Connection, usesTls: boolean, timeoutMs: numb
   }
 }
 
+function checkTarget(target: Connection['target'], isStandby: boolean, isReadOnly: boolean): void {
+  const kinds = [isStandby ? 'standby' : 'primary', isReadOnly ? 'read-only' : 'read-write']
+  // With one host, there is no other to prefer.
+  if (['any', 'prefer-standby', ...kinds].includes(target)) return
+  throw new SourceError(
+    'unreachable',
+    `target_session_attrs is ${target}, but this is a ${kinds[1]} session on a ${kinds[0]}`,
+    { mend: 'point the URL at such a server, or take target_session_attrs out: search only reads.' },
+  )
+}
+
 function clientConfig({ url, database, tls }: Connection, usesTls: boolean): pg.ClientConfig {
   const config = toClientConfig(parseUrl(url))
   return {
@@ -125,16 +138,21 @@ function clientConfig({ url, database, tls }: Connection, usesTls: boolean): pg.
     ...config,
     database: database ?? config.database,
     ssl: usesTls && tlsOptions(tls),
+    sslnegotiation: (usesTls && tls.negotiation) || 'postgres',
     enableChannelBinding: usesTls && tls.channelBinding !== 'disable',
   }
 }
 
-function tlsOptions({ verify, ca, cert, key, passphrase }: TlsSettings): ConnectionOptions {
+function tlsOptions(tls: TlsSettings): ConnectionOptions {
+  const { verify, ca, crl, cert, key, passphrase, minVersion, maxVersion } = tls
   return {
     ca,
+    crl,
     cert,
     key,
     passphrase,
+    minVersion,
+    maxVersion,
     rejectUnauthorized: verify !== 'nothing',
     ...(verify === 'authority' && { checkServerIdentity: () => undefined }),
   }

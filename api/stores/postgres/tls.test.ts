@@ -29,15 +29,35 @@ describe.runIf(serverPrograms && hasProgram('openssl'))('a server with TLS', () 
   beforeAll(
     forGroup(async () => {
       folder = createFolder({ 'hba.conf': HBA })
-      for (const name of ['own', 'other']) {
-        const command = `req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout ${name}.key -out ${name}.crt`
-        execFileSync('openssl', command.split(' '), { cwd: folder, stdio: 'ignore' })
-      }
-      writeFiles(folder, { '.postgresql/root.crt': readFileSync(join(folder, 'other.crt')) })
+      const openssl = command => execFileSync('openssl', command.split(' '), { cwd: folder, stdio: 'ignore' })
+      for (const [name, host] of Object.entries({ own: 'localhost', other: 'other' }))
+        openssl(`req -x509 -newkey rsa:2048 -nodes -subj /CN=${host} -keyout ${name}.key -out ${name}.crt`)
+      const read = name => readFileSync(join(folder, name))
+      writeFiles(folder, {
+        'ca.cnf': '[ca]\ndefault_ca = ca\ndatabase = revoked.txt\ndefault_md = sha256',
+        'revoked.txt': '',
+      })
+      const asAuthority = (name, command) =>
+        openssl(`ca -config ca.cnf -cert ${name}.crt -keyfile ${name}.key ${command}`)
+      asAuthority('other', '-gencrl -crldays 1 -out other.crl')
+      asAuthority('own', '-gencrl -crldays 1 -out empty.crl')
+      asAuthority('own', '-revoke own.crt')
+      asAuthority('own', '-gencrl -crldays 1 -out revoked.crl')
+      writeFiles(folder, {
+        '.postgresql/root.crt': read('other.crt'),
+        'revoking/.postgresql/root.crt': read('own.crt'),
+        'revoking/.postgresql/root.crl': read('revoked.crl'),
+        'two.crl': read('other.crl') + read('empty.crl'),
+      })
       if (unprivileged.uid)
         for (const name of ['.', 'own.key']) chownSync(join(folder, name), unprivileged.uid, unprivileged.gid)
       const files = [`ssl_key_file=${folder}/own.key`, `ssl_cert_file=${folder}/own.crt`, `hba_file=${folder}/hba.conf`]
-      server = await startOwnServer(['ssl=on', 'password_encryption=scram-sha-256', ...files])
+      server = await startOwnServer([
+        'ssl=on',
+        'ssl_max_protocol_version=TLSv1.2',
+        'password_encryption=scram-sha-256',
+        ...files,
+      ])
       for (const role of ['encrypted', 'plain', 'cleartext', 'either']) {
         await server.sql(`CREATE ROLE ${role} SUPERUSER LOGIN PASSWORD 'sample'`)
       }
@@ -67,6 +87,17 @@ describe.runIf(serverPrograms && hasProgram('openssl'))('a server with TLS', () 
     ['either@localhost', { PGSSLMODE: 'verify-full', PGSSLROOTCERT: 'DIR/own.crt' }, 'TLS'],
     ['either@localhost?sslrootcert=system', {}, 'unreachable'],
     ['either@localhost?sslrootcert=system', { SSL_CERT_FILE: 'DIR/own.crt' }, 'TLS'],
+    ['either@localhost?sslrootcert=DIR/own.crt&sslcrl=DIR/empty.crl', {}, 'TLS'],
+    ['either@localhost?sslrootcert=DIR/own.crt&sslcrl=DIR/two.crl', {}, 'TLS'],
+    ['either@localhost?sslrootcert=DIR/own.crt&sslcrl=DIR/revoked.crl', {}, 'unreachable'],
+    ['either@localhost?sslrootcert=DIR/own.crt', { PGSSLCRL: 'DIR/revoked.crl' }, 'unreachable'],
+    ['either@localhost?sslmode=verify-full', { HOME: 'DIR/revoking' }, 'unreachable'],
+    ['either@localhost?sslrootcert=system', { HOME: 'DIR/revoking', SSL_CERT_FILE: 'DIR/own.crt' }, 'TLS'],
+    ['encrypted@127.0.0.1?ssl_min_protocol_version=TLSv1.2', {}, 'TLS'],
+    ['either@127.0.0.1?sslmode=require&ssl_min_protocol_version=TLSv1.3', {}, 'unreachable'],
+    ['either@127.0.0.1?sslmode=require', { PGSSLMINPROTOCOLVERSION: 'tlsv1.3' }, 'unreachable'],
+    ['plain@127.0.0.1?ssl=require', {}, 'denied'],
+    ['plain@127.0.0.1?sslmode=disable&sslmode=require', {}, 'denied'],
     ['either@127.0.0.1?channel_binding=require', {}, 'TLS'],
     ['plain@127.0.0.1?channel_binding=require', {}, 'denied'],
     ['cleartext@127.0.0.1?channel_binding=require', {}, 'denied'],
@@ -80,6 +111,31 @@ describe.runIf(serverPrograms && hasProgram('openssl'))('a server with TLS', () 
       `SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = '${name}'`,
     )
     expect(degraded[0]?.reason ?? seen.map(({ ssl }) => (ssl ? 'TLS' : 'plain')).join()).toBe(expected)
+  })
+
+  test('ssl_max_protocol_version is obeyed', async () => {
+    const own = await startOwnServer(['ssl=on', `ssl_key_file=${folder}/own.key`, `ssl_cert_file=${folder}/own.crt`])
+    const versions = []
+    for (const [name, more] of Object.entries({ usual: '', capped: '&ssl_max_protocol_version=TLSv1.2' })) {
+      await startButlers({ url: `${own.url}?application_name=${name}${more}` }).find('green')
+      const where = `application_name = '${name}'`
+      versions.push(
+        ...(await own.sql(`SELECT DISTINCT version FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE ${where}`)),
+      )
+    }
+    expect(versions).toEqual([{ version: 'TLSv1.3' }, { version: 'TLSv1.2' }])
+  })
+
+  test.each([
+    ['sslcrl=DIR/revoked.crl', /sslcrl needs the certificate to be checked/],
+    ['sslrootcert=DIR/own.crt&sslcrl=DIR/own.crt', /own.crt: holds no certificate revocation list/],
+    ['sslrootcert=DIR/own.crt&sslcrl=DIR/none.crl', /none.crl: cannot be read/],
+    ['ssl_min_protocol_version=1.3', /ssl_min_protocol_version must be one of/],
+    ['ssl_min_protocol_version=TLSv1.3&ssl_max_protocol_version=TLSv1.2', /must not be below/],
+    ['ssl=yes', /ssl, unless it is true or false, must be one of/],
+    ['sslmode=disable&sslnegotiation=direct', /needs TLS/],
+  ])('%s is refused at the start', (parameters, message) => {
+    expect(() => startButlers({ url: urlOf(`either@localhost?${parameters}`) })).toThrow(message)
   })
 
   test('POSTGRES_SSLMODE is obeyed', async () => {

@@ -25,7 +25,7 @@ export function render(stored: string, { format, language }: Markup, secrets: Se
   if (format === 'markdown') return [htmlText(markdown.render(stored))].map(storable)
   const value = parseJson(stored, secrets)
   if (format === 'richtext') return isRichText(value) ? [richText(value)].map(storable) : undefined
-  const texts = translationsOf(value, knownLanguage(language))
+  const texts = translationsOf(value, knownLanguage(language) ?? language)
   return texts.length > 0 || stored === '{}' ? texts.map(storable) : undefined
 }
 

@@ -13,11 +13,12 @@ export function isTranslations(value: unknown): boolean {
   )
 }
 
-/** The one in this language first, or else the English one. */
-export function translationsOf(value: unknown, language: string | undefined): string[] {
+/** The one in this language, given by name or code, first, or else the English one. */
+export function translationsOf(value: unknown, language: string): string[] {
   if (!isNode(value)) return []
+  const wanted = languageOf(language) ?? language.toLowerCase()
   const preference = (code: string): number =>
-    languageOf(code) === language ? 0 : languageOf(code) === 'english' ? 1 : 2
+    languageOf(code) === wanted ? 0 : languageOf(code) === 'english' ? 1 : 2
   const texts = Object.entries(value)
     .sort(([a], [b]) => preference(a) - preference(b))
     .flatMap(([, text]) => (typeof text === 'string' && text !== '' ? text : []))
