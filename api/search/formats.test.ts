@@ -63,6 +63,9 @@ describe.each(['plain', 'indexed'])('%s', how => {
     forGroup(async () => {
       const db = await createTables()
       await db.insert('quill', { id: 2, title: 'Typed by hand', body: '{"ops": [rhubarb' })
+      await db.insert('notes', { id: 2, title: 'Review', body: 'Escape <title> in List<Customer> for the tangerine' })
+      const photo = '<action-text-attachment sgid="x" caption="Sm&oslash;rrebr&oslash;d"></action-text-attachment>'
+      await db.insert('pages', { id: 2, title: 'Lunch', body: photo })
       const sources = Object.entries(TABLES).map(
         ([table, [, format]]) =>
           `[[sources]]\ncategory = "${table}"\ntable = "${table}"\nid = "id"\ntitle = "title"\nfields = ["body"]\nformats = { body = "${format}" }\n`,
@@ -85,6 +88,11 @@ describe.each(['plain', 'indexed'])('%s', how => {
 
   test.each(CASES)('literal matches %s as they are stored', async (category, markup) => {
     expect(await api.titles(category, markup)).toEqual(['Dessert'])
+  })
+
+  test('words that look like tags, the words after them, and captions are found', async () => {
+    expect(await api.titles('notes', 'tangerine customer', { match: 'smart' })).toEqual(['Review'])
+    expect(await api.titles('pages', 'smørrebrød', { match: 'smart' })).toEqual(['Lunch'])
   })
 
   test('every translation is found', async () => {

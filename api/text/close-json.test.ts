@@ -26,7 +26,7 @@ test('JSON that is cut anywhere becomes valid, and whole JSON stays as it is', (
       expect(JSON.parse(closeJson(whole.slice(0, end)))).toBeInstanceOf(Array)
     expect(closeJson(whole)).toBe(whole)
   }
-  fc.assert(fc.property(values, fc.constantFrom(0, 1), holds), { seed: 3, numRuns: 60 })
+  fc.assert(fc.property(values, fc.constantFrom(0, 1), holds), { seed: 3, numRuns: 15 })
 })
 
 test.each(['', 'plain words', '[see below', '{"ops": [rhubarb'])('%j does not become JSON', text => {

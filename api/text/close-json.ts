@@ -11,6 +11,7 @@ const LONGEST_CUT_ESCAPE = 5
 
 /** Makes valid JSON of the start of a JSON text. Whole JSON stays as it is, and other text does not become JSON. */
 export function closeJson(text: string): string {
+  if (isJson(text)) return text
   const closers: string[] = []
   let previous = ''
   let last = ''

@@ -24,13 +24,18 @@ const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g')
 /** A double holds any 15 digits. */
 const MAY_ROUND = /^-?(?:[\d.]{16}|[\d.]+e[-+]?\d{3})/i
 
-/** A token of JSON text, changed so that `reviveExact` can keep it if it is such a number. */
+/** A token of JSON text, changed so that `parseMarked` can keep it if it is such a number. */
 export function markExact(token: string): string {
   const rounds = MAY_ROUND.test(token) && String(Number(token)) !== token
   return rounds ? `"${MARK}${token}"` : token
 }
 
-export function reviveExact(_name: string, value: unknown): unknown {
+/** `JSON.parse` for text made of such tokens. A reviver makes it several times slower, and is seldom needed. */
+export function parseMarked(json: string): unknown {
+  return JSON.parse(json, json.includes(MARK) ? reviveExact : undefined)
+}
+
+function reviveExact(_name: string, value: unknown): unknown {
   return typeof value === 'string' && value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value
 }
 

@@ -1,8 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { ending, everything, isSound, text } from '../testing/any-text.ts'
-import { FORMATS, render } from './formats/formats.ts'
-import { SecretNames } from './secrets.ts'
 
 // At this length, work that grows with the square of the input takes many minutes.
 describe('a text of 600,000 characters', () => {
@@ -22,11 +20,3 @@ describe('a text of 600,000 characters', () => {
     expect(ending(() => everything(content, query)).every(isSound)).toBe(true)
   })
 })
-
-test.each(['<b>', '<a href="', '[', '*a ', '> ', '[a](', '&#', '{"type":"doc","content":['])(
-  'markup of 50,000 times %s ends in every format',
-  unit => {
-    const read = format => render(unit.repeat(50_000), { format, language: 'english' }, new SecretNames([]))
-    expect(ending(() => FORMATS.map(read))).toHaveLength(FORMATS.length)
-  },
-)

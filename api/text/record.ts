@@ -1,7 +1,7 @@
 // Records that are returned whole: a message of a conversation, or a MemoGarden row.
 import type { Truncation } from '../contract/answers.ts'
 import { cutTitle } from './excerpt.ts'
-import { ExactNumber, markExact, reviveExact } from './exact-number.ts'
+import { ExactNumber, markExact, parseMarked } from './exact-number.ts'
 import { HIDDEN, visibleTokens } from './json.ts'
 import { depthChange, skipValue } from './json-tokens.ts'
 import { type SecretNames, SHOWN_FOR_SECRET } from './secrets.ts'
@@ -34,7 +34,7 @@ export function parseRecord(json: string, secrets: SecretNames): unknown {
       kept.push(token === HIDDEN ? `"${SHOWN_FOR_SECRET}"` : markExact(token))
     }
   }
-  return JSON.parse(kept.join(''), reviveExact)
+  return parseMarked(kept.join(''))
 }
 
 /** Cuts one of an answer's `count` records down to its share, from its longest parts. */

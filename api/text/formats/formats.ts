@@ -1,10 +1,11 @@
 // What a reader sees of a value that is stored with markup.
-import MarkdownIt from 'markdown-it'
+import { closeJson } from '../close-json.ts'
 import { parseRecord } from '../record.ts'
 import type { SecretNames } from '../secrets.ts'
 import { knownLanguage } from '../stems.ts'
 import { htmlText } from './html.ts'
-import { isRichText, richText } from './rich-text.ts'
+import { markdownText } from './markdown.ts'
+import { richText } from './rich-text.ts'
 import { translationsOf } from './translations.ts'
 
 export const FORMATS = ['html', 'markdown', 'richtext', 'translations'] as const
@@ -17,14 +18,18 @@ export interface Markup {
   language: string
 }
 
-const markdown = new MarkdownIt({ html: true })
-
-/** One text, or one for each translation. Undefined if the value is not of its format, and so is read as it is. */
+/**
+ * One text, or one for each translation. Undefined if the value is not of its format, and so is read as it is.
+ * A value that was cut short gives the text of its start.
+ */
 export function render(stored: string, { format, language }: Markup, secrets: SecretNames): string[] | undefined {
-  if (format === 'html') return [htmlText(stored)].map(storable)
-  if (format === 'markdown') return [htmlText(markdown.render(stored))].map(storable)
-  const value = parseJson(stored, secrets)
-  if (format === 'richtext') return isRichText(value) ? [richText(value)].map(storable) : undefined
+  if (format === 'html') return [storable(htmlText(stored))]
+  if (format === 'markdown') return [storable(markdownText(stored))]
+  const value = parseJson(closeJson(stored), secrets)
+  if (format === 'richtext') {
+    const text = richText(value)
+    return text === undefined ? undefined : [storable(text)]
+  }
   const texts = translationsOf(value, knownLanguage(language) ?? language)
   return texts.length > 0 || stored === '{}' ? texts.map(storable) : undefined
 }
