@@ -21,6 +21,8 @@ export interface SurveyedColumn {
   kind: ValueKind
   isRequired: boolean
   isReadable: boolean
+  /** Of an enum. */
+  labels?: string[] | null
 }
 
 export interface ForeignKey {
@@ -45,12 +47,20 @@ export interface SurveyedTable extends TableName {
   sample?: Sample
 }
 
+/** How a store writes the parts of a `where`. */
+export interface Dialect {
+  table(table: TableName): string
+  name(name: string): string
+  text(value: string): string
+  /** For the rows in which a flag or a time is set, or is not. Null, false, zero and "no" are unset. */
+  whereSet(column: SurveyedColumn, isSet: boolean): string
+}
+
 /** What a store does for `init`. */
 export interface Surveyor {
   /** Reads no rows. */
   tables(): Promise<SurveyedTable[]>
   /** At most so many rows, at a bounded cost. A table that is locked, slow or refuses gives undefined. */
   sample(table: SurveyedTable, columns: string[], rows: number): Promise<Sample | undefined>
-  /** A `where` for the rows in which this column is null or false. */
-  whereUnset(column: SurveyedColumn): string
+  readonly dialect: Dialect
 }

@@ -3,10 +3,12 @@ import { ConfigError } from '../core/errors.ts'
 import type { SurveyedTable } from '../core/survey.ts'
 import { isJoin, type Part, partOf, TAG } from './children.ts'
 import { isText } from './columns.ts'
+import { tenantsOfPart } from './filters.ts'
 import { BUTLERS_OWN, isValueList, reasonByContent, reasonByName } from './left-out.ts'
 import { fullName, type Model, ownColumnsOf, parentsOf } from './models.ts'
 import { byCentrality, isEveryday } from './ranking.ts'
 import type { IsOpen } from './parents.ts'
+import type { Restrictions } from './restrictions.ts'
 import { fieldsOfPart } from './texts.ts'
 import { isNamed, titleOf } from './titles.ts'
 
@@ -20,7 +22,7 @@ export interface Choice {
 }
 
 /** `named` are the tables of `--tables`, which overrules every guess. */
-export function choose(models: Model[], named: Model[] | undefined): Choice {
+export function choose(models: Model[], named: Model[] | undefined, restrictions: Restrictions): Choice {
   const tables = models.map(({ table }) => table)
   const leftOut = new Map<Model, string>()
   for (const model of models) {
@@ -29,17 +31,21 @@ export function choose(models: Model[], named: Model[] | undefined): Choice {
     else if (reason) leftOut.set(model, reason)
   }
   const closed = new Set(leftOut.keys())
-  const isOpen: IsOpen = model => !closed.has(model)
+  const doubtOf = (model: Model): string | undefined =>
+    named?.includes(model) ? undefined : restrictions.of(model).doubts[0]
+  const isOpen: IsOpen = (reference, use) =>
+    !closed.has(reference.to) && (use !== 'name' || (!doubtOf(reference.to) && restrictions.lendsName(reference)))
 
   const parts = new Map<Model, Part>()
-  const open = models.filter(model => isOpen(model) && !named?.includes(model))
+  const open = models.filter(model => !closed.has(model) && !named?.includes(model))
   for (const model of open) {
     const part = partOf(model)
-    if (part && isOpen(part.owner.to)) parts.set(model, part)
+    // With a tenant that its owner lacks, it can only be a category of its own.
+    if (part && isOpen(part.owner) && tenantsOfPart(model, part.owner, isOpen)) parts.set(model, part)
   }
   const expectsRows = expectsRowsIn(open)
   for (const model of open.filter(model => !parts.has(model))) {
-    const reason = named ? 'not in --tables' : reasonToPassOver(model, expectsRows)
+    const reason = named ? 'not in --tables' : (reasonToPassOver(model, expectsRows) ?? doubtOf(model))
     if (reason) leftOut.set(model, reason)
   }
 
@@ -47,7 +53,9 @@ export function choose(models: Model[], named: Model[] | undefined): Choice {
   const categories = named ?? ranked.slice(0, MOST_CATEGORIES)
   for (const model of ranked.slice(categories.length)) leftOut.set(model, `less central than these ${MOST_CATEGORIES}`)
   for (const [model, part] of parts) {
+    const [doubt] = restrictions.ofChild(model, part.owner.to).doubts
     if (!categories.includes(part.owner.to)) leftOut.set(model, 'part of a table that is no category')
+    else if (doubt) leftOut.set(model, doubt)
     else if (fieldsOfPart(model, part, isOpen).length === 0)
       leftOut.set(model, 'part of another table, with no text to add')
     if (leftOut.has(model)) parts.delete(model)

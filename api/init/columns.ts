@@ -2,7 +2,7 @@
 import type { SurveyedColumn, SurveyedTable } from '../core/survey.ts'
 import type { Format } from '../text/formats/formats.ts'
 import { guessFormat } from '../text/formats/guess.ts'
-import { isCredentialValue, looksLikeCredential } from './credentials.ts'
+import { isCredential } from './credentials.ts'
 import { endingIn, holding, snakeCase } from './names.ts'
 
 export interface Column extends SurveyedColumn {
@@ -15,7 +15,10 @@ export interface Column extends SurveyedColumn {
   /** The share of values that differ. */
   variety: number
   isUnique: boolean
-  isCredential: boolean
+  /** Why it is neither searched nor shown, if it is not. */
+  withheldAs: 'credentials or ciphertext' | 'private' | undefined
+  /** The stored value of each label, if the framework tells. */
+  choices: Record<string, string> | undefined
   format: Format | undefined
 }
 
@@ -36,20 +39,24 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 const ENCODED =
   /^data:[\w/+.-]+;base64,|^(?=.*\d)[\w+/=]{40,}$|^[A-Za-z\d+/]{20,}==?$|^([A-Za-z\d+/]{60,}\r?\n)+[\w+/=]*\s*$/
 
-export function describeColumn(column: SurveyedColumn, table: SurveyedTable): Column {
+const PRIVATE_TEXT =
+  /^(private|confidential|internal|draft|unpublished)_(?!(id|name|code|number|ref|reference|sku)$)|_draft$|^draft$/
+
+export function describeColumn(column: SurveyedColumn, table: SurveyedTable, choices: Column['choices']): Column {
   const { name, kind } = column
   const sampled = table.sample?.get(name) ?? []
   const values = sampled.flatMap(value => (value?.trim() ? value : []))
   const mayHoldText = ['text', 'json', 'list'].includes(kind)
+  const isPrivate = mayHoldText && PRIVATE_TEXT.test(snakeCase(name))
   return {
     ...column,
+    choices,
     words: snakeCase(name),
     values,
     filled: sampled.length > 0 ? values.length / sampled.length : 1,
     variety: values.length > 0 ? new Set(values).size / values.length : 1,
     isUnique: [table.primaryKey, ...table.uniqueKeys].some(key => key.length === 1 && key[0] === name),
-    isCredential:
-      !['boolean', 'date', 'timestamp'].includes(kind) && (looksLikeCredential(name) || values.some(isCredentialValue)),
+    withheldAs: isCredential(column, values, table) ? 'credentials or ciphertext' : isPrivate ? 'private' : undefined,
     format: mayHoldText && kind !== 'list' ? guessFormat(values, kind === 'json') : undefined,
   }
 }

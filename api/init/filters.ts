@@ -1,12 +1,11 @@
 // What a table's rows can be narrowed by.
 import { PERSON } from './children.ts'
 import { CLASS, type Column, isClassifier, STATUS } from './columns.ts'
-import type { ChoicesByColumn } from './framework.ts'
 import { isValueList } from './left-out.ts'
-import { isTenantKey, type Model, ownColumnsOf, parentsOf, type Reference } from './models.ts'
-import { endingIn } from './names.ts'
+import { marksOf } from './marks.ts'
+import { isSureTenantKey, isTenantKey, type Model, ownColumnsOf, parentsOf, type Reference } from './models.ts'
+import { endingIn, snakeCase } from './names.ts'
 import { type IsOpen, isUsual, nameThrough } from './parents.ts'
-import { removalOf } from './times.ts'
 import { titleOf } from './titles.ts'
 
 export interface Filter {
@@ -19,17 +18,14 @@ export interface Filter {
 }
 
 const MOST = { classes: 6, hops: 2 }
-/** An account or a team is as often just a parent, and is no reason to tie other tables to it. */
-const SURE_TENANT = /^(tenant|org|workspace)/
 
-export function filtersOf(model: Model, isOpen: IsOpen, declared: ChoicesByColumn = {}): Filter[] {
-  const isDeclared = ({ name }: Column): boolean => Object.hasOwn(declared, name)
+export function filtersOf(model: Model, isOpen: IsOpen): Filter[] {
   const classes = [
     ...classifiersOf(model).slice(0, MOST.classes),
-    ...ownColumnsOf(model).filter(column => isDeclared(column) && ['text', 'integer'].includes(column.kind)),
+    ...ownColumnsOf(model).filter(column => column.choices && ['text', 'integer'].includes(column.kind)),
   ]
   const choicesOf = (column: Column): Filter['choices'] =>
-    isDeclared(column) ? declared[column.name] : isFlag(column) ? { true: '1', false: '0' } : undefined
+    column.choices ?? (isFlag(column) ? { true: '1', false: '0' } : undefined)
   const tenants = tenantsOf(model, isOpen, MOST.hops)
   const picked = parentsOf(model)
     .filter(({ to }) => isValueList(to) || CLASS.test(to.noun))
@@ -50,6 +46,27 @@ export function filtersOf(model: Model, isOpen: IsOpen, declared: ChoicesByColum
   return all.filter(({ name }, place) => name && all.findIndex(other => other.name === name) === place)
 }
 
+/**
+ * For each tenant that a child has a key of its own for, the filter of its owner that it must agree with.
+ * Undefined if the owner has none, so that nothing would keep the child's rows to their tenant.
+ */
+export function tenantsOfPart(model: Model, owner: Reference, isOpen: IsOpen): Filter[] | undefined {
+  const keys = model.columns.filter(column => isTenantKey(column) && !owner.columns.includes(column.name))
+  const ofOwner = filtersOf(owner.to, isOpen)
+  const tenants = tenantsOf(owner.to, isOpen, MOST.hops)
+  const shared: Filter[] = []
+  for (const key of keys) {
+    const isTenant = isSureTenantKey(key) || model.references.some(own => own.column === key && own.isTenancy)
+    // Under another name, as `org_id` for `tenant_id`, unless the child has that one too.
+    const namesakes = ofOwner.filter(({ name }) => snakeCase(name) === key.words)
+    const others = tenants.filter(({ name }) => isTenant && !keys.some(({ words }) => words === snakeCase(name)))
+    const [filter] = [...namesakes, ...others]
+    if (filter) shared.push({ name: filter.name, path: key.name })
+    else if (isTenant) return undefined
+  }
+  return shared
+}
+
 /** Statuses first, and flags last. */
 export function classifiersOf(model: Model): Column[] {
   const hasAddress = model.columns.some(({ words }) => endingIn('city zip zipcode').test(words))
@@ -57,7 +74,9 @@ export function classifiersOf(model: Model): Column[] {
     if (kind === 'boolean') return 4
     return [words === 'status', STATUS.test(words), CLASS.test(words), true].indexOf(true)
   }
-  const taken = [...(titleOf(model)?.columns ?? []), removalOf(model)]
+  // Every row that is found has the same value in a flag that hides the others.
+  const flags = marksOf(model).marks.filter(({ test }) => !('values' in test))
+  const taken = [...(titleOf(model)?.columns ?? []), ...flags.map(({ column }) => column)]
   return ownColumnsOf(model)
     .filter(column => isClassifier(column) && !taken.includes(column))
     .filter(({ words, kind }) => !(hasAddress && kind === 'text' && words.endsWith('state')))
@@ -66,20 +85,16 @@ export function classifiersOf(model: Model): Column[] {
 
 /** Under the name of the tenant's key, so that one token fits all: a tenant's own id, and an order's through its customer. */
 function tenantsOf(model: Model, isOpen: IsOpen, hops: number): Filter[] {
-  const isSure = (column: Column): boolean => isTenantKey(column) && SURE_TENANT.test(column.words)
-  const own = model.columns.filter(isSure).map(filterOf)
+  const own = model.columns.filter(isSureTenantKey).map(filterOf)
   if (own.length > 0) return own
-  const itself = model.referrers.find(({ column, isTenancy }) => isTenancy || isSure(column))
+  const itself = model.referrers.find(({ column, isTenancy }) => isTenancy || isSureTenantKey(column))
   if (itself?.keys.length === 1 && model.columns.some(({ name }) => name === itself.keys[0])) {
     return [{ name: itself.column.name, path: itself.keys.join() }]
   }
   if (hops === 0) return []
   const owners = parentsOf(model).filter(
     reference =>
-      reference.canBeFollowed &&
-      isOpen(reference.to) &&
-      isUsual(reference) &&
-      !/_by|assign/.test(reference.column.words),
+      reference.canBeFollowed && isOpen(reference) && isUsual(reference) && !/_by|assign/.test(reference.column.words),
   )
   const through = (references: Reference[]): Filter[] =>
     references

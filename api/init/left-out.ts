@@ -1,7 +1,7 @@
 // The tables that nobody looks things up in.
 import type { SurveyedTable } from '../core/survey.ts'
-import { isText } from './columns.ts'
-import { holdsCredentials } from './credentials.ts'
+import { type Column, isText } from './columns.ts'
+import { holdsCredentials, namesSecret } from './credentials.ts'
 import { type Model, ownColumnsOf, parentsOf } from './models.ts'
 import { endingIn, holding, snakeCase } from './names.ts'
 import { isCoded, isNamed } from './titles.ts'
@@ -17,7 +17,12 @@ const SUPABASE_SCHEMA = /^(storage|realtime|vault|extensions|graphql|graphql_pub
 
 const HISTORY = endingIn('log log_entry history version revision change event activity snapshot')
 const MACHINERY = holding('webhook idempotency cache cached outbox rate_limit migration meta$')
-const SETTINGS = endingIn('setting config configuration preference counter stat statistic permission')
+/** Whether or not their rows have names. Django runs a model's words together, as in `sitesetting`. */
+const SETTINGS = new RegExp(
+  '(setting|config|configuration|preference|variable|env_var|feature_flag|connector)$|(^|_)integration(_|$)' +
+    '|(^|_)(auth|login|identity|ldap|data|payment|e?mail|smtp|sms|storage)_?(source|provider|backend|server|transport|gateway)$',
+)
+const BOOKS = endingIn('counter stat statistic permission')
 const VALUE_LIST = endingIn(
   'country state province region currency language locale time_?zone status type kind unit role',
 )
@@ -44,10 +49,11 @@ export function reasonByContent(model: Model): string | undefined {
   const hasName = isNamed(model) && !isCoded(model)
 
   if (holding('audits? historical').test(model.name) && (!hasName || /log|trail|historical/.test(noun))) return 'a log'
-  if (HISTORY.test(noun) && !hasName) return 'a log'
+  if ((HISTORY.test(noun) || has(/^old_value$/)) && !hasName) return 'a log'
   const isRetried = has(endingIn('attempts retries retried retry_count locked_at queue handler run_at'))
   if (holding('job queue task').test(noun) && isRetried) return 'background jobs'
-  if (MACHINERY.test(noun) || (SETTINGS.test(noun) && !hasName)) return "the application's settings or machinery"
+  if (MACHINERY.test(noun) || SETTINGS.test(noun) || (BOOKS.test(noun) && !hasName) || holdsSettings(model))
+    return "the application's settings or machinery"
 
   if (endingIn('blob data').test(noun) && !isNamed(model)) return FILES
   const holdsFiles =
@@ -58,6 +64,19 @@ export function reasonByContent(model: Model): string | undefined {
     column => isText(column) && !model.key.includes(column) && column.words !== 'data',
   )
   return holdsFiles && !hasText && parentsOf(model).length < 2 && !isNamed(model) ? FILES : undefined
+}
+
+/** Rows of a name and a value: of the application as a whole or of a user, or with a secret's name among them. */
+function holdsSettings(model: Model): boolean {
+  const find = (pattern: RegExp): Column | undefined =>
+    model.allColumns.find(({ words, kind }) => pattern.test(words) && ['text', 'json'].includes(kind))
+  const value = find(endingIn('value val'))
+  const name = value && find(new RegExp(`^${value.words.replace(/val(ue)?$/, '')}(name|key|var)$`))
+  if (!name) return false
+  const isOfNothing = parentsOf(model).every(({ to }) => endingIn('user').test(to.noun))
+  // A deal or a coupon has a name and a value too, and more beside them.
+  const isBare = ownColumnsOf(model).filter(column => isText(column) && !model.key.includes(column)).length <= 4
+  return name.values.some(namesSecret) || (isOfNothing && isBare)
 }
 
 /** A few names that other rows pick from. Those rows are found by them. */
@@ -71,8 +90,13 @@ export function isSupabase(all: SurveyedTable[]): boolean {
 }
 
 function belongsToButlers({ schema }: SurveyedTable, all: SurveyedTable[]): boolean {
+  const isButler = (own: string): boolean =>
+    hasColumn(all, own, 'sessions', 'prompt') && hasColumn(all, own, 'state', 'value')
+  // A butler may keep its memory in a schema of its own, and all of them share what their connectors have gathered.
+  const isShared = /_mem$|^connectors$/.test(schema)
   return (
-    (hasColumn(all, schema, 'sessions', 'prompt') && hasColumn(all, schema, 'state', 'value')) ||
+    isButler(schema) ||
+    (isShared && all.some(table => table.name === 'sessions' && isButler(table.schema))) ||
     (schema === 'public' && all.some(table => table.name === 'contact_entity_map'))
   )
 }

@@ -2,6 +2,7 @@
 import type { TableName } from '../core/description.ts'
 import type { ForeignKey, SurveyedTable } from '../core/survey.ts'
 import { type Column, describeColumn } from './columns.ts'
+import type { Framework } from './framework.ts'
 import { singular, snakeCase } from './names.ts'
 
 export interface Model {
@@ -10,9 +11,9 @@ export interface Model {
   name: string
   /** What one row is. */
   noun: string
-  /** Those that the role may read, and that are no credentials. */
+  /** Those that the role may read, and that are not withheld. */
   columns: Column[]
-  withheld: string[]
+  allColumns: Column[]
   /** Empty if nothing that can be read identifies a row. */
   key: Column[]
   /** Exact for a table that fits in the sample. */
@@ -40,12 +41,13 @@ export function isTenantKey({ words, kind }: Column): boolean {
   return (TENANT_KEY.test(words) || words === 'tenant') && ['integer', 'uuid', 'text'].includes(kind)
 }
 
-export function modelsOf(
-  tables: SurveyedTable[],
-  nameOf: (table: SurveyedTable) => string,
-  sampleRows: number,
-): Model[] {
-  const models = tables.map(table => toModel(table, snakeCase(nameOf(table)), sampleRows))
+/** An account or a team is as often just a parent, and is no reason to tie other tables to it. */
+export function isSureTenantKey(column: Column): boolean {
+  return isTenantKey(column) && /^(tenant|org|workspace)/.test(column.words)
+}
+
+export function modelsOf(tables: SurveyedTable[], framework: Framework, sampleRows: number): Model[] {
+  const models = tables.map(table => toModel(table, framework, sampleRows))
   const byNoun = new Map(models.filter(isReferable).map(model => [`${model.table.schema}\0${model.noun}`, model]))
   const byName = new Map(models.map(model => [keyOf(model.table), model]))
 
@@ -87,9 +89,11 @@ export function fullName({ schema, name }: TableName): string {
   return `${schema}.${name}`
 }
 
-function toModel(table: SurveyedTable, name: string, sampleRows: number): Model {
-  const readable = table.columns.filter(({ isReadable }) => isReadable).map(column => describeColumn(column, table))
-  const columns = readable.filter(({ isCredential }) => !isCredential)
+function toModel(table: SurveyedTable, framework: Framework, sampleRows: number): Model {
+  const name = snakeCase(framework.nameOf?.(table) ?? table.name)
+  const choices = new Map(Object.entries(framework.choicesOf?.(table) ?? {}))
+  const allColumns = table.columns.map(column => describeColumn(column, table, choices.get(column.name)))
+  const columns = allColumns.filter(({ isReadable, withheldAs }) => isReadable && !withheldAs)
   const [sampled] = table.sample?.values() ?? []
   const isWhole = sampled !== undefined && sampled.length < sampleRows
   return {
@@ -97,7 +101,7 @@ function toModel(table: SurveyedTable, name: string, sampleRows: number): Model 
     name,
     noun: singular(name),
     columns,
-    withheld: readable.filter(({ isCredential }) => isCredential).map(({ name }) => name),
+    allColumns,
     key: keyColumns(table, columns),
     rowCount: isWhole ? sampled.length : Math.max(table.rowCount ?? 0, sampled?.length ?? 0) || null,
     references: [],

@@ -2,6 +2,11 @@
 
 const UNCOUNTED = /(^|_)(staff|people|children|data|metadata|media|news|series|stock|feedback|equipment|info)$/
 
+/** People and firms, whom other rows name without being inside them. */
+export const PARTY =
+  endingIn(`user profile author member employee staff agent admin person customer client patient contact
+  student supplier vendor company account`)
+
 export function snakeCase(name: string): string {
   return name
     .replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|[^\p{L}\p{M}\p{N}]+/gu, '_')

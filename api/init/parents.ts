@@ -11,6 +11,8 @@ import { titleOf } from './titles.ts'
 export interface Field {
   path: string
   format?: Format
+  /** The table that the path leads to. */
+  through?: Model
 }
 
 export interface Parent {
@@ -19,8 +21,8 @@ export interface Parent {
   role: 'main' | 'status' | 'other'
 }
 
-/** Whether a table's columns may be shown in other tables' rows. */
-export type IsOpen = (model: Model) => boolean
+/** Whether a row may use its parent's columns: to go by them, or to show its name too. */
+export type IsOpen = (reference: Reference, use?: 'name') => boolean
 
 // Each is one more table to read and to watch for changes.
 const MOST_PARENTS = 4
@@ -43,14 +45,15 @@ export function namedParents(references: Reference[], isOpen: IsOpen): Parent[] 
   )
 }
 
-export function nameThrough({ column, columns, to, keys, canBeFollowed }: Reference, isOpen: IsOpen): Field[] {
+export function nameThrough(reference: Reference, isOpen: IsOpen): Field[] {
+  const { column, columns, to, keys, canBeFollowed } = reference
   const title = titleOf(to)
   // People know an order by its id, and little else.
-  if (!title || !isOpen(to) || (title.kind === 'key' && !isEveryday(to))) return []
+  if (!title || !isOpen(reference, 'name') || (title.kind === 'key' && !isEveryday(to))) return []
   if (title.columns[0]?.name === keys[columns.indexOf(column.name)]) return [{ path: column.name }]
   const isSpeakable = title.columns.every(own => own.kind === 'integer' || isShortText(own))
   return canBeFollowed && isSpeakable
-    ? title.columns.map(({ name, format }) => ({ path: `${column.name}.${name}`, format }))
+    ? title.columns.map(({ name, format }) => ({ path: `${column.name}.${name}`, format, through: to }))
     : []
 }
 

@@ -1,24 +1,30 @@
 import type { TableName } from '../core/description.ts'
 import type { Surveyor } from '../core/survey.ts'
 import { choose, findTable } from './choose.ts'
+import type { Column } from './columns.ts'
+import { type Clause, clauseOfMark, clausesOf } from './conditions.ts'
 import type { DjangoAdmin } from './django.ts'
-import { type Filter, filtersOf } from './filters.ts'
+import { type Filter, filtersOf, tenantsOfPart } from './filters.ts'
 import type { Framework, Link } from './framework.ts'
-import { fullName, type Model, modelsOf } from './models.ts'
+import { numberedStatesOf } from './marks.ts'
+import { fullName, modelsOf } from './models.ts'
 import { plural, sentenceCase, snakeCase } from './names.ts'
 import type { Field } from './parents.ts'
 import { recogniseFramework } from './recognise.ts'
+import { type Restriction, Restrictions } from './restrictions.ts'
 import { SAMPLE_ROWS, survey } from './survey.ts'
 import { fieldsOfPart, type Texts, textsOf } from './texts.ts'
-import { removalOf, timeOf } from './times.ts'
+import { timeOf } from './times.ts'
 
-interface ProposedTable {
+export interface ProposedTable {
   table: TableName
   fields: Field[]
+  filters: Filter[]
   time: string | undefined
-  where: string | undefined
-  /** Columns that look like credentials. */
-  withheld: string[]
+  where: Clause[]
+  /** Why `where` may let hidden rows through. */
+  doubts: string[]
+  withheld: Column[]
 }
 
 export interface ProposedChild extends ProposedTable {
@@ -30,7 +36,8 @@ export interface ProposedSource extends ProposedTable, Texts {
   /** Only if it is not what the category's name gives. */
   label: string | undefined
   id: string[]
-  filters: Filter[]
+  /** What the rows that lend their names must meet. */
+  pathWhere: { table: TableName; where: Clause[] }[]
   link: Link | undefined
   children: ProposedChild[]
 }
@@ -51,15 +58,30 @@ export async function propose(surveyor: Surveyor, wishes: Wishes = {}): Promise<
   const wanted = wishes.tables && [...new Set(wishes.tables.map(name => findTable(name, listed)))]
   const tables = await survey(surveyor, listed, wanted ?? [])
   const framework = recogniseFramework(tables, wishes.djangoAdmin)
-  const models = modelsOf(tables, table => framework.nameOf?.(table) ?? table.name, SAMPLE_ROWS)
+  const models = modelsOf(tables, framework, SAMPLE_ROWS)
   const named = wanted?.flatMap(table => models[listed.indexOf(table)] ?? [])
-  const { categories, parts, leftOut, isOpen } = choose(models, named)
+  const restrictions = new Restrictions(models, named ?? [])
+  const { categories, parts, leftOut, isOpen } = choose(models, named, restrictions)
+  const { dialect } = surveyor
 
-  const common = (model: Model): Omit<ProposedTable, 'fields'> => {
-    const removal = removalOf(model)
-    const { table, withheld } = model
-    return { table, withheld, time: timeOf(model)?.name, where: removal && surveyor.whereUnset(removal) }
+  const common = (restriction: Restriction): Omit<ProposedTable, 'fields' | 'filters'> => {
+    const { model, doubts } = restriction
+    const numbered = numberedStatesOf(model).map(({ name }) => `a number in ${name} may mean deleted or draft`)
+    return {
+      table: model.table,
+      time: timeOf(model)?.name,
+      where: clausesOf(restriction, dialect),
+      doubts: doubts.length > 0 ? doubts : numbered,
+      withheld: model.allColumns.filter(({ isReadable, withheldAs }) => isReadable && withheldAs),
+    }
   }
+  const pathWhereOf = (fields: Field[]): ProposedSource['pathWhere'] =>
+    [...new Set(fields.flatMap(({ through }) => through ?? []))]
+      .map(model => ({
+        table: model.table,
+        where: restrictions.of(model).marks.map(mark => clauseOfMark(mark, dialect)),
+      }))
+      .filter(({ where }) => where.length > 0)
   const taken = new Set<string>()
   const sources = categories.map((model): ProposedSource => {
     const { table, key } = model
@@ -67,21 +89,25 @@ export async function propose(surveyor: Surveyor, wishes: Wishes = {}): Promise<
     // Models are named in the singular. Other names may be in any language, and stay as they are.
     const isModelName = framework.nameOf?.(table) !== undefined || /^[A-Z][a-z]/.test(table.name)
     const isByPrimaryKey = table.primaryKey.length === 1 && key[0]?.name === table.primaryKey[0]
+    const texts = textsOf(model, isOpen)
+    const children = [...parts]
+      .filter(([, { owner }]) => owner.to === model)
+      .map(([child, part]) => ({
+        ...common(restrictions.ofChild(child, model)),
+        parent: key.flatMap(({ name }) => part.owner.columns[part.owner.keys.indexOf(name)] ?? []),
+        fields: fieldsOfPart(child, part, isOpen),
+        filters: tenantsOfPart(child, part.owner, isOpen) ?? [],
+      }))
     return {
-      ...common(model),
-      ...textsOf(model, isOpen),
-      filters: filtersOf(model, isOpen, framework.choicesOf?.(table)),
+      ...common(restrictions.of(model)),
+      ...texts,
+      filters: filtersOf(model, isOpen),
+      pathWhere: pathWhereOf([...texts.title, ...texts.fields, ...children.flatMap(({ fields }) => fields)]),
       category,
       label: isModelName && plural(category) !== category ? sentenceCase(plural(category)) : undefined,
       id: key.map(({ name }) => name),
       link: isByPrimaryKey ? framework.linkOf?.(table) : undefined,
-      children: [...parts]
-        .filter(([, { owner }]) => owner.to === model)
-        .map(([child, part]) => ({
-          ...common(child),
-          parent: key.flatMap(({ name }) => part.owner.columns[part.owner.keys.indexOf(name)] ?? []),
-          fields: fieldsOfPart(child, part, isOpen),
-        })),
+      children,
     }
   })
   return {

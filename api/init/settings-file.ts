@@ -1,10 +1,11 @@
 // A proposal as a butler-search.toml, and what its reader should be told.
 import { stringify } from 'smol-toml'
 import type { TableName } from '../core/description.ts'
+import { type Clause, joinedLines } from './conditions.ts'
 import type { Filter } from './filters.ts'
 import { fullName } from './models.ts'
 import type { Field } from './parents.ts'
-import type { Proposal, ProposedChild, ProposedSource } from './propose.ts'
+import type { Proposal, ProposedChild, ProposedSource, ProposedTable } from './propose.ts'
 
 const WIDTH = 116
 
@@ -30,6 +31,10 @@ export function adviceLines({ sources, advice }: Proposal): string[] {
   const unsure = sources
     .filter(({ filters }) => filters.some(own => own.rivals?.length))
     .map(({ category }) => category)
+  const narrowed = sources.filter(({ where }) => where.length > 0).map(({ category }) => category)
+  const doubted = sources
+    .filter(source => [source, ...source.children].some(({ doubts }) => doubts.length > 0))
+    .map(({ category }) => category)
   const which = unlinked.length === sources.length ? 'any category' : unlinked.join(', ')
   const attribute = unlinked.length > 0 ? ' preview-unlinked' : ''
   return [
@@ -39,6 +44,12 @@ export function adviceLines({ sources, advice }: Proposal): string[] {
     ...(advice ? wrap(advice) : []),
     ...(unsure.length > 0
       ? wrap(`Several paths lead to a tenant from ${unsure.join(', ')}. Check their filters.`)
+      : []),
+    ...(narrowed.length > 0
+      ? wrap(`Deleted, draft and private rows are left out of ${narrowed.join(', ')}. A comment at each says which.`)
+      : []),
+    ...(doubted.length > 0
+      ? wrap(`Some such rows may still be found in ${doubted.join(', ')}. See the comments there.`)
       : []),
     'Run "butler-search serve", and add this to your pages:',
     `  <script src="http://127.0.0.1:4180/butler-search.js"></script><butler-search${attribute}></butler-search>`,
@@ -54,7 +65,7 @@ export function leftOutLines({ leftOut }: Proposal): string[] {
 }
 
 function sourceLines(source: ProposedSource, url: string | undefined): string[] {
-  const { category, label, id, title, subtitle, fields, filters, time, where, link } = source
+  const { category, label, id, title, subtitle, fields, filters, time, link } = source
   const suggested = assignments({ link: link?.template ?? `/${category}/{id}` })[0]
   return [
     '[[sources]]',
@@ -71,7 +82,9 @@ function sourceLines(source: ProposedSource, url: string | undefined): string[] 
     ...filterLines(filters),
     ...filters.flatMap(choiceLines),
     ...filters.flatMap(rivalLines).map(comment),
-    ...assignments({ time, where }),
+    ...assignments({ time }),
+    ...whereLines(source),
+    ...pathWhereLines(source),
     ...formatLines([...title, ...fields]),
     link && !link.doubt ? `${suggested}` : comment(`${suggested}${link ? `  # ${link.doubt}` : ''}`),
     ...withheldLines(source),
@@ -79,13 +92,44 @@ function sourceLines(source: ProposedSource, url: string | undefined): string[] 
 }
 
 function childLines(child: ProposedChild): string[] {
-  const { table, parent, fields, time, where } = child
+  const { table, parent, fields, filters, time } = child
   return [
     '[[sources.children]]',
-    ...assignments({ ...tableSettings(table), parent: oneOrList(parent), fields: pathsOf(fields), time, where }),
+    ...assignments({ ...tableSettings(table), parent: oneOrList(parent), fields: pathsOf(fields), time }),
+    ...(filters.length > 0 ? [comment("Only rows of their parent's tenant count. To count all, remove filters.")] : []),
+    ...filterLines(filters),
+    ...whereLines(child),
     ...formatLines(fields),
     ...withheldLines(child),
   ]
+}
+
+function whereLines({ where, doubts }: ProposedTable): string[] {
+  const leftOut = where.map(({ leavesOut }) => leavesOut).join('; ')
+  const which = where.length > 1 ? 'their part of where' : 'where'
+  const notes = [
+    ...doubts.map(doubt => `Check: ${doubt}. Leave such rows out in where.`),
+    ...(where.length > 0 ? [`Left out: ${leftOut}. To find them, remove ${which}.`] : []),
+  ]
+  const lines = joinedLines(where, 'AND')
+  // A literal string spares SQL's quotes their backslashes, but has no way to write these.
+  const canBeLiteral = !lines.some(line => /'''|[\p{C}\p{Zl}\p{Zp}]/u.test(line))
+  return [
+    ...notes.flatMap(wrap).map(comment),
+    ...(lines.length > 1 && canBeLiteral ? ["where = '''", ...lines, "'''"] : assignments({ where: sqlOf(where) })),
+  ]
+}
+
+function pathWhereLines({ pathWhere }: ProposedSource): string[] {
+  const entries = pathWhere.map(({ table, where }): [string, string] => [fullName(table), sqlOf(where)])
+  const note = 'Hidden rows of these tables lend no name. To show it, remove the table here.'
+  return entries.length > 0 ? [comment(note), ...inlineTable('path_where', entries)] : []
+}
+
+function sqlOf(where: Clause[]): string {
+  return joinedLines(where, 'AND')
+    .map(line => line.trim())
+    .join(' ')
 }
 
 function tableSettings(table: TableName): Record<string, string> {
@@ -125,8 +169,12 @@ function inlineTable(key: string, entries: [string, string | undefined][]): stri
   return members.length > 0 ? [`${key} = { ${members.join(', ')} }`] : []
 }
 
-function withheldLines({ withheld }: { withheld: string[] }): string[] {
-  return withheld.length > 0 ? wrap(`Left out, as they look like credentials: ${withheld.join(', ')}`).map(comment) : []
+function withheldLines({ withheld }: ProposedTable): string[] {
+  return [...new Set(withheld.map(({ withheldAs }) => withheldAs))].flatMap(reason => {
+    const names = withheld.filter(({ withheldAs }) => withheldAs === reason).map(({ name }) => name)
+    const looks = reason === 'private' ? reason : `like ${reason}`
+    return wrap(`Left out, as they look ${looks}: ${names.join(', ')}. To search one, add it to fields.`).map(comment)
+  })
 }
 
 function assignments(settings: Record<string, string | string[] | undefined>): string[] {

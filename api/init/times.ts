@@ -1,4 +1,4 @@
-// The columns that say when a row was, and whether it still is.
+// The columns that say when a row was.
 import type { Column } from './columns.ts'
 import type { Model } from './models.ts'
 import { holding } from './names.ts'
@@ -11,8 +11,7 @@ const TIMES = [
 ]
 /** Dates that do not say how recent a row is. */
 const OTHER_DATES = holding(String.raw`birth\w* dob born death died expir\w* due until ends? deadline required next last
-  deleted discarded removed archived cancell?ed voided revoked terminated confirmed verified`)
-const REMOVED = /^(is_)?(deleted|discarded|removed)(_at|_on)?$/
+  deleted discarded removed trashed archived cancell?ed voided revoked terminated confirmed verified`)
 const ADULT_MS = 18 * 365 * 24 * 3600 * 1000
 
 export function timeOf({ columns, noun }: Model): Column | undefined {
@@ -27,11 +26,6 @@ export function timeOf({ columns, noun }: Model): Column | undefined {
   return (
     named.find(isSure) ?? named[0] ?? times.find(column => !OTHER_DATES.test(column.words) && !mayBeBirthday(column))
   )
-}
-
-/** The column that marks a row as deleted. */
-export function removalOf({ columns }: Model): Column | undefined {
-  return columns.find(({ words, kind }) => REMOVED.test(words) && ['date', 'timestamp', 'boolean'].includes(kind))
 }
 
 /** In whatever language it is named. */

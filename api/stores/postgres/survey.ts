@@ -1,12 +1,13 @@
 // What `init` asks a database.
-import type { Sample, SurveyedColumn, SurveyedTable, Surveyor } from '../../core/survey.ts'
+import type { Dialect, Sample, SurveyedTable, Surveyor } from '../../core/survey.ts'
 import type { Database } from './database.ts'
-import { identifier, qualified } from './sql.ts'
+import { identifier, literal, qualified } from './sql.ts'
 
 // A domain shares its base type's output function and category, so those tell the type at any depth.
 const COLUMNS = `
   SELECT coalesce(json_agg(json_build_object('name', a.attname, 'isRequired', a.attnotnull,
     'isReadable', has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT'),
+    'labels', (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid IN (t.oid, t.typbasetype)),
     'kind', CASE
       WHEN t.typcategory = 'S' THEN 'text'
       WHEN t.typcategory = 'E' THEN 'enum'
@@ -74,7 +75,21 @@ const SAMPLE_LIMITS = { lock_timeout: '200', statement_timeout: '2000' }
 /** From so many times the rows that are wanted, a table is sampled by pages. */
 const LARGE = 100
 
+const DIALECT: Dialect = {
+  table: qualified,
+  name: identifier,
+  text: literal,
+  whereSet({ name, kind }, isSet) {
+    const column = identifier(name)
+    if (kind === 'boolean') return `${column} ${isSet ? 'IS TRUE' : 'IS NOT TRUE'}`
+    if (kind === 'integer' || kind === 'decimal') return `coalesce(${column}, 0) ${isSet ? '<>' : '='} 0`
+    if (['date', 'timestamp', 'uuid'].includes(kind)) return `${column} ${isSet ? 'IS NOT NULL' : 'IS NULL'}`
+    return `lower(coalesce(CAST(${column} AS text), '')) ${isSet ? 'NOT IN' : 'IN'} ('', '0', 'f', 'false', 'n', 'no')`
+  },
+}
+
 export class PostgresSurveyor implements Surveyor {
+  readonly dialect = DIALECT
   /** Tables of which a policy may hide rows. */
   readonly #restricted = new Set<string>()
 
@@ -104,9 +119,5 @@ export class PostgresSurveyor implements Surveyor {
     const mayHaveMore = pages !== '' || this.#restricted.has(qualified(table))
     if (!found || (found.length === 0 && mayHaveMore)) return undefined
     return new Map(columns.map((name, place) => [name, found.map(row => row[place] ?? null)]))
-  }
-
-  whereUnset({ name, kind }: SurveyedColumn): string {
-    return `${identifier(name)} ${kind === 'boolean' ? 'IS NOT TRUE' : 'IS NULL'}`
   }
 }

@@ -1,8 +1,8 @@
 // What `init` asks a file.
-import type { Sample, SurveyedColumn, SurveyedTable, Surveyor } from '../../core/survey.ts'
+import type { Dialect, Sample, SurveyedTable, Surveyor } from '../../core/survey.ts'
 import { type CatalogTable, readTable } from './catalog.ts'
 import type { SqliteFile } from './file.ts'
-import { identifier } from './sql.ts'
+import { identifier, literal } from './sql.ts'
 
 // Virtual tables, and the tables that hold their data, are search indexes and the like.
 const TABLES = `
@@ -16,7 +16,18 @@ const LONGEST_VALUE = 50_000
 /** Rows are counted no further, since a count reads them. */
 const MOST_COUNTED = 100_000
 
+const DIALECT: Dialect = {
+  table: ({ name }) => identifier(name),
+  name: identifier,
+  text: literal,
+  // Whatever its declared type, a column may hold any of these. Older Rails stores booleans as 't' and 'f'.
+  whereSet: ({ name }, isSet) =>
+    `lower(coalesce(${identifier(name)}, '')) ${isSet ? 'NOT IN' : 'IN'} ('', '0', '0.0', 'f', 'false', 'n', 'no')`,
+}
+
 export class SqliteSurveyor implements Surveyor {
+  readonly dialect = DIALECT
+
   constructor(private readonly file: SqliteFile) {}
 
   async tables(): Promise<SurveyedTable[]> {
@@ -37,11 +48,6 @@ export class SqliteSurveyor implements Surveyor {
     const text = `SELECT ${values.join(', ')} FROM ${identifier(table.name)} LIMIT ${rows}`
     const found = await this.file.read<(string | null)[]>(text, [], this.file.ownCall()).catch(() => undefined)
     return found && new Map(columns.map((name, place) => [name, found.map(row => row[place] ?? null)]))
-  }
-
-  whereUnset({ name, kind }: SurveyedColumn): string {
-    // Older Rails stores booleans as 't' and 'f'.
-    return kind === 'boolean' ? `coalesce(${identifier(name)}, 0) IN (0, 'f')` : `${identifier(name)} IS NULL`
   }
 
   async #survey(
