@@ -1,12 +1,15 @@
 // A row as search sees it, and how a store's values become one.
 import { BETWEEN_FIELDS, type Document } from '../text/document.ts'
 import { JSON_FORMATS, render } from '../text/formats/formats.ts'
+import { hideSecrets, hideSecretsInJson } from '../text/hiding/hide.ts'
 import * as json from '../text/json.ts'
+import { unescape } from '../text/json-tokens.ts'
 import { foldCase } from '../text/literal.ts'
 import { idKey } from '../text/names.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type Leaf, leavesOf, type TableDescription, type Text } from './description.ts'
 import type { FilterKeys } from './filters.ts'
+import { withinLimit } from './limits.ts'
 
 /** What is known of a row beside its text. */
 export interface Entry {
@@ -48,6 +51,8 @@ export interface Row extends Searchable {
   fields: Field[]
   /** The columns of its subtitle, if its table has one. */
   subtitle?: { name: string; text: string }[]
+  /** One of its values is past the limit, and only its start is here. */
+  isCut?: boolean
   /** The columns that its link names. */
   linkValues: Record<string, string | null>
   /** JSON that is the record itself, with its secrets. Only if it was asked for. */
@@ -59,8 +64,10 @@ export interface Row extends Searchable {
 /** What a store reads for one leaf of a description. */
 export interface StoredValue {
   text: string | null
-  /** `list` is a JSON array of items; `cut JSON` is a stretch of JSON that has no secret. */
-  format: 'text' | 'json' | 'list' | 'cut JSON'
+  /** `list` is a JSON array of items. */
+  format: 'text' | 'json' | 'list'
+  /** JSON that has PostgreSQL's spacing and escapes already. */
+  isAsPrinted?: boolean
   /** The value of the leaf's `secretBy`. */
   name?: string | null
 }
@@ -143,26 +150,31 @@ export function nameOf(text: Text): string {
 }
 
 export function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): Content {
-  const stored = readAsStored(leaf, value, secrets)
-  const markup = 'markup' in leaf && stored.text !== '' ? leaf.markup : undefined
-  if (!markup) return stored
+  const { text: whole, format, name } = value
+  if (whole === null || (name && secrets.has(name))) return { text: '' }
+  if (leaf.kind === 'member' && leaf.path.some(step => secrets.has(step))) return { text: '' }
+
+  const markup = 'markup' in leaf ? leaf.markup : undefined
+  const isJsonMarkup = markup !== undefined && JSON_FORMATS.includes(markup.format)
+  const source = withinLimit(whole, format !== 'text' || isJsonMarkup ? 'json' : 'text')
+  const stored = format === 'text' ? { text: hideSecrets(source, secrets) } : readJson(leaf, source, value, secrets)
+  if (!markup || stored.text === '') return stored
+
   // JSON is parsed from the value itself. Anything else takes the text whose secrets are hidden already.
-  const source = JSON_FORMATS.includes(markup.format) ? (value.text ?? '') : stored.text
-  const [text = '', ...translations] = render(source, markup, secrets) ?? [stored.text]
-  return text === stored.text ? stored : { text, translations, stored: { text: stored.text, printed: stored.printed } }
+  const rendered = render(isJsonMarkup ? source : stored.text, markup, secrets) ?? [stored.text]
+  const [text = '', ...translations] = rendered.map(own => hideSecrets(own, secrets))
+  if (text === stored.text) return stored
+  // Markup can break up a secret, which then shows only in what a reader sees. The stored text must not be searched then.
+  const isStoredSafe = [text, ...translations].every((own, at) => own === (rendered[at] ?? ''))
+  return { text, translations, stored: isStoredSafe ? { text: stored.text, printed: stored.printed } : undefined }
 }
 
-function readAsStored(leaf: Leaf, { text, format, name }: StoredValue, secrets: SecretNames): Content {
-  if (text === null || (name && secrets.has(name))) return { text: '' }
-  if (leaf.kind === 'member' && leaf.path.some(step => secrets.has(step))) return { text: '' }
-  if (format === 'text') return { text }
-  if (format === 'cut JSON') return { text: json.unescape(text), printed: text }
-
-  const tokens = json.visibleTokens(text, secrets)
-  if (format === 'list') return { text: json.items(tokens) }
-  const lines = (): string => json.lines(tokens)
-  if (leaf.kind === 'values') return { text: json.values(tokens), lines }
-  const shown = json.shown(tokens)
-  const printed = text.includes('\\') ? json.printed(tokens) : shown
+function readJson(leaf: Leaf, source: string, { format, isAsPrinted }: StoredValue, secrets: SecretNames): Content {
+  const hidden = hideSecretsInJson(source, secrets)
+  const printed = isAsPrinted && format === 'json' ? hidden : json.printed(hidden)
+  if (format === 'list') return { text: json.items(printed) }
+  const lines = (): string => json.lines(printed)
+  if (leaf.kind === 'values') return { text: json.values(printed), lines }
+  const shown = unescape(printed)
   return { text: shown, printed: printed === shown ? undefined : printed, lines }
 }

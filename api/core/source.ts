@@ -102,8 +102,6 @@ export interface Cursor {
 }
 
 export interface ReadOptions {
-  /** A very long text may come as its start and the stretch around the first place of this. */
-  around?: string
   withRecord?: boolean
   /** The ids come from a request, and one that no row could have is no error. */
   mayBeMalformed?: boolean

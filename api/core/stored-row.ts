@@ -1,14 +1,15 @@
 // From the values that a store has read to a row as search sees it.
 import type { SecretNames } from '../text/secrets.ts'
-import { type Leaf, leavesOf, type TableDescription } from './description.ts'
+import { type Leaf, leavesOf, type TableDescription, textsOf } from './description.ts'
 import { filterKeysOf, type TableFilter } from './filters.ts'
+import { isTooLong, withinLimit } from './limits.ts'
 import { nameOf, readLeaf, readTexts, type Row, type StoredValue } from './row.ts'
 
 export interface RowValues extends Pick<Row, 'id' | 'sortId' | 'time' | 'owner' | 'linkValues' | 'record' | 'details'> {
   /** For a leaf of its texts or of its subtitle. */
   valueOf(leaf: Leaf): StoredValue
-  /** For each child table, the values of each row, newest first. */
-  children: StoredValue[][][]
+  /** For each child table, its rows as a JSON array of arrays, and how those become each row's values, newest first. */
+  children: { json: string | null; valuesOf(rows: (string | null)[][]): StoredValue[][] }[]
   /** In the order of its table's filters. */
   filterTexts: (string | null)[]
   /** The column by which people know it, if it has one. */
@@ -33,18 +34,23 @@ export function rowOf(
     name: nameOf(leaf),
     text: readLeaf(leaf, valueOf(leaf), secrets).text,
   }))
+  const children = values.children.map(({ json, valuesOf }) => valuesOf(JSON.parse(withinLimit(json ?? '[]', 'json'))))
+  const texts = textsOf(description)
+    .flatMap(leavesOf)
+    .map(leaf => valueOf(leaf).text)
   return {
     id,
     sortId,
     time,
-    ...readTexts(description, knownId ?? '', valueOf, values.children, secrets),
+    ...readTexts(description, knownId ?? '', valueOf, children, secrets),
     owner,
     message: messageOf(values, description),
     filterKeys: filterKeys.length > 0 ? Object.fromEntries(filterKeys) : undefined,
     subtitle: subtitle.length > 0 ? subtitle : undefined,
     linkValues: Object.assign({}, values.linkValues, { id: knownId ?? id }),
-    record,
-    details,
+    isCut: [...texts, ...values.children.map(({ json }) => json)].some(isTooLong),
+    record: record && withinLimit(record, 'json'),
+    details: details && withinLimit(details, 'json'),
   }
 }
 

@@ -51,7 +51,7 @@ export function butlerSources(butlers: Butler[], config: Config, servers: Server
       async open() {
         // The databases get their statements first, and work while the disk is read.
         await setImmediate()
-        return [new SkillsTable(files, language, report)]
+        return [new SkillsTable(files, language, servers.secrets, report)]
       },
     }
     return [...ofTables, ofSkills]

@@ -1,9 +1,8 @@
 // Results, cut down for a model's context.
 import * as v from 'valibot'
 import { type MessageResult, searchResult, type SearchResult } from '../contract/answers.ts'
-import { hideSecretsInStrings, readableMessage } from '../text/chat-message.ts'
+import { readableMessage } from '../text/chat-message.ts'
 import { cutTitle } from '../text/excerpt.ts'
-import type { SecretNames } from '../text/secrets.ts'
 
 /** About 4,000 tokens. */
 const MOST_CHARACTERS = 16_000
@@ -21,8 +20,8 @@ export function briefRecord({ subtitle, ...result }: SearchResult): v.InferOutpu
 }
 
 /** The start of the message stands for all of it, since `context` has the match. */
-export function briefMessage({ message, ...result }: MessageResult, secrets: SecretNames): MessageResult {
-  const content = cutTitle(readableMessage(hideSecretsInStrings(message, secrets)), [], CONTENT_LENGTH).text
+export function briefMessage({ message, ...result }: MessageResult): MessageResult {
+  const content = cutTitle(readableMessage(message), [], CONTENT_LENGTH).text
   return { ...result, truncated: undefined, message: { role: String(message.role), content } }
 }
 

@@ -69,11 +69,8 @@ export const searchHistory: Tool = {
       return { answer, notes: examples.length > 0 ? notes : [...notes, ...aboutNames(answer.options)] }
     }
 
-    const { secrets } = service.installation
     const results = answer.results.map(result =>
-      'firstMatch' in result
-        ? { ...result, firstMatch: briefMessage(result.firstMatch, secrets) }
-        : briefMessage(result, secrets),
+      'firstMatch' in result ? { ...result, firstMatch: briefMessage(result.firstMatch) } : briefMessage(result),
     )
     const isCut = shorten([results]).size > 0
     return {

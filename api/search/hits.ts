@@ -160,12 +160,11 @@ async function readRows(
 
   await Promise.all(
     [...byTable].map(async ([table, own]) => {
-      const { source, step } = own[0] as Hit
-      const around = own.every(hit => hit.step === step) ? step.around : undefined
+      const { source } = own[0] as Hit
       const rows = await run.attempt(source, need, call =>
         table.read(
           own.map(({ id }) => id),
-          { around, withRecord },
+          { withRecord },
           call,
         ),
       )

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { createButlersDatabase, startButlers } from '../testing/api.ts'
+import { createButlersDatabase, startApi, startButlers } from '../testing/api.ts'
 import { realServer } from '../testing/database.ts'
+import { indexBytes, thingsSettings } from '../testing/indexed.ts'
 import { startRelay } from '../testing/relay.ts'
 import { NOT_SECRET_NAMES, SECRET_NAMES } from '../testing/secret-names.ts'
 
@@ -16,6 +17,54 @@ test('the default rule hides the usual names as keys and as members, in every mo
       expect((await api.titles(category, 'walrus', { match, limit: 100 })).sort()).toEqual(NOT_SECRET_NAMES.toSorted())
     }
   }
+})
+
+const LEAKS = [
+  'the config is {"db": {"password": "qzv7a"}}, walrus',
+  'model: walrus\napi_key: qzv7b',
+  'walrus sent [{"name": "Authorization", "value": "Bearer qzv7c"}]',
+  'walrus is at postgres://u:qzv7d@h',
+  'walrus pays with sk_live_qzv7e',
+]
+
+test.each([false, true])('a secret in any text is not found, counted, offered or shown, files: %s', async files => {
+  const db = await createButlersDatabase()
+  for (const [at, text] of LEAKS.entries()) {
+    await db.insert('general.sessions', { prompt: text, result: JSON.stringify({ output: text }) })
+    await db.insert('general.state', { key: `k${at}`, value: { text } })
+  }
+  const skills = Object.fromEntries(LEAKS.map((text, at) => [`general/skills/s${at}/SKILL.md`, text]))
+  const api = startButlers(db, { files: skills, settings: 'timeout_ms = 30000' })
+  if (files) await api.index()
+  for (const match of ['literal', 'smart', 'ranked']) {
+    for (const q of ['qzv7', 'qzv7a', 'qzv7b', 'qzv7c', 'qzv7d', 'qzv7e']) {
+      expect(await api.find(q, { match, limit: 1 })).toMatchObject({ total: 0, more: [] })
+      expect((await api.search.searchMessages(q, { match })).total).toBe(0)
+    }
+    const answer = await api.find('walrus', { match })
+    const messages = await api.search.searchMessages('walrus', { match })
+    expect([answer.total, messages.total]).toEqual([15, 10])
+    const readings = Object.values(answer.results)
+      .flat()
+      .flatMap(({ category, butler, id }) => [
+        api.search.preview({ category, butler, id }),
+        api.search.readRecord({ category, butler, id }),
+        category === 'sessions' && api.search.readSession({ sessionId: id }),
+      ])
+    const all = JSON.stringify([answer, messages, await Promise.all(readings), await api.verb({ query: 'walrus' })])
+    expect(all).toContain('•••')
+    expect(all).not.toMatch(/qzv7|\x7F/)
+  }
+  expect(indexBytes(api)).not.toContain('qzv7')
+})
+
+test('a secret that markup breaks up is hidden too, and the stored text is not searched', async () => {
+  const db = await createButlersDatabase()
+  await db.sql(`CREATE TABLE things (id serial, title text, body text, at timestamptz);
+    INSERT INTO things (title, body) VALUES ('page', '<p>&quot;password&quot;: &quot;qzv7&quot;</p><p>walrus</p>')`)
+  const api = startApi({ url: db.url, settings: thingsSettings('formats = { body = "html" }') })
+  expect((await api.results('things', 'walrus'))[0].excerpt).toBe('"password": "•••"\nwalrus')
+  expect(await api.titles('things', 'qzv7')).toEqual([])
 })
 
 test.runIf(realServer).each(['literal', 'smart'])(

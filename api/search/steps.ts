@@ -21,8 +21,6 @@ export interface Step {
   matchIn(document: Document, table: Table): Match
   /** How well a row with this rank fits beside those of other categories and steps. Lower is better. */
   fitOf?(document: Document, table: Table, rank: number): number
-  /** Only the text around this is needed of a very long row. */
-  around?: string
 }
 
 /** What a door may ask of every step. */
@@ -43,7 +41,6 @@ export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptio
     candidates: (table, filters) => table.candidates(Object.assign({}, filters, forTable(table).query)),
     rankOf: (document, table) => forTable(table).rankOf(document),
     matchIn: (_, table) => forTable(table).query.match,
-    around: match.by === 'literal' && !options.except?.length ? match.text : undefined,
   }
 }
 

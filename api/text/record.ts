@@ -2,9 +2,9 @@
 import type { Truncation } from '../contract/answers.ts'
 import { cutTitle } from './excerpt.ts'
 import { ExactNumber, markExact, parseMarked } from './exact-number.ts'
-import { HIDDEN, visibleTokens } from './json.ts'
-import { depthChange, skipValue } from './json-tokens.ts'
-import { type SecretNames, SHOWN_FOR_SECRET } from './secrets.ts'
+import { hideSecretsInJson } from './hiding/hide.ts'
+import { depthChange, jsonTokens, skipValue } from './json-tokens.ts'
+import { HIDDEN, type SecretNames, SHOWN_FOR_SECRET } from './secrets.ts'
 
 /** In characters of JSON: the most for one record, and for all those of an answer. */
 export const RECORD_LIMITS = { each: 200_000, answer: 4_000_000 }
@@ -20,8 +20,8 @@ export interface WholeRecord {
 }
 
 /** The value of JSON text, with its secrets hidden and its long numbers kept. */
-export function parseRecord(json: string, secrets: SecretNames): unknown {
-  const tokens = visibleTokens(json, secrets).values()
+export function parseRecord(json: string, secrets: SecretNames, standIn = SHOWN_FOR_SECRET): unknown {
+  const tokens = jsonTokens(hideSecretsInJson(json, secrets))
   const kept: string[] = []
   let depth = 0
   for (const token of tokens) {
@@ -31,10 +31,10 @@ export function parseRecord(json: string, secrets: SecretNames): unknown {
       kept.push('null')
     } else {
       depth += depthChange(token)
-      kept.push(token === HIDDEN ? `"${SHOWN_FOR_SECRET}"` : markExact(token))
+      kept.push(token === HIDDEN ? `"${HIDDEN}"` : markExact(token))
     }
   }
-  return parseMarked(kept.join(''))
+  return parseMarked(kept.join('').replaceAll(HIDDEN, standIn))
 }
 
 /** Cuts one of an answer's `count` records down to its share, from its longest parts. */

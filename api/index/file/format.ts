@@ -1,7 +1,7 @@
 // What an index file holds. Any change here, or in how text/ folds, splits or stems, takes a new version.
 import { BETWEEN_FIELDS, type Zone } from '../../text/document.ts'
 
-export const FORMAT_VERSION = 4
+export const FORMAT_VERSION = 5
 
 /**
  * Docs are numbered in the order of results, oldest lowest, so that a lookup can stop at a page. New ones go at either

@@ -27,5 +27,5 @@ export function timeOf(catalog: Catalog, table: TableName): string | undefined {
 export function liveFacts(catalog: Catalog, table: TableName, options: LayoutOptions): Condition[] {
   const isLive = { column: 'validity', isOneOf: ['active', 'fading'] }
   const hidesConfidential = !options.includeConfidential && catalog.has(table, 'sensitivity')
-  return hidesConfidential ? [isLive, { not: { column: 'sensitivity', isOneOf: ['confidential'] } }] : [isLive]
+  return hidesConfidential ? [isLive, { not: { column: 'sensitivity', isOneOf: ['confidential', 'pii'] } }] : [isLive]
 }

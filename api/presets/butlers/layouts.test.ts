@@ -137,6 +137,7 @@ describe('the current layout', () => {
     [{ validity: 'expired' }, 'include_confidential = true', 0],
     [{ predicate: 'other' }, '', 0],
     [{ sensitivity: 'confidential' }, '', 0],
+    [{ sensitivity: 'pii' }, '', 0],
     [{ sensitivity: 'confidential' }, 'include_confidential = true', 2],
   ])('a note and research that are %j, with "%s": %i found', async (fact, settings, total) => {
     const { db, api } = await start('current', { settings })

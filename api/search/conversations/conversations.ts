@@ -5,8 +5,8 @@ import { parameterObject, queryText } from '../../contract/parameters.ts'
 import { CONVERSATION_LIMIT, conversationLimit, conversationRequest } from '../../contract/requests.ts'
 import { yieldIfDue } from '../../core/call.ts'
 import { toolsOf } from '../../core/extras.ts'
-import { hideSecretsInStrings } from '../../text/chat-message.ts'
 import { spell } from '../../text/corrections.ts'
+import { forDisplay } from '../../text/json.ts'
 import { fitRecord, parseRecord } from '../../text/record.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { asTyped, cascade } from '../cascade.ts'
@@ -122,12 +122,14 @@ async function readMessages<Item extends Scored>(
       await yieldIfDue(call)
       const { entry, part, extras } = item.message
       const row = byId.get(entry.id)
-      const shown = row && show(item.message, row, secrets)
+      const shown = row && show(item.message, row)
       if (!shown) continue
       const { text, ...found } = shown
       const record =
-        row.record === undefined ? { role: item.message.role ?? '', content: text } : parseRecord(row.record, secrets)
-      const { value, ...truncated } = fitRecord(extras ? hideSecretsInStrings(record, secrets) : record, page.length)
+        row.record === undefined
+          ? { role: item.message.role ?? '', content: forDisplay(text) }
+          : parseRecord(row.record, secrets)
+      const { value, ...truncated } = fitRecord(record, page.length)
       const tools = extras ? toolsOf(extras) : []
       results.set(item, {
         sessionId: sessionIdOf(item.message),

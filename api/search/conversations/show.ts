@@ -3,12 +3,10 @@ import type { Highlight } from '../../contract/answers.ts'
 import { namesOf } from '../../core/extras.ts'
 import { passageText } from '../../core/passages.ts'
 import type { Row } from '../../core/row.ts'
-import { hideSecretsIn } from '../../text/chat-message.ts'
 import { cutExcerpt, PASSAGE_MARGIN, passageAround } from '../../text/excerpt.ts'
 import { forDisplay } from '../../text/json.ts'
 import { foldCase } from '../../text/literal.ts'
 import { exactly, firstHighlight, type Match } from '../../text/match.ts'
-import type { SecretNames } from '../../text/secrets.ts'
 import { placesOf } from '../../text/words.ts'
 import { type Message, PARTS } from './messages.ts'
 
@@ -18,11 +16,11 @@ interface Shown {
 }
 
 /** A message's text, and its first match: an exact one if it has one. Undefined if it no longer matches. */
-export function show(message: Message, row: Row, secrets: SecretNames): (Shown & { text: string }) | undefined {
+export function show(message: Message, row: Row): (Shown & { text: string }) | undefined {
   const { found, part, extras } = message
   const text = part === 0 ? row.title : (row.fields[0]?.text ?? '')
   const names = extras ? namesOf(extras).join(', ') : ''
-  if ('isListed' in found) return { text, ...around(hideSecretsIn(text, secrets).trim() || names, [0, 0]) }
+  if ('isListed' in found) return { text, ...around(text.trim() || names, [0, 0]) }
   if ('digest' in found) {
     const passage = passageText(row, message.table, found.digest)
     return passage === undefined ? undefined : { text, ...around(passage, [0, 0]) }
@@ -49,5 +47,5 @@ export function show(message: Message, row: Row, secrets: SecretNames): (Shown &
 function around(text: string, [start, end]: Highlight): Shown {
   const lead = Math.min(start, PASSAGE_MARGIN)
   const excerpt = cutExcerpt(passageAround(text, start, end - start), end > start ? [[lead, lead + end - start]] : [])
-  return { matchedText: text.slice(start, end), context: forDisplay(excerpt.text) }
+  return { matchedText: forDisplay(text.slice(start, end)), context: forDisplay(excerpt.text) }
 }

@@ -46,7 +46,7 @@ describe.each(['postgres', 'sqlite'])('a Saiki session on %s', store => {
     expect(messages.map(({ content }) => content)).toEqual([
       'see\n[file: a.pdf]\n[image]',
       'wait\n[tool call: login {"user":"u","password":"•••"}]',
-      '{"body":"{\\"token\\":\\"•••\\"}"}and so on',
+      '{"body":"{\\"token\\":\\"•••\\"}"} and so on',
       'bare\n{"api_key":"•••"}\n7',
       '{"a":  1} stays as it is',
     ])

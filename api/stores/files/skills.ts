@@ -3,7 +3,9 @@ import { type Filters, filterer, type Query } from '../../core/query.ts'
 import { documentOf, type Field, type Row } from '../../core/row.ts'
 import { candidatesByScan, lexiconOf, postingsByScan } from '../../core/scanning.ts'
 import type { Cursor, Postings, Table } from '../../core/source.ts'
+import { hideSecrets } from '../../text/hiding/hide.ts'
 import type { Lexicon } from '../../text/lexicon.ts'
+import type { SecretNames } from '../../text/secrets.ts'
 import type { Match } from '../../text/match.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
 
@@ -18,11 +20,12 @@ export class SkillsTable implements Table {
   constructor(
     files: SkillFiles,
     readonly language: string,
+    secrets: SecretNames,
     report: (problems: string[]) => void,
   ) {
     const { skills, problems } = files.list()
     report(problems)
-    this.#rows = skills.map(toRow)
+    this.#rows = skills.map(skill => toRow(skill, secrets))
   }
 
   candidates(query: Query): Cursor {
@@ -47,13 +50,13 @@ export class SkillsTable implements Table {
   }
 }
 
-function toRow(skill: Skill): Row {
+function toRow(skill: Skill, secrets: SecretNames): Row {
   const known = rows.get(skill)
   if (known) return known
   const { name, text, bodyStart } = skill
-  const frontMatter = text.slice(0, bodyStart)
+  const frontMatter = hideSecrets(text.slice(0, bodyStart), secrets)
   const fields: Field[] = [
-    { name: 'text', role: 'body', text: text.slice(bodyStart) },
+    { name: 'text', role: 'body', text: hideSecrets(text.slice(bodyStart), secrets) },
     {
       name: 'front matter',
       role: 'body',

@@ -17,6 +17,7 @@ export type Settings = Record<string, string>
 
 /** A replica cancels a statement that is in the way of its replay. */
 const REPLAY_CONFLICT = '40001'
+const IDLE_TRANSACTION_MS = 2000
 const ROWS_PER_FETCH = 1000
 
 // Outside a transaction nothing is prepared: PGlite would mix its several messages with another connection's.
@@ -111,6 +112,8 @@ export class Database {
       ...identity?.settings,
       // For when this process dies before it can cancel.
       statement_timeout: timeoutMs,
+      // For when it is suspended, since an open transaction holds locks that a migration would wait for.
+      idle_in_transaction_session_timeout: IDLE_TRANSACTION_MS,
       // It costs these statements more than it saves.
       jit: 'off',
       // A server that prints fewer digits would round the times that pages are cut by.

@@ -1,10 +1,10 @@
 // The statements that read whole rows, and how their columns become a `Row`.
 import { knownIdOf, type Leaf, leavesOf, textsOf } from '../../core/description.ts'
+import { LONGEST_VALUE } from '../../core/limits.ts'
 import type { Row, StoredValue } from '../../core/row.ts'
 import { rowOf } from '../../core/stored-row.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import type { ValueSql } from './relation-sql.ts'
-import { SecretSql } from './secret-sql.ts'
 import { literal, type Parameters } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
@@ -14,18 +14,10 @@ export type StoredRow = [id: string, sortId: string, time: number | null, ...res
 export interface RowOptions {
   /** A subquery for the ids of the rows that are wanted, which spares reading other rows' children. */
   ids?: string
-  /** SQL for a pattern. A very long text is cut to its start and the stretch around that. */
-  around?: string
   withRecord?: boolean
   /** With the subtitle and the link's columns, which only a result needs. */
   isShown?: boolean
 }
-
-const LONG_TEXT = 50_000
-/** More than a title or an excerpt shows. */
-const KEPT = 2000
-/** Starts JSON that has been cut, which no JSON does. */
-const CUT = '\x01'
 
 export class RowSql {
   readonly #values: Map<Leaf, ValueSql>
@@ -70,34 +62,25 @@ export class RowSql {
   }
 
   /** Up to and including FROM and its joins. */
-  select({ ids, around, withRecord, isShown }: RowOptions, parameters: Parameters): string {
+  select({ ids, withRecord, isShown }: RowOptions): string {
     const { table } = this
     const { relation, description } = table
-    const secrets = new SecretSql(this.secrets, parameters)
-    const titleLeaves = description.titleIsProse ? [] : leavesOf(description.title)
-    const cells = (value: ValueSql, leaf?: Leaf): string[] => {
-      const isCuttable =
-        around &&
-        leaf &&
-        !value.markup &&
-        !titleLeaves.includes(leaf) &&
-        (value.format === 'text' || (value.format === 'json' && leaf.kind === 'column' && !value.isRawJson))
-      return [isCuttable ? cutAround(value, around, secrets) : value.text, ...(value.name ? [value.name] : [])]
-    }
+    const cells = (value: ValueSql): string[] => [limited(value.text), ...(value.name ? [value.name] : [])]
     const children = table.joinChildren(({ relation: own, description: child }) => {
-      const texts = child.fields.flatMap(leaf => cells(own.value(leaf), leaf)).join(', ')
-      return `json_agg(json_build_array(${texts}) ORDER BY ${[...own.newestFirst(child.time), `ARRAY[${texts}]`].join(', ')})`
+      const texts = child.fields.flatMap(leaf => cells(own.value(leaf))).join(', ')
+      const order = [...own.newestFirst(child.time), `ARRAY[${texts}]`].join(', ')
+      return limited(`json_agg(json_build_array(${texts}) ORDER BY ${order})::text`)
     }, ids)
-    const shown = [...[...this.#subtitle.values()].map(({ text }) => text), ...this.#links.values()]
+    const shown = [...[...this.#subtitle.values()].map(({ text }) => limited(text)), ...this.#links.values()]
     const columns = [
       table.key.text,
       table.key.sortText,
       table.epoch,
-      ...[...this.#values].flatMap(([leaf, value]) => cells(value, leaf)),
+      ...[...this.#values].flatMap(([, value]) => cells(value)),
       ...children.values,
       ...this.#others.map(([, sql]) => sql),
       ...shown.map(sql => (isShown ? sql : 'NULL')),
-      ...(withRecord && description.record ? [relation.text(description.record), this.#details] : []),
+      ...(withRecord && description.record ? [relation.text(description.record), this.#details].map(limited) : []),
     ]
     return `SELECT ${columns.join(', ')} FROM ${relation.name} ${children.joins}`
   }
@@ -112,12 +95,14 @@ export class RowSql {
     const { description } = this.table
     const cells = rest.values()
     const own = new Map([...this.#values].map(([leaf, value]) => [leaf, takeValue(value, cells)]))
-    const children = this.#children.map(values =>
-      ((cells.next().value ?? []) as Cell[][]).map(row => {
-        const ofChild = row.values()
-        return values.map(value => takeValue(value, ofChild))
-      }),
-    )
+    const children = this.#children.map(values => ({
+      json: cells.next().value as Cell,
+      valuesOf: (rows: Cell[][]) =>
+        rows.map(row => {
+          const ofChild = row.values()
+          return values.map(value => takeValue(value, ofChild))
+        }),
+    }))
     const others = new Map(this.#others.map(([name]) => [name, cells.next().value ?? undefined]))
     const text = (name: string): string | undefined => others.get(name) as string | undefined
     for (const [leaf, value] of this.#subtitle) own.set(leaf, takeValue(value, cells))
@@ -144,22 +129,12 @@ export class RowSql {
   }
 }
 
-function takeValue({ format, name }: ValueSql, cells: Iterator<unknown>): StoredValue {
-  const text: Cell = cells.next().value
-  const isCut = format === 'json' && text?.startsWith(CUT)
-  return {
-    text: isCut ? (text?.slice(1) ?? '') : text,
-    format: isCut ? 'cut JSON' : format,
-    name: name && cells.next().value,
-  }
+function takeValue({ format, name, isRawJson }: ValueSql, cells: Iterator<unknown>): StoredValue {
+  const text: Cell = cells.next().value ?? null
+  return { text, format, isAsPrinted: !isRawJson, name: name && cells.next().value }
 }
 
-/** So that a large row costs no large transfer. JSON with a secret comes whole, since only then can that be hidden. */
-function cutAround(value: ValueSql, pattern: string, secrets: SecretSql): string {
-  const isJson = value.format === 'json'
-  const isKept = [`${pattern} IS NULL`, `octet_length(whole) < ${LONG_TEXT}`]
-  const holdsSecret = isJson || value.name ? `WHEN ${secrets.mayHoldOne({ ...value, text: 'whole' })} THEN whole` : ''
-  return `(SELECT CASE WHEN ${isKept.join(' OR ')} THEN whole ${holdsSecret} ELSE ${isJson ? 'chr(1) || ' : ''}(
-      SELECT CASE WHEN at > ${2 * KEPT} THEN left(whole, ${KEPT}) || ' ' || substr(whole, at - ${KEPT}, ${2 * KEPT}) ELSE left(whole, ${3 * KEPT}) END
-      FROM strpos(whole, substring(whole FROM ${pattern})) AS at) END FROM (SELECT ${value.text} OFFSET 0) AS once(whole))`
+/** One character more than is searched, which tells that there is more. */
+function limited(text: string): string {
+  return `left(${text}, ${LONGEST_VALUE + 1})`
 }

@@ -11,7 +11,7 @@ export class Servers {
 
   constructor(
     private readonly limits: Limits,
-    private readonly secrets: SecretNames,
+    readonly secrets: SecretNames,
   ) {}
 
   get(connection: Connection): Server {

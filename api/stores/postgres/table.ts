@@ -14,7 +14,6 @@ import type { PostgresCatalog } from './catalog.ts'
 import { requiredSetting } from './condition-sql.ts'
 import { PostgresConversations } from './conversations.ts'
 import { NarrowingSql } from './narrowing-sql.ts'
-import { exactPattern } from './patterns.ts'
 import { RowSql, type StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'
 import { anyOf, Parameters, preparedNameOf, type Statement } from './sql.ts'
@@ -91,13 +90,8 @@ export class PostgresTable implements Table {
           call,
           true,
         )
-        const all = found.map(([id, sortId, time, rank, isCertain]): Candidate => ({
-          id,
-          sortId,
-          time,
-          rank,
-          isCertain,
-        }))
+        // The match may lie in a secret, which only the row itself tells.
+        const all = found.map(([id, sortId, time, rank]): Candidate => ({ id, sortId, time, rank, isCertain: false }))
         const candidates = all.filter(({ id }) => !offered.has(id))
         for (const { id } of candidates) offered.add(id)
         return { candidates, rest: all.length < limit ? undefined : all.at(-1) }
@@ -117,16 +111,13 @@ export class PostgresTable implements Table {
           : mayMatch,
       )
     }
-    return this.#stream(`${this.rows.select({}, parameters)} WHERE ${conditions.join(' AND ')}`, parameters, call)
+    return this.#stream(`${this.rows.select({})} WHERE ${conditions.join(' AND ')}`, parameters, call)
   }
 
-  async read(ids: string[], { around, withRecord = false, mayBeMalformed }: ReadOptions, call: Call): Promise<Row[]> {
+  async read(ids: string[], { withRecord = false, mayBeMalformed }: ReadOptions, call: Call): Promise<Row[]> {
     const statement = this.#reads.get(withRecord) ?? this.#readStatement(withRecord)
     this.#reads.set(withRecord, statement)
-    // JSON stores a quote or a backslash escaped, where the pattern would miss it.
-    const pattern =
-      around === undefined || /["\\]/.test(around) ? undefined : exactPattern(around, this.catalog.contents.encoding)
-    const values = [ids, pattern, ...(statement.values?.slice(2) ?? [])]
+    const values = [ids]
     try {
       const rows = await this.toRows(await this.server.batcher.read({ ...statement, values }, call), call)
       const isCallers = filterTester(this.#testsOf(call))
@@ -145,7 +136,7 @@ export class PostgresTable implements Table {
   async lexicons(call: Call): Promise<Lexicon[]> {
     const parameters = new Parameters()
     const isCallers = this.sql.filtered(this.#forCaller({}, call), parameters)
-    const text = `${this.rows.select({}, parameters)} WHERE ${isCallers} ORDER BY ${this.sql.order} LIMIT ${LEXICON_ROWS}`
+    const text = `${this.rows.select({})} WHERE ${isCallers} ORDER BY ${this.sql.order} LIMIT ${LEXICON_ROWS}`
     const { value } = await this.server.cached(['words', text], call, {
       changesByCommit: this.#changesByCommit,
       mayLagMs: (tookMs, lexicon) => (lexicon.total > FEW_WORDS ? 100 * tookMs : 0),
@@ -227,13 +218,12 @@ export class PostgresTable implements Table {
     const { key, relation } = this.sql
     const parameters = new Parameters()
     const isWanted = key.isOneOf(parameters.add([]))
-    const around = parameters.add(null, 'text')
-    const select = this.rows.select(
-      { ids: `SELECT ${key.columns} FROM ${relation.name} WHERE ${isWanted}`, around, withRecord, isShown: true },
-      parameters,
-    )
-    // The pattern is named once in any case, so that its type is known.
-    const text = `${select} WHERE ${isWanted} AND ${this.sql.visible()} AND (${around} IS NULL OR true)`
+    const select = this.rows.select({
+      ids: `SELECT ${key.columns} FROM ${relation.name} WHERE ${isWanted}`,
+      withRecord,
+      isShown: true,
+    })
+    const text = `${select} WHERE ${isWanted} AND ${this.sql.visible()}`
     // A prepared statement keeps the type of its ids, which a migration can change.
     const name = preparedNameOf(text + key.signature)
     return { name, text, values: parameters.values, table: this.description.table, rowMode: 'array' }

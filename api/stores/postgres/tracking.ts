@@ -150,7 +150,7 @@ export class PostgresTracking implements Tracking {
     const { sql, rows } = this.table
     const parameters = new Parameters()
     const isWanted = sql.key.isOneOf(parameters.add(ids))
-    const text = `${rows.select({ ids: `SELECT ${sql.key.columns} FROM ${sql.relation.name} WHERE ${isWanted}` }, parameters)} WHERE ${isWanted} AND ${this.#indexed}`
+    const text = `${rows.select({ ids: `SELECT ${sql.key.columns} FROM ${sql.relation.name} WHERE ${isWanted}` })} WHERE ${isWanted} AND ${this.#indexed}`
     const [stored = []] = await this.#read<StoredRow>([{ text, values: parameters.values, rowMode: 'array' }], call)
     return this.table.toRows(stored, call)
   }

@@ -174,10 +174,11 @@ export class TableSql {
       sortId: this.sortIdOf(id),
       time: secondsOf(time),
       valueOf: (leaf: Leaf) => stored(this.#values.get(leaf), text(leaf)),
-      children: this.#children.map(child => {
-        const rows = newestFirst(JSON.parse(text(child) ?? '[]'))
-        return rows.map(row => row.map((cell, at) => stored(child.values[at], cell)))
-      }),
+      children: this.#children.map(child => ({
+        json: text(child) ?? null,
+        valuesOf: (rows: Cells[]) =>
+          newestFirst(rows).map(row => row.map((cell, at) => stored(child.values[at], cell))),
+      })),
       filterTexts: filters.map(({ name, type }) => {
         const value = text(`filter ${name}`) ?? null
         return type === 'time' || type === 'date' ? instantOf(value) : value
