@@ -1,106 +1,70 @@
-// One read-only connection to an application's file, in the reader's process.
+// Each statement has a connection of its own, in the reader's process. One that stayed open would keep the application
+// from merging its log as it closes, and from changing its journal mode.
 import { hash } from 'node:crypto'
-import { statSync } from 'node:fs'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
+import { GCProfiler } from 'node:v8'
 import { crc32 } from 'node:zlib'
-import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
+import { DatabaseSync } from '@photostructure/sqlite'
+import { stateOf } from './file-state.ts'
+import { wouldLockOutWriters } from './log-ownership.ts'
 
 export type Cell = string | number | null
 
-interface Open {
-  database: DatabaseSyncInstance
-  /** Tells the file as it was then from any other. */
-  file: string
-  dataVersion?: Cell
+/** As parameters of SQLite's file URIs. */
+type Access = 'mode=ro' | 'mode=ro&immutable=1' | 'mode=rw'
+
+export async function readRows(givenPath: string, sql: string, values: Cell[]): Promise<Cell[][]> {
+  const { path, isWal, hasLog, version } = stateOf(givenPath)
+  const read = (access: Access): Promise<Cell[][]> => thenCollect(() => runAlone(path, access, sql, values))
+  if (!isWal) return read('mode=ro')
+
+  // Even if the log is there now, since the application may remove it at any moment.
+  if (wouldLockOutWriters(path)) {
+    const message = 'reading it as this user would leave -wal and -shm files that the application could not write'
+    throw Object.assign(new Error(message), { code: 'LOG_OWNERSHIP' })
+  }
+  if (!hasLog) {
+    // Nobody has the file open, so it is read with no lock and no log. That holds only if it stays as it is meanwhile.
+    const unlocked = read('mode=ro&immutable=1')
+    await Promise.allSettled([unlocked])
+    if (stateOf(path).version === version) return unlocked
+  }
+  // If the application closes during the statement, SQLite leaves it to this connection to merge and remove the log,
+  // which a read-only one cannot do. Without the right to write, SQLite opens the file read-only all the same.
+  return read('mode=rw')
 }
 
-/** An open connection keeps the application from removing its log, or changing its journal mode, so it is soon closed. */
-const IDLE_MS = 2000
-
-let versionCount = 0
-
-export class Connection {
-  #open: Open | undefined
-  #version = 0
-  /** How the file and its log were when the connection was closed, if that tells whether they have changed since. */
-  #leftAs: string | undefined
-  #idle: NodeJS.Timeout | undefined
-
-  constructor(private readonly path: string) {}
-
-  all(sql: string, values: Cell[]): Cell[][] {
-    const { database } = this.#connect()
-    try {
-      // The lock is taken first, since an error of the driver's `all` has no code to tell a busy file by.
-      database.exec('BEGIN; PRAGMA schema_version')
-      return database.prepare(sql).all(...values)
-    } finally {
-      if (database.isTransaction) database.exec('ROLLBACK')
-    }
-  }
-
-  /** The same for as long as nothing is committed. */
-  version(): number {
-    const open = this.#connect()
-    const [dataVersion]: Cell[] = open.database.prepare('PRAGMA data_version').get()
-    // SQLite's own count starts afresh with each connection.
-    const isSame =
-      open.dataVersion === undefined ? this.#leftAs === this.#state().text : open.dataVersion === dataVersion
-    if (!isSame) this.#version = ++versionCount
-    open.dataVersion = dataVersion
-    this.#leftAs = undefined
-    return this.#version
-  }
-
-  close(): void {
-    this.#open?.database.close()
-    this.#open = undefined
-    // The driver lets go of the file only when the statements are collected.
-    globalThis.gc?.()
-  }
-
-  #connect(): Open {
-    clearTimeout(this.#idle)
-    this.#idle = setTimeout(() => this.#rest(), IDLE_MS)
-    // SQLite would go on reading a file that has been replaced, and its cache would outlive one that is overwritten.
-    const { ino, size, ctimeNs } = statSync(this.path, { bigint: true })
-    const file = [ino, size, ctimeNs].join()
-    if (this.#open?.file === file) return this.#open
-    if (this.#open) this.close()
-
-    // With no wait for a lock, since that would hold up the other files of this process.
-    const database = new DatabaseSync(this.path, {
-      readOnly: true,
-      returnArrays: true,
-      timeout: 0,
-      enableDoubleQuotedStringLiterals: false,
-    })
+function runAlone(path: string, access: Access, sql: string, values: Cell[]): Cell[][] {
+  // With no wait for a lock, since that would hold up the other files of this process.
+  const database = new DatabaseSync(new URL(`${pathToFileURL(path)}?${access}`), {
+    returnArrays: true,
+    timeout: 0,
+    enableDoubleQuotedStringLiterals: false,
+  })
+  try {
     database.function('crc32', { deterministic: true }, (value: unknown) => crc32(bytesOf(value)))
     database.function('sha1', { deterministic: true }, (value: unknown) => hash('sha1', bytesOf(value), 'base64'))
-    return (this.#open = { database, file })
+    // The lock is taken first, since an error of the driver's `all` has no code to tell a busy file by.
+    database.exec('PRAGMA query_only = ON; BEGIN; PRAGMA schema_version')
+    return database.prepare(sql).all(...values)
+  } finally {
+    database.close()
   }
+}
 
-  #rest(): void {
-    if (!this.#open) return
-    try {
-      const { text, ageMs } = this.#state()
-      this.version()
-      // A write that has just been made may not be visible yet, and the next may get the same time.
-      this.#leftAs = ageMs >= IDLE_MS ? text : undefined
-    } catch {
-      // The next read meets the same fault, and reports it.
-    }
-    clearTimeout(this.#idle)
-    this.close()
-  }
-
-  #state(): { text: string; ageMs: number } {
-    const written = [this.path, `${this.path}-wal`]
-      .flatMap(path => statSync(path, { throwIfNoEntry: false }) ?? [])
-      .filter(({ size }) => size > 0)
-    return {
-      text: written.map(({ ino, size, mtimeMs, ctimeMs }) => [ino, size, mtimeMs, ctimeMs]).join(' '),
-      ageMs: Date.now() - Math.max(...written.map(({ mtimeMs }) => mtimeMs)),
-    }
+/** The driver cannot finalize a statement, so a closed connection holds its file until the statement is collected. */
+async function thenCollect<Value>(work: () => Value): Promise<Value> {
+  const collections = new GCProfiler()
+  collections.start()
+  try {
+    return work()
+  } finally {
+    // A minor collection is far quicker, but misses a statement that has lived through earlier ones.
+    if (collections.stop().statistics.length === 0) globalThis.gc?.({ type: 'minor' })
+    else globalThis.gc?.()
+    // Finalizers run in the next turn.
+    await nextTurn()
   }
 }
 

@@ -54,7 +54,7 @@ export class SqliteFile implements TrackedStore {
     const { signal, timeoutMs = this.timeoutMs } = call
     const ends = performance.now() + timeoutMs
     for (;;) {
-      const reply = await this.reader.ask(ask, signal, timeoutMs).catch((error: unknown) => {
+      const reply = await this.reader.ask(this.path, ask, signal, timeoutMs).catch((error: unknown) => {
         throw signal.aborted ? new SourceError('timeout', `no answer from ${this.path} within ${timeoutMs} ms`) : error
       })
       if ('value' in reply) return reply.value
@@ -71,8 +71,12 @@ export class SqliteFile implements TrackedStore {
       const mend = 'correct the url. sqlite:app.db is relative to the settings file, and sqlite:///app.db is /app.db.'
       return new SourceError('missing', `there is no file ${this.path}`, { mend })
     }
+    if (code === 'LOG_OWNERSHIP') {
+      const mend = 'run as the user and the group that own the file, or as a user who may not write its folder.'
+      return new SourceError('denied', message, { mend })
+    }
     if (code === 'EACCES' || CODES.refused.includes(Number(code) % 256)) {
-      const mend = 'let this user read the file, and in WAL mode write its -shm file and its folder.'
+      const mend = "run as the application's user, or let this one read the file and its -wal and -shm files."
       return new SourceError('denied', message, { mend })
     }
     if (CODES.damaged.includes(Number(code) % 256))

@@ -168,16 +168,6 @@ test('a statement waits for a lock that is taken after the search has begun', as
   expect(await read()).toEqual([['elm']])
 })
 
-test('an idle server lets go of the file, and still sees the next commit', async () => {
-  const file = createSqlite(`PRAGMA journal_mode = WAL; ${things('oak')}`)
-  const api = start(source('things', file))
-  expect(await api.titles('things', 'oak')).toEqual(['oak'])
-  // Leaving WAL mode takes the only connection.
-  await expect.poll(() => file.sql('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE') ?? 'left').toBe('left')
-  file.sql(`UPDATE things SET title = 'elm'`)
-  expect(await api.titles('things', 'elm')).toEqual(['elm'])
-})
-
 test('a statement that never ends holds up neither the server nor another file', async () => {
   const steady = createSqlite(things('tea'))
   const endless = createSqlite(`CREATE VIEW things AS

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { SqliteFile } from './file.ts'
-import { Reader } from './reader.ts'
+import { ANY_READ, Reader } from './reader.ts'
 import type { RowCache } from './table.ts'
 
 /** Each takes some 50 MB. Further files share them. */
@@ -24,7 +24,9 @@ export class SqliteFiles {
 
   /** Whether each answers. */
   async ping(): Promise<boolean[]> {
-    const answers = await Promise.allSettled([...this.#files.values()].map(file => file.now()))
+    const answers = await Promise.allSettled(
+      [...this.#files.values()].map(file => file.read(ANY_READ, [], file.ownCall())),
+    )
     return answers.map(({ status }) => status === 'fulfilled')
   }
 

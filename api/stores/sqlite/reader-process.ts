@@ -1,21 +1,16 @@
 // Reads applications' SQLite files. It is a process and not a thread, since a statement cannot be interrupted but by
 // a kill, and since a second copy of SQLite in the application's own process would undo that one's locks.
-import { randomUUID } from 'node:crypto'
 import { createBirpc } from 'birpc'
 import { messageOf } from '../../core/errors.ts'
-import { type Cell, Connection } from './connection.ts'
+import { type Cell, readRows } from './connection.ts'
+import { stateOf } from './file-state.ts'
 
-/** `code` is SQLite's result code, or the system's name for the error. */
+/** `code` is SQLite's result code, or a name for the error, such as the system's. */
 export type Reply<Value> = { value: Value } | { failure: string; code: number | string | undefined }
 
-const processId = randomUUID()
-const connections = new Map<string, Connection>()
-
-function on<Value>(path: string, work: (connection: Connection) => Value): Reply<Value> {
-  const connection = connections.get(path) ?? new Connection(path)
-  connections.set(path, connection)
+async function reply<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {
   try {
-    return { value: work(connection) }
+    return { value: await work() }
   } catch (error) {
     const { errcode, code } = error as { errcode?: number; code?: string }
     return { failure: messageOf(error), code: errcode ?? code }
@@ -23,8 +18,9 @@ function on<Value>(path: string, work: (connection: Connection) => Value): Reply
 }
 
 const functions = {
-  all: (path: string, sql: string, values: Cell[]): Reply<Cell[][]> => on(path, own => own.all(sql, values)),
-  version: (path: string): Reply<string> => on(path, own => `${processId} ${own.version()}`),
+  all: (path: string, sql: string, values: Cell[]): Promise<Reply<Cell[][]>> =>
+    reply(() => readRows(path, sql, values)),
+  version: (path: string): Promise<Reply<string>> => reply(() => stateOf(path).version),
 }
 
 export type ReaderFunctions = typeof functions
@@ -33,3 +29,5 @@ createBirpc(functions, { post: message => process.send?.(message), on: listener 
 process.on('disconnect', () => process.exit())
 // Ctrl+C reaches this process too, while the server is still finishing its requests.
 process.on('SIGINT', () => {}).on('SIGTERM', () => {})
+// So does Ctrl+Z, and a statement that is suspended would keep its lock.
+process.on('SIGTSTP', () => {})
