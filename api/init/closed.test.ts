@@ -164,6 +164,22 @@ describe.each(['PostgreSQL', 'SQLite'])('in %s', store => {
     expect(await found('gutter')).toEqual([])
   })
 
+  test('a closed profile takes what it owns and its addresses with it, but not what it wrote', async () => {
+    const { found } = await init(
+      store,
+      `CREATE TABLE users (id integer PRIMARY KEY, name text, type integer, visibility integer);
+      CREATE TABLE projects (id integer PRIMARY KEY, owner_id integer, name text);
+      CREATE TABLE teams (id integer PRIMARY KEY, org_id integer, name text);
+      CREATE TABLE email_addresses (id integer PRIMARY KEY, uid integer, email text);
+      CREATE TABLE tickets (id integer PRIMARY KEY, user_id integer, subject text);
+      INSERT INTO users VALUES (1, 'gutter user', 0, 0), (2, 'Sam', 0, 0), (3, 'hush', 1, 2);
+      INSERT INTO projects VALUES (1, 1, 'gutter project'), (2, 3, 'hush'); INSERT INTO teams VALUES (1, 3, 'hush');
+      INSERT INTO email_addresses VALUES (1, 3, 'hush@example.com'); INSERT INTO tickets VALUES (1, 3, 'gutter ticket')`,
+    )
+    expect(await found('hush')).toEqual([])
+    expect(await found('gutter')).toEqual(['gutter project', 'gutter ticket', 'gutter user'])
+  })
+
   const NUMBERED = `
     CREATE TABLE issues (id integer PRIMARY KEY, title text);
     CREATE TABLE reviews (id integer PRIMARY KEY, issue_id integer, type integer, content text);

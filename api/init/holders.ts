@@ -31,6 +31,7 @@ const CONTAINER = endingIn(`project repository folder directory board forum thre
 const ATTACHED = endingIn('attachment file upload image photo journal value')
 /** A row names these, and is not inside them: an order stays when its product is withdrawn. */
 const MENTIONED = endingIn('product variant item plan price service template tag label')
+const OWNER = /^(owner|org|organi[sz]ation)(_id)?$/
 const EVERYTHING: Hidden[] = ['deleted', 'draft', 'private']
 
 export function holdersOf(model: Model, all: Model[]): Holder[] {
@@ -71,7 +72,10 @@ export function polymorphicsOf(model: Model, all: Model[]): Polymorphic[] {
 function passedOn({ to, column, isCertain }: Omit<Holder, 'passes'>, model: Model): Hidden[] {
   if (/^(default|last|latest|first|old|previous|current|ref|related|dependent)_/.test(column.words)) return []
   if (isNamedAfter(model, to)) return EVERYTHING
-  if (PARTY.test(to.noun)) return /^owner(_id)?$/.test(column.words) ? ['private'] : []
+  if (PARTY.test(to.noun)) {
+    if (endingIn('address email phone').test(model.noun)) return EVERYTHING
+    return OWNER.test(column.words) ? ['private'] : []
+  }
   if (isValueList(to) || endingIn('tag label').test(to.noun)) return []
   if (CONTAINER.test(to.noun) || isAttached(model)) return EVERYTHING
   return isCertain && !MENTIONED.test(to.noun) ? ['draft', 'private'] : []
@@ -82,7 +86,7 @@ function passedOn({ to, column, isCertain }: Omit<Holder, 'passes'>, model: Mode
  * but a wrong one here only leaves out more.
  */
 function likelyTarget({ words, kind }: Column, model: Model, all: Model[]): Model | undefined {
-  const stem = /^(.+)_id$/.exec(words)?.[1]
+  const stem = words === 'uid' ? 'user' : /^(.+)_id$/.exec(words)?.[1]
   if (stem === undefined || model.columns.some(other => other.words === `${stem}_type`)) return undefined
   const last = stem === 'owner' ? 'user' : (stem.split('_').at(-1) ?? stem)
   const fitting = all.filter(
@@ -93,7 +97,11 @@ function likelyTarget({ words, kind }: Column, model: Model, all: Model[]): Mode
     fitting.find(({ noun }) => noun === `${model.noun.split('_')[0]}_${stem}`) ??
     fitting.find(({ noun }) => noun === stem) ??
     fitting.find(({ noun }) => noun === last) ??
-    (longer.length === 1 ? longer[0] : undefined)
+    (longer.length === 1 ? longer[0] : undefined) ??
+    // With no table of their own, organisations are a type of user.
+    fitting.find(
+      ({ noun, columns }) => OWNER.test(words) && noun === 'user' && columns.some(own => own.words === 'type'),
+    )
   )
 }
 
