@@ -146,8 +146,9 @@ test('a database that is down gets one clear line', async () => {
 test('columns go by the same rule as secret names', async () => {
   const columns = [...SECRET_NAMES, ...NOT_SECRET_NAMES].map(name => `"${name}" text`)
   const { config } = await init(`CREATE TABLE accounts (id int PRIMARY KEY, name text, ${columns})`)
-  // As a column's name, `pass` is taken for a password.
-  expect(config.sources[0].fields).toEqual(NOT_SECRET_NAMES.filter(name => name !== 'boarding_pass'))
+  // A column is easily added back, so these are taken for a password, a session's key and a password's hash.
+  const doubtful = ['boarding_pass', 'session_id', 'commit_hash']
+  expect(config.sources[0].fields).toEqual(NOT_SECRET_NAMES.filter(name => !doubtful.includes(name)))
 })
 
 test('--output writes a new file in UTF-8, and overwrites none', async () => {
