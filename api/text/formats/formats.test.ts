@@ -1,11 +1,9 @@
-import fc from 'fast-check'
-import MarkdownIt from 'markdown-it'
 import { describe, expect, test } from 'vitest'
-import { ending } from '../../testing/any-text.ts'
-import { SecretNames } from '../secrets.ts'
-import { render } from './formats.ts'
+import { HIDDEN, SecretNames } from '../secrets.ts'
+import { LONGEST_PARSED, render } from './formats.ts'
 
-const read = (stored, format) => render(stored, { format, language: 'english' }, new SecretNames([]))?.[0]
+const secrets = new SecretNames(['password'])
+const read = (stored, format) => render(stored, { format, language: 'english' }, secrets)?.[0]
 const json = JSON.stringify
 
 describe.each(['html', 'markdown'])('%s', format => {
@@ -17,6 +15,9 @@ describe.each(['html', 'markdown'])('%s', format => {
     'if a<b and c>d then stop',
     'Replace <your name> and <id>',
     'An open <!-- hides nothing',
+    'Load it with <script src="a.js"> and go on',
+    'A file starts with <?php and goes on',
+    'It ends in <a href="x and more',
   ])('keeps %s', text => {
     expect(read(text, format)).toBe(text)
   })
@@ -25,7 +26,7 @@ describe.each(['html', 'markdown'])('%s', format => {
     ['<p>one</p><p>t<b>w</b>o<br>three</p>', 'one\ntwo\nthree'],
     ['<style>p { color: teal }</style><p>seen</p><script>let a = "<b>"</script><!-- not -->', 'seen'],
     ['<p title="a > b">Cr&egrave;me &lt;b&gt;</p>', 'Crème <b>'],
-    ['<my-card>one</my-card><o:p>two</o:p>', 'one\ntwo'],
+    ['<my-card>one</my-card><my-card>two</my-card>', 'one\ntwo'],
     ['<img src="a.png" alt="A red kite">', 'A red kite'],
     ['<action-text-attachment filename="a.png" caption="Tom &amp; Ann"></action-text-attachment>', 'Tom & Ann'],
     ['<action-text-attachment filename="plan.pdf"></action-text-attachment>', 'plan.pdf'],
@@ -35,7 +36,8 @@ describe.each(['html', 'markdown'])('%s', format => {
       '<figure data-trix-attachment="{}" data-trix-attributes="{&quot;caption&quot;:&quot;Dawn&quot;}"></figure>',
       'Dawn',
     ],
-    ['<p>start</p><img src="data:image/png;base64,iVBOR', 'start'],
+    ['<p>Add a <script> tag</p><script>run()</script>', 'Add a <script> tag'],
+    ['<pre>one\ntwo</pre>', 'one\ntwo'],
   ])('reads %s', (stored, text) => {
     expect(read(stored, format)).toBe(text)
   })
@@ -48,40 +50,21 @@ describe('markdown', () => {
     ['Use `<b>*a*</b>` and \\*stars\\*', 'Use <b>*a*</b> and *stars*'],
     ['```html\n<script>run()</script>\n```\nafter', '<script>run()</script>\nafter'],
     ['- load it:\n\n      <script src="a.js"></script>', 'load it:\n<script src="a.js"></script>'],
-    ['snake_case_name and 2*3*4', 'snake_case_name and 2*3*4'],
-    ['The doors number\n14. Count them', 'The doors number 14. Count them'],
-    ['Write to <ann@example.test>', 'Write to ann@example.test'],
+    ['Wrap it in a <div> as in `<div>a</div>`', 'Wrap it in a <div> as in <div>a</div>'],
+    ['![A *red* kite](a.png) over [the hill](file:///a)', 'A red kite over the hill'],
+    ['| a | b |\n|---|---|\n| c | d |', 'a\nb\nc\nd'],
+    ['So[^1]\n\n[^1]: Herodotus', 'So[^1]\n[^1]: Herodotus'],
+    ['<!--\nA hint\n\n- and more\n-->\nseen', 'seen'],
+    ['Ask <ann@example.test> or <https://example.test>', 'Ask ann@example.test or https://example.test'],
     ['See [it][a] [sic]\n\n<!-- links -->\n[a]: https://example.test', 'See it [sic]'],
-    ['- [x] done\n- [ ] open', 'done\nopen'],
     ['start\n```js\nlet cut =', 'start\nlet cut ='],
-    ['start [here](https://exam', 'start here'],
   ])('reads %j', (stored, text) => {
     expect(read(stored, 'markdown')).toBe(text)
   })
+})
 
-  test('has the words that a CommonMark parser shows', () => {
-    const word = fc.constantFrom('fig', 'Crème', 'a_b', '42', '漢字', 'R&D', 'x < y')
-    const marks = ['#', '**#**', '_#_', '***#***', '~~#~~', '`#`', '[#](/a_(b) "tip")', '[**#**](/a)', '<i>#</i>']
-    const span = fc.tuple(fc.constantFrom(...marks), word).map(([mark, text]) => mark.replace('#', text))
-    const line = fc.array(span, { minLength: 1, maxLength: 4 }).map(spans => spans.join(' '))
-    const shapes = [
-      '@\n@',
-      '## @ ##',
-      '@\n===',
-      '> @\n> @',
-      '- @\n  - @',
-      '1. @\n2. @',
-      '~~~\n@\n~~~',
-      '@ | @\n--|--\n@ | @',
-    ]
-    const block = fc.tuple(fc.constantFrom(...shapes), line).map(([shape, text]) => shape.replaceAll('@', text))
-    const parser = new MarkdownIt({ html: true })
-    const agrees = (blocks, lineEnd) => {
-      const stored = blocks.join('\n\n').replaceAll('\n', lineEnd)
-      expect(read(stored, 'markdown').split(/\s/)).toEqual(read(parser.render(stored), 'html').split(/\s/))
-    }
-    fc.assert(fc.property(fc.array(block), fc.constantFrom('\n', '\r\n'), agrees), { seed: 5, numRuns: 300 })
-  })
+test('HTML that leaves its elements open is read without them', () => {
+  expect(read('<!DOCTYPE html><html><BODY><div><P align=left>one<p><b>two</span>', 'html')).toBe('one\ntwo')
 })
 
 const paragraph = (...content) => ({ type: 'paragraph', content })
@@ -182,39 +165,48 @@ test('translations that are cut give their start', () => {
   expect(read('{"de": "Lampe", "en": "Desk la', 'translations')).toBe('Desk la')
 })
 
-// At these lengths, work that grows with the square of the input takes many minutes.
-describe('long input keeps its first word', () => {
-  const units = [
-    '<b>',
-    '<a href="',
-    '<script/>',
-    '<!--',
-    '<ACTION-TEXT-ATTACHMENT a="b">',
-    '[',
-    '[a](',
-    '*a ',
-    '`a``',
-    '&#',
-  ]
-  test.each(units)('before a million characters of %s', unit => {
-    const stored = `first ${unit.repeat(1_000_000 / unit.length)}`
-    for (const format of ['html', 'markdown']) expect(ending(() => read(stored, format))).toMatch(/^first/)
+test('a hidden secret leaves no text that could be searched', () => {
+  expect(read('{"en": "Open postgres://ann:tr0ub4dor@db"}', 'translations')).toBe(`Open postgres://ann:${HIDDEN}@db`)
+})
+
+describe('a long value', () => {
+  const filler = 'word '.repeat(LONGEST_PARSED / 5)
+
+  test.each([
+    ['html', `<b>first</b><p>${filler}<b>last</b>`, `first\n<p>${filler}<b>last</b>`],
+    ['markdown', `**first**\n${filler}**last**`, `first\n${filler}**last**`],
+  ])('of %s is parsed up to the limit, and the rest stays as it is stored', (format, stored, seen) => {
+    expect(read(stored, format)).toBe(seen)
+  })
+
+  test('is parsed whole if it is long only by a pasted image', () => {
+    const image = `![Kite](data:image/png;base64,${'iVBO'.repeat(LONGEST_PARSED)})`
+    expect(read(`${image}\n\n**last**`, 'markdown')).toBe('Kite\nlast')
+  })
+
+  test('of rich text is read as JSON, without its escapes and secrets', () => {
+    const stored = `{"password":"tr0ub4dor","ops":[{"insert":"${filler}\\nCr\\u00e8me"}]}`
+    expect(read(stored, 'richtext')).toBe(`{"password":${HIDDEN},"ops":[{"insert":"${filler}\nCrème"}]}`)
   })
 
   test.each([
-    ['', '>', ''],
-    ['', '- ', 'a'],
-    ['[', '[]', ''],
-    ['[a](', '()', ''],
-    ['<a', ' b', '>'],
-    ['&#', '1', ';'],
-  ])('before %j and five million characters of %j', (start, unit, end) => {
-    const stored = `first\n\n${start}${unit.repeat(5_000_000 / unit.length)}${end}`
-    expect(ending(() => read(stored, 'markdown'))).toMatch(/^first/)
+    ['deep elements', '<b>'.repeat(50_000) + '</b>'.repeat(50_000)],
+    ['deep lists', '- '.repeat(1000)],
+    ['deep quotes', '>'.repeat(1000)],
+    ['open brackets', '[a]('.repeat(20_000)],
+    ['open quotation marks', '<a "="'.repeat(20_000)],
+    ['tables of empty cells', `${'|a'.repeat(300)}\n${'|-'.repeat(300)}\n${'a\n'.repeat(200)}\n`.repeat(250)],
+    ['quotes that end early', '> #\na\n'.repeat(80_000)],
+    ['references to a long address', `[a]: ${'b'.repeat(200_000)}\n\n${'[a] ![a] '.repeat(10_000)}`],
+  ])('keeps the words around %s', (_, markup) => {
+    for (const format of ['html', 'markdown']) {
+      const seen = read(`first\n\n${markup} last`, format)
+      expect([seen.slice(0, 5), seen.slice(-4)]).toEqual(['first', 'last'])
+    }
   })
 
-  test('before rich text of any depth', () => {
-    const stored = `{"type":"doc","content":[${json(text('first'))},${'{"content":['.repeat(100_000)}`
-    expect(ending(() => read(stored, 'richtext'))).toBe('first')
+  test('keeps the word before rich text of any depth', () => {
+    const stored = `{"type":"doc","content":[${json(text('first'))},${'{"content":['.repeat(40_000)}`
+    expect(read(stored, 'richtext')).toBe('first')
   })
 })

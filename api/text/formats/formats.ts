@@ -1,7 +1,9 @@
 // What a reader sees of a value that is stored with markup.
 import { closeJson } from '../close-json.ts'
+import { hideSecretsInJson } from '../hiding/hide.ts'
+import { unescape } from '../json-tokens.ts'
 import { parseRecord } from '../record.ts'
-import type { SecretNames } from '../secrets.ts'
+import { HIDDEN, type SecretNames } from '../secrets.ts'
 import { knownLanguage } from '../stems.ts'
 import { htmlText } from './html.ts'
 import { markdownText } from './markdown.ts'
@@ -11,6 +13,11 @@ import { translationsOf } from './translations.ts'
 export const FORMATS = ['html', 'markdown', 'richtext', 'translations'] as const
 export type Format = (typeof FORMATS)[number]
 export const JSON_FORMATS: Format[] = ['richtext', 'translations']
+
+/** In characters. It bounds the time and memory that parsing one value takes. */
+export const LONGEST_PARSED = 500_000
+/** A pasted image has no words, and would use up the limit. */
+const EMBEDDED_FILE = /(?<=;base64,)[\w+/=]{100}[\w+/=]*/g
 
 export interface Markup {
   format: Format
@@ -23,9 +30,11 @@ export interface Markup {
  * A value that was cut short gives the text of its start.
  */
 export function render(stored: string, { format, language }: Markup, secrets: SecretNames): string[] | undefined {
-  if (format === 'html') return [storable(htmlText(stored))]
-  if (format === 'markdown') return [storable(markdownText(stored))]
-  const value = parseJson(closeJson(stored), secrets)
+  const source = stored.replace(EMBEDDED_FILE, '')
+  if (format === 'html') return [storable(parseStart(source, htmlText))]
+  if (format === 'markdown') return [storable(parseStart(source, markdownText))]
+  if (source.length > LONGEST_PARSED) return [storable(unescape(hideSecretsInJson(source, secrets)))]
+  const value = parseJson(closeJson(source), secrets)
   if (format === 'richtext') {
     const text = richText(value)
     return text === undefined ? undefined : [storable(text)]
@@ -34,9 +43,17 @@ export function render(stored: string, { format, language }: Markup, secrets: Se
   return texts.length > 0 || stored === '{}' ? texts.map(storable) : undefined
 }
 
+/** Past the last line or tag that starts within the limit, the value stays as it is stored. */
+function parseStart(source: string, parse: (markup: string) => string): string {
+  if (source.length <= LONGEST_PARSED) return parse(source)
+  const lastOf = (mark: string): number => source.lastIndexOf(mark, LONGEST_PARSED)
+  const cut = Math.max(lastOf('\n'), lastOf('<'), 0)
+  return `${parse(source.slice(0, cut))}\n${source.slice(cut).trim()}`.trimStart()
+}
+
 export function parseJson(text: string, secrets: SecretNames): unknown {
   try {
-    return parseRecord(text, secrets)
+    return parseRecord(text, secrets, HIDDEN)
   } catch {
     // A text column can hold anything.
     return undefined

@@ -1,66 +1,35 @@
-// What a reader sees of Markdown. Only the text is needed, so a few passes take the marks out, and a mark that they do
-// not understand stays in the text. The parsers in JavaScript are several times slower, and those built on md4c take
-// quadratic time on some input.
-// No pattern reads past the place where its next attempt would start, which keeps the work linear. Every repeated group
-// has a bound, since millions of repeats overflow the stack of a regular expression.
-import { decodeHTMLStrict } from 'entities'
-import { tidyLines } from './html.ts'
-import { readBlocks } from './markdown-blocks.ts'
-import { replaceEach } from './text-builder.ts'
-import { withoutTags } from './tags.ts'
+import MarkdownIt from 'markdown-it'
+import { htmlText, NEEDS_NO_END } from './html.ts'
+import { MASK, maskMentions } from './mentions.ts'
 
-const ESCAPE = /\\([!-/:-@[-`{-~])/
-const CODE_SPAN = /(?<!`)(`{1,3})(?!`)([^\n]*?[^`\n])\2(?!`)/
-const AUTOLINK = /<([a-zA-Z][\w+.-]+:\/\/[^\s<>]*|[\w:.+-]+@[\w.-]+)>/
-const VERBATIM = new RegExp(`${ESCAPE.source}|${CODE_SPAN.source}|${AUTOLINK.source}`, 'g')
+/** A script or the like within a sentence is spoken of, and a footnote of one word is no link's definition. */
+const PROSE = /(?<=\S <)(?=script|style|title|template)|(?<=<)(?=(?:script|style|title|template)> \w)|(?=^\[\^)/gim
+const MASKED_AUTOLINK = new RegExp(String.raw`<${MASK}(?=[\w+.-]+(?::\/\/|[\w:+.-]{0,64}@)[^\s<>]+>)`, 'g')
+/**
+ * Length alone does not bound markdown-it's work: short tables can stand for millions of empty cells, and each quote
+ * may read all the lines below it. It also drops what is nested 100 deep.
+ */
+const MOST = { tokens: 200_000, quotedLines: 1_000_000, levels: 90 }
 
-/** A link's text and its address may each hold one level of their own brackets. */
-const LINK_TEXT = String.raw`\[([^[\]\n]*(?:\[[^[\]\n]*\][^[\]\n]*){0,50})\]`
-const ADDRESS = String.raw`<[^<>\n]*>|[^\s()]*(?:\([^\s()]*\)[^\s()]*){0,50}`
-/** It ends with the text if the value was cut there. */
-const TARGET = String.raw`\( ?(?:${ADDRESS})(?: +(?:"[^"\n]*"|'[^'\n]*'))? ?(?:\)|$)`
-const IMAGE = new RegExp(`!${LINK_TEXT}${TARGET}`, 'g')
-const LINK = new RegExp(`${LINK_TEXT}${TARGET}`, 'g')
-const REFERENCE = /!?\[([^[\]\n]+)\](?:\[([^[\]\n]*)\])?/g
+const parser = new MarkdownIt({ html: true })
+parser.block.ruler.before('table', 'rest_as_stored', (state, startLine, endLine) => {
+  const { tokens, env, level } = state
+  const quotedLines = Number(env.quotedLines ?? 0)
+  if (tokens.at(-1)?.type === 'blockquote_open') env.quotedLines = quotedLines + endLine - startLine
+  if (tokens.length < MOST.tokens && quotedLines < MOST.quotedLines && level < MOST.levels) return false
+  state.push('code_block', 'code', 0).content = state.getLines(startLine, endLine, 0, false)
+  state.line = endLine
+  return true
+})
+// The HTML is never shown, so any address will do. None is written, since a long one may be referred to many times.
+parser.validateLink = () => true
+parser.renderer.rules.link_open = () => '<a>'
+parser.renderer.rules.image = (tokens, at, options, env, renderer) =>
+  ` ${parser.utils.escapeHtml(renderer.renderInlineAsText(tokens[at]?.children ?? [], options, env))} `
 
-/** Each finds the innermost pairs. Between digits a star multiplies, and within a word an underscore is a part of it. */
-const EMPHASES = [
-  /(\*{1,3})(?![\s*])(?<!\d\*(?=\d))([^*\n]+(?:(?<= )\* [^*\n]+){0,50})(?<!\s)\1/g,
-  /(_(?<![\p{L}\p{N}]_)_{0,2})(?![\s_])([^_\n]+(?:(?<=[\p{L}\p{N}])_[^_\n]+){0,50}?)(?<!\s)\1(?![\p{L}\p{N}])/gu,
-  /(~~)(?![\s~])([^~\n]+)(?<!\s)\1/g,
-]
-const MOST_NESTED_EMPHASES = 3
-
+/** What a reader sees of Markdown. */
 export function markdownText(markdown: string): string {
-  // Code is set aside, so that no pass takes it for markup. Its number stands in its place, between two NULs.
-  const verbatim: string[] = []
-  const setAside = (code: string): string => `\0${verbatim.push(code) - 1}\0`
-
-  const blocks = readBlocks(markdown.replaceAll('\0', ''), setAside)
-  const marked = replaceEach(blocks.text, VERBATIM, ([, escaped, , code, address = '']) =>
-    setAside(escaped ?? code ?? address),
+  return htmlText(
+    parser.render(maskMentions(markdown.replace(PROSE, MASK), NEEDS_NO_END).replace(MASKED_AUTOLINK, '<')),
   )
-  const plain = decodeHTMLStrict(withoutEmphasis(withoutTags(withoutLinks(marked, blocks.labels), 'markdown')))
-  const restored = replaceEach(plain, /\0(\d+)\0/g, ([, number]) => verbatim[Number(number)] ?? '')
-  return tidyLines(restored.replaceAll('\t', ' '))
-}
-
-function withoutLinks(marked: string, labels: Set<string>): string {
-  const text = marked.replace(IMAGE, ' $1 ').replace(LINK, '$1')
-  if (labels.size === 0) return text
-  return replaceEach(text, REFERENCE, ([whole, shown = '', label]) =>
-    labels.has((label || shown).toLowerCase()) ? shown : whole,
-  )
-}
-
-function withoutEmphasis(marked: string): string {
-  let text = marked
-  for (const pattern of EMPHASES) {
-    for (let depth = 0; depth < MOST_NESTED_EMPHASES; depth++) {
-      const before = text
-      text = text.replace(pattern, '$2')
-      if (text.length === before.length) break
-    }
-  }
-  return text
 }
