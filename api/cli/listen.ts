@@ -5,7 +5,6 @@ import type { ArgsDef } from 'citty'
 import type { H3 } from 'h3'
 import { toNodeHandler } from 'h3/node'
 import { ConfigError, messageOf } from '../core/errors.ts'
-import { stopSignal } from './server-thread.ts'
 
 export const portArgs = {
   port: { type: 'string', valueHint: 'N', default: '4180', description: 'The port; 0 takes any that is free' },
@@ -51,7 +50,8 @@ export async function listen(portText: string, host: string): Promise<Listener> 
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${taken}`,
     async serve(app) {
       start(app)
-      await stopSignal()
+      // The listeners stay: under npm, one Ctrl+C arrives twice.
+      await new Promise(resolve => process.on('SIGINT', resolve).on('SIGTERM', resolve))
       server.close()
       // A request that has not fully arrived is not running yet, and may never be.
       await Promise.allSettled([...running].filter(({ req }) => req.complete).map(response => once(response, 'close')))

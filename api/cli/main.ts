@@ -1,8 +1,6 @@
 #!/usr/bin/env node
-import { isMainThread } from 'node:worker_threads'
 import { defineCommand, runMain } from 'citty'
 import { description, name, version } from '../../package.json'
-import { runInThread } from './server-thread.ts'
 
 const main = defineCommand({
   meta: { name, version, description },
@@ -21,5 +19,4 @@ const main = defineCommand({
 // The reader has gone, as `head` does.
 process.stdout.on('error', () => process.exit(1))
 
-if (isMainThread && process.argv[2] === 'serve') process.exitCode = await runInThread()
-else await runMain(main)
+await runMain(main)
