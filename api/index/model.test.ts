@@ -1,122 +1,163 @@
-// Whatever happens to a database and to its index, every door answers as it does by scanning.
-import { rmSync, writeFileSync } from 'node:fs'
+// Whatever happens to a database and to its index, a search answers as the reference does.
+import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { startApi } from '../testing/api.ts'
-import { AWKWARD_SETTINGS, AWKWARD_TABLES, awkwardQuery, awkwardRow, sample, storeAwkward } from '../testing/awkward.ts'
+import { sample } from '../testing/awkward.ts'
 import { connect, createDatabase, realServer } from '../testing/database.ts'
 import { butlerFiles, createFolder } from '../testing/files.ts'
-import { indexedFiles, SCAN } from '../testing/indexed.ts'
-import { startRelay } from '../testing/relay.ts'
+import { read, settingsFor, store, TABLES } from '../testing/reference/application.ts'
+import { referenceFor } from '../testing/reference/expect.ts'
+import { MIDDLE_DAY, ordinaryQuery, ordinaryRow, SYNONYMS, withSwap } from '../testing/reference/ordinary.ts'
 
-const STEPS = 70
-const FIRST_ROWS = 60
+const CASES = [
+  { relation: 'things', hasFiles: true, seed: 1 },
+  { relation: 'things', hasFiles: false, seed: 2 },
+  { relation: 'things_view', hasFiles: true, seed: 3 },
+  { relation: 'things_view', hasFiles: false, seed: 4 },
+]
+const FIRST_ROWS = 50
+/** No other row has these, or anything like them. */
+const NEW_WORDS = ['harpsichord', 'quarantine', 'lighthouse']
 
-const everyDoor = ({ search }, q) =>
-  Promise.all([
-    ...['literal', 'smart', 'ranked'].flatMap(match => [
-      search.search({ q, match, limit: 7 }),
-      search.searchMessages(q, { match, limit: 7 }),
-    ]),
-    search.search({ q: 'staem tae', match: 'smart' }),
-    search.searchSessions(q),
-    search.verb({ op: 'search', query: q, effort: 'deep', limit: 7 }),
-  ])
+const { expectSearch, expectTotals } = referenceFor(SYNONYMS)
 
-test.runIf(realServer).each([1, 2])(
-  'seed %i',
-  async seed => {
-    const db = await createDatabase()
-    const late = await connect(db.url)
-    const relay = await startRelay(db.url)
-    const rows = sample(awkwardRow, FIRST_ROWS + 3 * STEPS, seed).map((row, id) => ({ ...row, id }))
-    const options = { configDir: createFolder(butlerFiles(['general'])), settings: AWKWARD_SETTINGS }
-    const start = indexDir => startApi({ ...options, url: relay.url, indexDir, index: true })
-    await db.sql(AWKWARD_TABLES)
-    await storeAwkward(db, rows.splice(0, FIRST_ROWS))
-    // Tables that seem large are checked by another statement.
-    if (seed === 2) await db.sql(`UPDATE pg_class SET relpages = 1000 WHERE relname IN ('things', 'notes', 'sessions')`)
-    let api = start()
-    await api.index()
+/** A database and an API on it, with all that can happen to them. Each happening takes a random number. */
+async function startModel({ relation, hasFiles }, rows) {
+  const db = await createDatabase()
+  const late = await connect(db.url)
+  const options = { url: db.url, configDir: createFolder(butlerFiles(['general'])), settings: settingsFor(relation) }
+  const start = indexDir => startApi({ ...options, indexDir, index: hasFiles })
+  await db.sql(TABLES)
+  await store(db.client, rows.splice(0, FIRST_ROWS))
+  const model = { db, api: start() }
+  if (hasFiles) await model.api.index()
 
-    let isOpen = false
-    const endLate = async how => {
-      if (isOpen) await late.query(how)
-      isOpen = false
-    }
-    const restart = async meanwhile => {
-      await api.search.close()
-      await meanwhile()
-      api = start(api.indexDir)
-    }
-    const some = n => `id % 13 = ${n % 13}`
-    const happenings = {
-      insert: () => storeAwkward(db, rows.splice(0, 3)),
-      async update(n) {
-        const { title, body, at } = rows.shift()
-        const values = [title, body, n % 2 ? null : new Date(at)]
-        await db.sql(`UPDATE things SET title = $1, body = $2, at = coalesce($3, at) WHERE ${some(n)}`, values)
-        await db.sql(
-          `UPDATE general.sessions SET prompt = $1, result = $2, started_at = coalesce($3, started_at) WHERE ${some(n)}`,
-          values,
-        )
-      },
-      // The text only grows, and the time moves to either end or in between.
-      touch: n =>
-        db.sql(`UPDATE things SET body = body || ' tea', at = to_timestamp(${(n % 4) * 8.6e8 + n}) WHERE ${some(n)};
-          UPDATE general.sessions SET started_at = to_timestamp(${(n % 4) * 8.6e8 + n}) WHERE ${some(n)}`),
-      delete: n => db.sql(`DELETE FROM things WHERE ${some(n)}; DELETE FROM general.sessions WHERE ${some(n)}`),
-      changeChildren: n =>
-        db.sql(
-          `UPDATE notes SET thing = thing + 1 WHERE thing % 7 = ${n % 7}; DELETE FROM notes WHERE thing % 11 = ${n % 11}`,
-        ),
-      async beginLate() {
-        await late.query(isOpen ? 'SAVEPOINT inner_work' : 'BEGIN')
-        isOpen = true
-        await storeAwkward({ sql: (text, values) => late.query(text, values) }, rows.splice(0, 3))
-      },
-      commitLate: () => endLate('COMMIT'),
-      rollBackLate: () => endLate('ROLLBACK'),
-      async truncate(n) {
-        await endLate('COMMIT')
-        await db.sql(`TRUNCATE ${['notes', 'things', 'general.sessions'][n % 3]}`)
-      },
-      async migrate() {
-        await endLate('COMMIT')
-        await db.sql(
-          'ALTER TABLE things RENAME title TO spare; ALTER TABLE things RENAME body TO title; ALTER TABLE things RENAME spare TO body',
-        )
-      },
-      restart: () => restart(() => happenings.insert()),
-      damage: n =>
-        restart(() =>
-          indexedFiles(api)
-            .slice(n % 3)
-            .forEach(path => writeFileSync(path, 'damaged'.repeat(1000))),
-        ),
-      lose: n =>
-        indexedFiles(api)
-          .slice(n % 3)
-          .forEach(path => rmSync(path, { force: true })),
-    }
-    const everyday = ['insert', 'update', 'touch', 'delete', 'changeChildren', 'beginLate', 'commitLate']
-    const step = fc.tuple(
-      fc.constantFrom(...Object.keys(happenings), ...everyday, ...everyday),
-      fc.nat(1000),
-      awkwardQuery([...rows]),
+  let isOpen = false
+  const endLate = async how => {
+    if (isOpen) await late.query(how)
+    isOpen = false
+  }
+  const restart = async meanwhile => {
+    await model.api.search.close()
+    await meanwhile()
+    model.api = start(model.api.indexDir)
+  }
+  const someFiles = n =>
+    readdirSync(model.api.indexDir, { recursive: true, withFileTypes: true })
+      .flatMap(entry => (entry.isFile() ? join(entry.parentPath, entry.name) : []))
+      .slice(n % 3)
+  const some = n => `id % 7 = ${n % 7}`
+  const insert = () => store(db.client, rows.splice(0, 3))
+
+  model.everyday = {
+    insert,
+    async update(n) {
+      const { title, body, at } = rows.shift()
+      await db.sql(`UPDATE things SET title = $1, body = $2, at = $3 WHERE ${some(n)}`, [title, body, at])
+      await db.sql(`UPDATE general.sessions SET prompt = $1, result = $2 WHERE ${some(n)}`, [title, body])
+      await db.sql(`UPDATE dashboard_messages SET content = $1 WHERE length(content) % 7 = ${n % 7}`, [title ?? ''])
+    },
+    // The text only grows, and the time moves to either end or in between.
+    touch: n =>
+      db.sql(`UPDATE things SET body = body || ' tea', at = to_timestamp(${(n % 4) * 8.68e8 + n}) WHERE ${some(n)};
+        UPDATE general.sessions SET started_at = to_timestamp(${(n % 4) * 8.68e8 + n}) WHERE ${some(n)}`),
+    delete: n =>
+      db.sql(`DELETE FROM things WHERE ${some(n)}; DELETE FROM general.sessions WHERE ${some(n)};
+        DELETE FROM dashboard_messages WHERE length(content) % 7 = ${n % 7}`),
+    changeChildren: n =>
+      db.sql(`UPDATE notes SET thing = thing + 1 WHERE thing % 7 = ${n % 7};
+        UPDATE notes SET note = note || ' sofa' WHERE thing % 5 = ${n % 5}; DELETE FROM notes WHERE thing % 11 = ${n % 11}`),
+    renameParent: n => db.sql(`UPDATE makers SET name = $1 WHERE id = ${n % 4}`, [rows.shift().title]),
+    move: n => db.sql(`UPDATE things SET tenant = ${1 + (n % 3)}, maker = ${n % 4} WHERE ${some(n)}`),
+    async beginLate() {
+      await late.query(isOpen ? 'SAVEPOINT inner_work' : 'BEGIN')
+      isOpen = true
+      await store(late, rows.splice(0, 3))
+    },
+    commitLate: () => endLate('COMMIT'),
+  }
+  model.rare = {
+    rollBackLate: () => endLate('ROLLBACK'),
+    async truncate(n) {
+      await endLate('COMMIT')
+      await db.sql(`TRUNCATE ${['notes', 'things', 'general.sessions'][n % 3]}`)
+      await store(db.client, rows.splice(0, FIRST_ROWS / 2))
+    },
+    async migrate() {
+      await endLate('COMMIT')
+      const renames = ['title TO spare', 'body TO title', 'spare TO body']
+      await db.sql(renames.map(rename => `ALTER TABLE ${relation} RENAME ${rename}`).join(';'))
+    },
+    restart: () => restart(insert),
+    ...(hasFiles && {
+      damage: n => restart(() => someFiles(n).forEach(path => writeFileSync(path, 'damaged'.repeat(1000)))),
+      lose: n => someFiles(n).forEach(path => rmSync(path, { force: true })),
+    }),
+  }
+  return model
+}
+
+/** The first search after a commit corrects a typo to the new word, and only for those who may see it. */
+async function expectNewWordAsCorrection({ db, api }, word, id) {
+  const typo = withSwap(word, 4)
+  const correct = async tenant => {
+    const access = tenant ? { filters: { tenant } } : true
+    const { corrected, results } = await api.search.search(
+      { q: typo, match: 'smart', categories: 'things' },
+      { access },
     )
+    return [corrected, ...results.things.map(result => `${result.matchedBy} ${result.id}`)]
+  }
+  await db.insert('things', { id, tenant: 1, body: `the ${word}` })
+  expect(await correct()).toEqual([word, `typo ${id}`])
+  expect(await correct(2)).toEqual([undefined])
+  // That another tenant has the very typo, and often, must not make it a word.
+  await db.insert('things', { id: id + 1, tenant: 2, body: `${typo} `.repeat(50) })
+  expect(await correct(1)).toEqual([word, `typo ${id}`])
+}
 
-    const scanning = startApi({ ...options, url: db.url })
-    let unscanned = 0
-    for (const [place, [name, n, q]] of sample(step, STEPS, seed).entries()) {
-      await happenings[name](n)
-      relay.sent = ''
-      const answers = await everyDoor(api, q)
-      if (!relay.sent.includes(SCAN)) unscanned++
-      expect(answers, `step ${place}: ${name}, then ${JSON.stringify(q)}`).toEqual(await everyDoor(scanning, q))
-      expect(answers.flatMap(answer => answer.degraded)).toEqual([])
+test.runIf(realServer).each(CASES)(
+  '$relation, with files: $hasFiles',
+  async ({ seed, ...setup }) => {
+    const rows = sample(ordinaryRow, 200, seed).map((row, id) => ({ ...row, id }))
+    const request = fc.record({
+      q: ordinaryQuery(rows.slice(0, FIRST_ROWS)),
+      limit: fc.constantFrom(3, 10, 100),
+      offset: fc.constantFrom(0, 0, 0, 2, 5),
+      after: fc.constantFrom(undefined, undefined, undefined, MIDDLE_DAY),
+    })
+    const model = await startModel(setup, rows)
+    const happenings = { ...model.everyday, ...model.rare }
+    const all = [...Object.keys(happenings), ...Object.keys(model.everyday)]
+    const [names] = sample(fc.shuffledSubarray(all, { minLength: all.length }), 1, seed)
+    const steps = sample(
+      fc.tuple(fc.nat(1000), request, request, fc.constantFrom([1], [2], [1, 3])),
+      names.length,
+      seed,
+    )
+    const newWords = [...NEW_WORDS]
+    const seen = new Set()
+
+    for (const [place, [n, ofAnyone, ofTenant, tenants]] of steps.entries()) {
+      await happenings[names[place]](n)
+      if (place % 8 === 4) await expectNewWordAsCorrection(model, newWords.shift(), 1000 + 2 * place)
+      const { things, sessions, messages } = await read(model.db, setup.relation)
+      const own = { things: things.filter(({ tenant }) => tenants.includes(tenant)) }
+      const searches = ['literal', 'smart', 'ranked'].flatMap(match => [
+        expectSearch(model.api, { things, sessions }, { ...ofAnyone, match }),
+        expectSearch(model.api, own, { ...ofTenant, match }, { filters: { tenant: tenants } }),
+      ])
+      const totals = ['literal', 'smart'].map(match => expectTotals(model.api, messages, ofAnyone.q, match))
+      const [answers, counts] = await Promise.all([Promise.all(searches), Promise.all(totals)]).catch(error => {
+        error.message = `After ${names.slice(0, place + 1).join(', ')}: ${error.message}`
+        throw error
+      })
+      for (const { matchedBy } of answers.flatMap(answer => answer.results.things)) seen.add(matchedBy)
+      if (counts.some(Boolean)) seen.add('messages')
     }
-    expect(unscanned).toBeGreaterThan(STEPS / 3)
+    expect([...seen]).toEqual(expect.arrayContaining(['literal', 'words', 'ranked', 'messages']))
   },
   120_000,
 )

@@ -5,96 +5,65 @@ import { startApi } from '../testing/api.ts'
 import { AWKWARD_SETTINGS, AWKWARD_TABLES, awkwardQuery, awkwardRow, sample, storeAwkward } from '../testing/awkward.ts'
 import { createDatabase } from '../testing/database.ts'
 import { butlerFiles } from '../testing/files.ts'
+import { read, settingsFor, store, TABLES } from '../testing/reference/application.ts'
+import { referenceFor } from '../testing/reference/expect.ts'
+import { ordinaryQuery, ordinaryRow, SYNONYMS } from '../testing/reference/ordinary.ts'
+import { referenceRow } from '../testing/reference/rows.ts'
 
-const lowered = new Map()
+const asThing = ({ id, at, title, body, data, tags, notes }) =>
+  referenceRow({ id, at, title, body: [body, ...notes], json: data === null ? [] : [JSON.stringify(data)], tags })
+const asSession = ({ id, at, title, body }) => referenceRow({ id, at, title, body: [body], isProse: true })
 
-function lower(text) {
-  if (!lowered.has(text)) lowered.set(text, [...text].map(letter => [...letter.toLowerCase()][0]).join(''))
-  return lowered.get(text)
-}
-
-function rankOf(row, category, needle) {
-  const holds = text => text !== null && lower(text).includes(needle)
-  if (category === 'sessions') return [row.title, row.body].findIndex(holds)
-  if (!holds(row.title)) {
-    const json = row.data === null ? [] : [JSON.stringify(row.data), `"${row.data}"`]
-    return [row.body, ...json, ...row.tags, ...row.notes].some(holds) ? 3 : -1
-  }
-  const title = lower(row.title)
-  if (title === needle) return 0
-  const starts = [...Array(title.length).keys()].filter(at => title.startsWith(needle, at))
-  return starts.some(at => !/[\p{L}\p{N}]$/u.test(title.slice(0, at))) ? 1 : 2
-}
-
-function reference(rows, category, { q, limit, offset, after }) {
-  const needle = lower(q)
-  return rows
-    .filter(row => after === undefined || (row.at !== null && row.at >= after.getTime()))
-    .map(row => ({ id: row.id, at: row.at, rank: rankOf(row, category, needle) }))
-    .filter(row => row.rank >= 0)
-    .sort((a, b) => a.rank - b.rank || (b.at ?? 0) - (a.at ?? 0) || a.id - b.id)
-    .slice(offset, offset + limit)
-    .map(row => String(row.id))
-}
-
-test('plain and indexed search agree with the reference', async () => {
+test('on awkward text, search agrees with the reference', async () => {
+  const { expectSearch } = referenceFor()
   const db = await createDatabase()
   const rows = sample(awkwardRow, 1800, 1).map((row, id) => ({ ...row, id }))
   await db.sql(AWKWARD_TABLES)
   await storeAwkward(db, rows)
   const api = startApi({ url: db.url, files: butlerFiles(['general']), settings: AWKWARD_SETTINGS })
-  const request = fc.record({
-    q: awkwardQuery(rows),
-    limit: fc.constantFrom(1, 5, 100),
-    offset: fc.constantFrom(0, 0, 3, 150),
-    after: fc.constantFrom(undefined, undefined, new Date('2025-06-01')),
-  })
-  const check = (numRuns, seed) =>
-    fc.assert(
-      fc.asyncProperty(request, async parameters => {
-        const { results, degraded } = await api.search.search(parameters)
-        expect(degraded).toEqual([])
-        for (const category of ['things', 'sessions']) {
-          expect(results[category].map(result => result.id)).toEqual(reference(rows, category, parameters))
-        }
-      }),
-      { numRuns, seed, endOnFailure: true },
-    )
-
-  // Shuffled pieces of a row's text, for the modes that have no reference here.
-  const sentences = sample(fc.array(awkwardQuery(rows), { minLength: 1, maxLength: 3 }), 60, 6).map(words =>
-    words.join(' '),
-  )
-  const others = async () => {
-    const found = []
-    for (const q of sentences) {
-      const { results, degraded, incomplete } = await api.search.search({
-        q,
-        match: 'smart',
-        limit: 20,
-        categories: 'things,sessions',
-      })
-      expect([degraded, incomplete]).toEqual([[], undefined])
-      found.push([
-        q,
-        Object.values(results)
-          .flat()
-          .map(({ id, matchedBy }) => `${matchedBy} ${id}`),
-      ])
-    }
-    return found
+  const pieces = awkwardQuery(rows)
+  const sentences = fc.array(pieces, { minLength: 1, maxLength: 3 }).map(words => words.join(' '))
+  const check = async (match, count, seed) => {
+    const visible = { things: rows.map(asThing), sessions: rows.map(asSession) }
+    const request = fc.record({
+      q: match === 'literal' ? pieces : sentences,
+      limit: fc.constantFrom(1, 5, 100),
+      offset: fc.constantFrom(0, 0, 3, 150),
+      after: fc.constantFrom(undefined, undefined, new Date('2025-06-01')),
+    })
+    for (const asked of sample(request, count, seed)) await expectSearch(api, visible, { ...asked, match })
   }
 
-  await check(100, 2)
-  const plain = await others()
-  expect(plain.flat(2).filter(hit => hit.startsWith('words')).length).toBeGreaterThan(100)
+  await check('literal', 40, 2)
   await api.index()
-  await check(300, 3)
-  expect(await others()).toEqual(plain)
+  await check('literal', 200, 3)
+  await check('smart', 40, 6)
+  await check('ranked', 20, 7)
 
   // Rows that come after the build, and out of order.
   const later = sample(awkwardRow, 100, 4).map((row, n) => ({ ...row, id: 5000 + n, at: Date.UTC(2040 + (n % 9), 0) }))
   await storeAwkward(db, later)
   rows.push(...later)
-  await check(80, 5)
+  await check('literal', 50, 5)
+})
+
+test('on ordinary text, `smart`, `ranked` and the totals of messages agree with the reference', async () => {
+  const { expectSearch, expectTotals } = referenceFor(SYNONYMS)
+  const db = await createDatabase()
+  const rows = sample(ordinaryRow, 200, 1).map((row, id) => ({ ...row, id }))
+  await db.sql(TABLES)
+  await store(db.client, rows)
+  const api = startApi({ url: db.url, files: butlerFiles(['general']), settings: settingsFor('things') })
+  await api.index()
+  const { messages, ...visible } = await read(db, 'things')
+
+  const seen = []
+  for (const q of new Set(sample(ordinaryQuery(rows), 150, 2))) {
+    const { results } = await expectSearch(api, visible, { q, match: 'smart', limit: 100 })
+    await expectSearch(api, visible, { q, match: 'ranked', limit: 30 })
+    await expectTotals(api, messages, q, 'smart')
+    seen.push(...results.things.map(({ matchedBy }) => matchedBy))
+  }
+  for (const way of ['literal', 'words', 'typo'])
+    expect(seen.filter(own => own === way).length, way).toBeGreaterThan(100)
 })
