@@ -118,6 +118,22 @@ async function expectNewWordAsCorrection({ db, api }, word, id) {
   expect(await correct(1)).toEqual([word, `typo ${id}`])
 }
 
+/** Random tenants write much alike. Here another tenant's rows would make a rare word common, and a long text short. */
+async function expectOwnStatistics({ db, api }, relation) {
+  const own = ['heron', 'egret', 'egret', 'egret', 'plover', `plover plover plover${' sand'.repeat(60)}`]
+  const others = Array(20).fill(`heron${' sand'.repeat(500)}`)
+  const rows = [...own, ...others].map((body, at) => ({ id: 2000 + at, tenant: at < own.length ? 1 : 2, body }))
+  await store(db.client, rows)
+  const { things } = await read(db, relation)
+  const ofTenant = { things: things.filter(({ tenant }) => tenant === 1) }
+  for (const q of ['heron egret', 'plover']) {
+    const request = { q, match: 'ranked', limit: 100 }
+    const ofAll = await expectSearch(api, { things }, request)
+    const ofOne = await expectSearch(api, ofTenant, request, { filters: { tenant: 1 } })
+    expect(ofOne.results.things[0].id, q).not.toBe(ofAll.results.things[0].id)
+  }
+}
+
 test.runIf(realServer).each(CASES)(
   '$relation, with files: $hasFiles',
   async ({ seed, ...setup }) => {
@@ -157,6 +173,7 @@ test.runIf(realServer).each(CASES)(
       for (const { matchedBy } of answers.flatMap(answer => answer.results.things)) seen.add(matchedBy)
       if (counts.some(Boolean)) seen.add('messages')
     }
+    await expectOwnStatistics(model, setup.relation)
     expect([...seen]).toEqual(expect.arrayContaining(['literal', 'words', 'ranked', 'messages']))
   },
   120_000,
