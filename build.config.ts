@@ -1,13 +1,13 @@
-// Whatever is imported from devDependencies is copied into dist/, which keeps an install small: a library's source maps,
-// other formats and unused parts are most of its size.
+import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { defineBuildConfig } from 'unbuild'
 import { build as buildWithVite } from 'vite'
-import { builtInScript, languageImports, licences } from './scripts/build-plugins.ts'
 
 const ENTRIES = {
   'index': 'widget/index',
   'react': 'widget/react',
   'api': 'api/index',
+  'require-in-bundle': 'api/require-in-bundle',
   'cli': 'api/cli/main',
   'index-worker': 'api/index/file/worker',
   'sqlite-reader': 'api/stores/sqlite/reader-process',
@@ -17,14 +17,21 @@ const ENTRIES = {
 /** The entries that other programs import. */
 const TYPED = ['index', 'react', 'api']
 
+/** Puts the text of the classic script into the API's code, where a host's bundler takes it along. */
+const builtInScript = {
+  name: 'built-in-script',
+  load: (id: string): string | undefined =>
+    id === resolve('api/http/built-in-script.ts')
+      ? `export const builtInScript = ${JSON.stringify(readFileSync('dist/butler-search.js', 'utf8'))}`
+      : undefined,
+}
+
 export default defineBuildConfig({
   entries: Object.entries(ENTRIES).map(([name, input]) => ({ input, name })),
   declaration: 'node16',
   rollup: {
-    inlineDependencies: true,
-    resolve: { exportConditions: ['node', 'production'], preferBuiltins: true },
-    // With the prefix they would become createRequire(import.meta.url), which throws in a host's CommonJS bundle.
-    replace: { delimiters: ['', ''], values: { "require('node:": "require('" } },
+    // The element changes its settings, so it must not share a copy with the page.
+    inlineDependencies: ['hotkeys-js'],
     // Class fields would hide the accessors that Lit makes for the element's properties.
     esbuild: { target: 'es2022', tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } } },
   },
@@ -32,11 +39,10 @@ export default defineBuildConfig({
     async 'rollup:options'(_, { plugins }) {
       // Here dist/ has been emptied, and the API, which holds the script, is still to be built.
       await buildWithVite({ configFile: 'widget/vite.config.ts' })
-      plugins.push(builtInScript(), languageImports(), licences())
+      plugins.push(builtInScript)
     },
     'rollup:dts:options'(_, options) {
       options.input = Object.fromEntries(Object.entries(options.input ?? {}).filter(([name]) => TYPED.includes(name)))
-      options.plugins = options.plugins.filter(({ name }) => name !== licences().name)
     },
   },
 })

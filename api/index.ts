@@ -1,3 +1,5 @@
+import './require-in-bundle.ts'
+
 export type { SettingsInput, SourceInput } from './config/settings-input.ts'
 export type {
   Attachment,

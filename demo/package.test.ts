@@ -134,10 +134,10 @@ test('with it, demo works', async () => {
   expect((await fetch(`${url}/app/`)).status).toBe(200)
 })
 
-test('the small install takes less than 36 MB', () => {
+test('the small install takes less than 52 MB', () => {
   const files = readdirSync(join(installed, 'node_modules'), { recursive: true })
   const bytes = files.reduce((sum, file) => sum + statSync(join(installed, 'node_modules', file)).size, 0)
-  expect(bytes / 2 ** 20).toBeLessThan(36)
+  expect(bytes / 2 ** 20).toBeLessThan(52)
 })
 
 test.each([
@@ -160,6 +160,17 @@ test.each([
   expect(output.stderr).not.toMatch(/"level":"(warn|error)"/)
 })
 
+test('the API runs on the installed libraries, and leaves the globals alone', async () => {
+  expect(
+    await runScript(`
+    import { createRequire } from 'node:module'
+    await import('butler-search/api')
+    const { cache, resolve } = createRequire(import.meta.url)
+    console.log(resolve('pg') in cache, typeof require)
+  `),
+  ).toBe('true undefined')
+})
+
 test("a page's bundle has one Lit, the installed one, without its stand-in for the DOM", async () => {
   const { cwd } = install({ 'page.js': "import 'lit'; import 'butler-search'; import 'butler-search/react'" }, [
     ...LIT,
@@ -173,7 +184,7 @@ test("a page's bundle has one Lit, the installed one, without its stand-in for t
   expect(onServer.outputFiles[0].text).toContain('ElementShim')
 })
 
-test('the API imports nothing that starts a file, which Turbopack would try to bundle', async () => {
+test('the API itself imports nothing that starts a file, which Turbopack would try to bundle', async () => {
   const entryPoints = [packagePath('dist/api.mjs')]
   const options = { bundle: true, write: false, metafile: true, platform: 'node', packages: 'external' }
   const { metafile } = await build({ entryPoints, format: 'esm', ...options })
@@ -182,6 +193,7 @@ test('the API imports nothing that starts a file, which Turbopack would try to b
   expect(imported.filter(name => /child_process|worker_threads/.test(name))).toEqual([])
 })
 
+// pg-cloudflare is a dependency for these alone: it is optional for pg, but esbuild fails on pg without it.
 describe('bundled by esbuild, and run from another folder', () => {
   const HOST = `
     import { createApp, createSearch } from 'butler-search/api'

@@ -8,7 +8,7 @@ const LAST_OUTPUT = 'dist/demo/index.html'
 const inputs = ['api', 'widget', 'demo']
   .flatMap(folder => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map(file => join(folder, file)))
   .filter(file => !file.includes('.test.'))
-  .concat('package.json', 'package-lock.json', 'build.config.ts', 'scripts/build-plugins.ts')
+  .concat('package.json', 'package-lock.json', 'build.config.ts')
 const builtAt = statSync(LAST_OUTPUT, { throwIfNoEntry: false })?.mtimeMs ?? 0
 
 if (inputs.some(file => statSync(file).mtimeMs > builtAt)) execSync('npm run build', { stdio: 'inherit' })

@@ -2,16 +2,12 @@
 import { LRUCache } from 'lru-cache'
 import { stem as stemEnglish } from 'porter2'
 import { fold } from './fold.ts'
+import { LANGUAGE_IMPORTS } from './languages.ts'
 import { foldCase } from './literal.ts'
 import { furtherWordsOf, respellingsOf } from './respellings.ts'
 import { isUnspaced, LONGEST_WORD, tokensOf } from './tokens.ts'
 
-/** By the names that PostgreSQL's text search gives them. */
-export const LANGUAGES =
-  `arabic armenian bulgarian danish dutch english finnish french german greek hungarian indonesian
-  irish italian lithuanian nepali norwegian portuguese romanian russian serbian spanish swedish tamil turkish ukrainian`.split(
-    /\s+/,
-  )
+export const LANGUAGES = Object.keys(LANGUAGE_IMPORTS)
 
 const loaded = new Map<string, Promise<Stemmer>>()
 
@@ -94,10 +90,7 @@ export function loadStemmer(name: string): Promise<Stemmer> {
 
 async function load(language: string | undefined): Promise<Stemmer> {
   if (!language) return new Stemmer(language, word => word, new Set())
-  const [{ stemmer }, { stopwords }]: [{ stemmer(word: string): string }, { stopwords: string[] }] = await Promise.all([
-    import(`@orama/stemmers/${language}`),
-    import(`@orama/stopwords/${language}`),
-  ])
+  const [{ stemmer }, { stopwords }] = await Promise.all(LANGUAGE_IMPORTS[language]!())
   if (language !== 'english') return new Stemmer(language, stemmer, new Set(stopwords.map(foldCase)))
   // Orama's English is Porter's first algorithm, which parts `deployed` from `deployment`. Its list has words such as
   // "don't", which are two tokens here.
