@@ -4,7 +4,7 @@ WORKDIR /source
 COPY . .
 RUN npm ci && npm pack --pack-destination /tmp
 WORKDIR /app
-RUN npm install --omit=optional /tmp/butler-search-*.tgz
+RUN npm install --omit=optional /tmp/butler-search-*.tgz @photostructure/sqlite@1
 
 FROM node:22-slim
 WORKDIR /app

@@ -1,17 +1,18 @@
 // The package as it is published: packed, then installed by npm with only its required dependencies.
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
-import { beforeAll, describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import manifest from '../package.json'
 import { packagePath } from '../api/package-path.ts'
 import { runCommand, startServer } from '../api/testing/command.ts'
 import { createDatabase } from '../api/testing/database.ts'
 import { butlerFiles, createFolder } from '../api/testing/files.ts'
+import { createSqlite } from '../api/testing/sqlite.ts'
 import { privateNames } from '../widget/build/private-names.ts'
-import { codeBlock, createClone, installByReadme, projectWith, runSteps } from './testing/installing.ts'
+import { codeBlock, createClone, installByReadme, link, projectWith, runSteps } from './testing/installing.ts'
 
 let installed, db
 
@@ -23,6 +24,7 @@ beforeAll(async () => {
 
 /** The optional dependencies that the element's imports need. */
 const LIT = ['lit', '@lit/react']
+const SQLITE = '@photostructure/sqlite'
 
 const install = (files, extras) => projectWith(installed, files, extras)
 
@@ -128,16 +130,59 @@ test('without the optional dependencies, serve works, and mcp and demo say what 
   })
 })
 
-test('with it, demo works', async () => {
+describe('a SQLite source', () => {
+  function installWithSource(extras) {
+    const { url } = createSqlite(
+      "CREATE TABLE notes (id integer PRIMARY KEY, title text); INSERT INTO notes VALUES (1, 'Walnut sofa')",
+    )
+    const settings = `sources = [{ category = "notes", url = "${url}", table = "notes", id = "id", title = "title" }]`
+    return { ...install({ 'butler-search.toml': settings }, extras), env: { DATABASE_URL: url } }
+  }
+  const [major] = /\d+/.exec(manifest.optionalDependencies[SQLITE])
+  const advice = `the SQLite driver is not installed; run "npm install ${SQLITE}@${major}"`
+
+  test('without the driver is degraded, and the log, doctor and init say what to install', async () => {
+    const project = installWithSource([])
+    const server = await startServer(['serve'], project)
+    const { degraded } = await (await fetch(`${server.url}/api/search?q=walnut`)).json()
+    expect(degraded).toMatchObject([{ category: 'notes', reason: 'error' }])
+    const { stderr } = await server.stop()
+    expect(JSON.parse(stderr.trim().split('\n').at(-1)).cause).toContain(advice)
+    expect(await runCommand(['doctor'], project)).toEqual({
+      code: 1,
+      stdout: expect.stringContaining(advice),
+      stderr: '',
+    })
+    expect(await runCommand(['init'], project)).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining(advice),
+    })
+  })
+
+  test('with a driver that does not load says why', async () => {
+    const project = installWithSource([])
+    mkdirSync(join(project.cwd, 'node_modules', SQLITE), { recursive: true })
+    writeFileSync(join(project.cwd, 'node_modules', SQLITE, 'index.js'), "throw new Error('No native build')")
+    expect((await runCommand(['doctor'], project)).stdout).toContain('the SQLite driver did not load (No native build)')
+  })
+
+  test('with the driver answers', async () => {
+    const { stdout } = await runCommand(['query', 'walnut', '--json'], installWithSource([SQLITE]))
+    expect(JSON.parse(stdout)).toMatchObject({ results: { notes: [{ title: 'Walnut sofa' }] }, degraded: [] })
+  })
+})
+
+test('with the optional dependencies, demo works', async () => {
   const { url } = await startServer(['demo'], install({}, Object.keys(manifest.optionalDependencies)))
   expect((await (await fetch(`${url}/api/search?q=briefing`)).json()).results.skills).toHaveLength(1)
   expect((await fetch(`${url}/app/`)).status).toBe(200)
 })
 
-test('the small install takes less than 52 MB', () => {
+test('the small install takes less than 24 MB', () => {
   const files = readdirSync(join(installed, 'node_modules'), { recursive: true })
   const bytes = files.reduce((sum, file) => sum + statSync(join(installed, 'node_modules', file)).size, 0)
-  expect(bytes / 2 ** 20).toBeLessThan(52)
+  expect(bytes / 2 ** 20).toBeLessThan(24)
 })
 
 test.each([
@@ -145,7 +190,11 @@ test.each([
   ['a clone', createClone],
 ])("the README's steps work in %s", async (_, folder) => {
   const indexDir = createFolder()
-  const { url, output } = await runSteps(folder(), db.url, indexDir)
+  const cwd = folder()
+  // For the index's files.
+  link(cwd, SQLITE, packagePath('.'))
+  onTestFinished(() => rmSync(join(cwd, 'node_modules', SQLITE), { force: true }))
+  const { url, output } = await runSteps(cwd, db.url, indexDir)
   expect(readdirSync(indexDir, { recursive: true }).filter(file => file.endsWith('.sqlite'))).toHaveLength(1)
 
   const [, script] = /src="http:\/\/127.0.0.1:4180(.*?)"/.exec(codeBlock('README.md', '<script'))
@@ -225,7 +274,7 @@ describe('bundled by esbuild, and run from another folder', () => {
     ['esm', 'told where the install is', BUILT],
     ['esm', 'alone', /^An index was not built: Cannot find an installed butler-search .* BUTLER_SEARCH_PACKAGE_DIR /],
   ])('as %s, %s', async (format, where, message) => {
-    const project = install({ 'host.js': HOST }).cwd
+    const project = install({ 'host.js': HOST }, [SQLITE]).cwd
     const folder = where === 'beside the install' ? project : createFolder()
     const program = join(folder, format === 'esm' ? 'out/host.mjs' : 'out/host.cjs')
     await build({

@@ -52,7 +52,7 @@ export async function installByReadme() {
   return cwd
 }
 
-function link(project, name, owner) {
+export function link(project, name, owner) {
   mkdirSync(dirname(join(project, 'node_modules', name)), { recursive: true })
   symlinkSync(join(owner, 'node_modules', name), join(project, 'node_modules', name))
 }

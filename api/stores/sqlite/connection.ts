@@ -5,7 +5,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { GCProfiler } from 'node:v8'
 import { crc32 } from 'node:zlib'
-import { DatabaseSync } from '@photostructure/sqlite'
+import type * as Driver from '@photostructure/sqlite'
+import { messageOf } from '../../core/errors.ts'
 import { stateOf } from './file-state.ts'
 import { wouldLockOutWriters } from './log-ownership.ts'
 
@@ -14,7 +15,10 @@ export type Cell = string | number | null
 /** As parameters of SQLite's file URIs. */
 type Access = 'mode=ro' | 'mode=ro&immutable=1' | 'mode=rw'
 
+let driver: typeof Driver | undefined
+
 export async function readRows(givenPath: string, sql: string, values: Cell[]): Promise<Cell[][]> {
+  driver ??= await loadDriver()
   const { path, isWal, hasLog, version } = stateOf(givenPath)
   const read = (access: Access): Promise<Cell[][]> => thenCollect(() => runAlone(path, access, sql, values))
   if (!isWal) return read('mode=ro')
@@ -35,9 +39,18 @@ export async function readRows(givenPath: string, sql: string, values: Cell[]): 
   return read('mode=rw')
 }
 
+/** It is an optional dependency. Its later major versions need a newer Node. */
+function loadDriver(): Promise<typeof Driver> {
+  return import('@photostructure/sqlite').catch((error: NodeJS.ErrnoException) => {
+    const state = error.code === 'ERR_MODULE_NOT_FOUND' ? 'is not installed' : `did not load (${messageOf(error)})`
+    const message = `the SQLite driver ${state}; run "npm install @photostructure/sqlite@1"`
+    throw Object.assign(new Error(message), { code: 'NO_DRIVER' })
+  })
+}
+
 function runAlone(path: string, access: Access, sql: string, values: Cell[]): Cell[][] {
   // With no wait for a lock, since that would hold up the other files of this process.
-  const database = new DatabaseSync(new URL(`${pathToFileURL(path)}?${access}`), {
+  const database = new driver!.DatabaseSync(new URL(`${pathToFileURL(path)}?${access}`), {
     returnArrays: true,
     timeout: 0,
     enableDoubleQuotedStringLiterals: false,

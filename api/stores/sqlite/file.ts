@@ -71,6 +71,10 @@ export class SqliteFile implements TrackedStore {
       const mend = 'correct the url. sqlite:app.db is relative to the settings file, and sqlite:///app.db is /app.db.'
       return new SourceError('missing', `there is no file ${this.path}`, { mend })
     }
+    if (code === 'NO_DRIVER')
+      return new SourceError('error', failure, {
+        mend: 'install it where butler-search is installed, and start again.',
+      })
     if (code === 'LOG_OWNERSHIP') {
       const mend = 'run as the user and the group that own the file, or as a user who may not write its folder.'
       return new SourceError('denied', message, { mend })
