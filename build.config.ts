@@ -9,7 +9,6 @@ const ENTRIES = {
   'api': 'api/index',
   'require-in-bundle': 'api/require-in-bundle',
   'cli': 'api/cli/main',
-  'index-worker': 'api/index/file/worker',
   'sqlite-reader': 'api/stores/sqlite/reader-process',
   'demo-server': 'demo/server/start',
   'demo-database': 'demo/database/process',

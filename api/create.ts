@@ -6,18 +6,19 @@ import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesRespons
 import type { RecordParameters, RecordResponse, SessionParameters, SessionResponse } from './contract/reading.ts'
 import type { ConversationOptions, SearchParameters } from './contract/requests.ts'
 import type { Logger } from './core/logger.ts'
-import type { IndexPolicy } from './index/indexes.ts'
+import type { IndexPolicy } from './index/registry.ts'
 import { checkSources } from './installation/check.ts'
 import { Installation } from './installation/installation.ts'
 import type { InstalledSource } from './installation/installed-source.ts'
 import { createLogger } from './log.ts'
+import { allows } from './search/access.ts'
 import { type CallOptions, Engine } from './search/engine.ts'
 import { QueryParser } from './text/query.ts'
 
 export interface SearchOptions extends ConfigInput {
   /** Default: JSON lines on standard error. */
   logger?: Logger
-  /** Builds the index files that are missing, in the background. Those that are there are used in any case. */
+  /** Keeps every index in files, and builds them at once. Files that are there are used and kept up in any case. */
   index?: boolean
 }
 
@@ -49,7 +50,7 @@ export interface Search {
  */
 export function createSearch(options: SearchOptions = {}): Search {
   const service = new Service(loadConfig(options), options.logger ?? createLogger(), {
-    builds: options.index ? 'all' : 'renewals',
+    files: options.index ? 'all' : 'existing',
   })
   if (options.index || service.installation.embeddings) void service.warmUp()
   return service
@@ -87,6 +88,7 @@ export class Service extends Engine {
         sessionsLimit,
         secrets: installation.secrets,
         parser,
+        indexes: installation.indexes,
         embedder: installation.embeddings,
       },
       logger,
@@ -95,16 +97,13 @@ export class Service extends Engine {
     for (const problem of languageWarnings(config.settings)) logger.warn({ problem }, 'Words are not stemmed')
   }
 
-  /** Opens or starts to build the indexes, and logs a wrong table or column now rather than at somebody's first search. */
+  /** Opens or builds the indexes, and logs a wrong table or column now rather than at somebody's first search. */
   async warmUp(): Promise<void> {
     const givesWayUntil = performance.now() + GIVING_WAY_MS
     const giveWay = async (): Promise<void> => {
       while (this.isSearching && performance.now() < givesWayUntil) await sleep(100)
     }
-    const [checks] = await Promise.all([
-      checkSources(this.installation, CHECKS_AT_ONCE, giveWay),
-      this.openIndexes({ withVectors: true }),
-    ])
+    const [checks] = await Promise.all([checkSources(this.installation, CHECKS_AT_ONCE, giveWay), this.openIndexes()])
     if (this.isClosed) return
     for (const { source, failure } of checks) {
       const details = {
@@ -117,15 +116,24 @@ export class Service extends Engine {
     }
   }
 
-  /** Reads the index files' words or vectors, which would otherwise take some of the first search's time. */
-  async openIndexes({ withVectors = false } = {}): Promise<void> {
-    const { installation } = this
+  /** Resolves when every index that can be had is ready; with lists as a search takes them, those of these sources. */
+  async openIndexes({ categories, butlers }: { categories?: string; butlers?: string } = {}): Promise<void> {
+    const { indexes } = this.installation
+    const isAmong = (list: string | undefined, name: string): boolean =>
+      allows(
+        list?.split(',').map(own => own.trim()),
+        name,
+      )
     const open = async (source: InstalledSource): Promise<void> => {
-      const tables = (await source.stored?.open().catch(() => [])) ?? []
-      if (!this.isClosed) await installation.indexes.prepare(source, tables)
-      if (!this.isClosed && withVectors) await installation.indexes.prepareVectors(source, tables)
+      if (!isAmong(categories, source.category) || !(source.shared || isAmong(butlers, source.butler))) return
+      for (const table of (await source.stored?.open()) ?? []) {
+        if (this.isClosed || table.tracking.restriction) return
+        await indexes.complete(source, table)
+        await indexes.registry.embeddingsOf(source, table)?.refresh()
+      }
     }
-    await Promise.all(installation.sources().map(open))
+    // A search says why a source has none.
+    await Promise.allSettled(this.installation.sources().map(open))
   }
 
   close(): Promise<void> {

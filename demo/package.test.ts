@@ -1,10 +1,10 @@
 // The package as it is published: packed, then installed by npm with only its required dependencies.
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { beforeAll, describe, expect, test } from 'vitest'
 import manifest from '../package.json'
 import { packagePath } from '../api/package-path.ts'
 import { runCommand, startServer } from '../api/testing/command.ts'
@@ -12,7 +12,7 @@ import { createDatabase } from '../api/testing/database.ts'
 import { butlerFiles, createFolder } from '../api/testing/files.ts'
 import { createSqlite } from '../api/testing/sqlite.ts'
 import { privateNames } from '../widget/build/private-names.ts'
-import { codeBlock, createClone, installByReadme, link, projectWith, runSteps } from './testing/installing.ts'
+import { codeBlock, createClone, installByReadme, projectWith, runSteps } from './testing/installing.ts'
 
 let installed, db
 
@@ -191,11 +191,8 @@ test.each([
 ])("the README's steps work in %s", async (_, folder) => {
   const indexDir = createFolder()
   const cwd = folder()
-  // For the index's files.
-  link(cwd, SQLITE, packagePath('.'))
-  onTestFinished(() => rmSync(join(cwd, 'node_modules', SQLITE), { force: true }))
   const { url, output } = await runSteps(cwd, db.url, indexDir)
-  expect(readdirSync(indexDir, { recursive: true }).filter(file => file.endsWith('.sqlite'))).toHaveLength(1)
+  expect(readdirSync(indexDir, { recursive: true }).filter(file => file.endsWith('.segment'))).toHaveLength(1)
 
   const [, script] = /src="http:\/\/127.0.0.1:4180(.*?)"/.exec(codeBlock('README.md', '<script'))
   expect((await fetch(url + script)).headers.get('content-encoding')).toBe('gzip')
@@ -247,17 +244,15 @@ describe('bundled by esbuild, and run from another folder', () => {
   const HOST = `
     import { createApp, createSearch } from 'butler-search/api'
     async function main() {
-      let resolve
-      const promise = new Promise(own => (resolve = own))
-      const log = (details, message) => resolve([message, details.cause].filter(Boolean).join(': '))
+      const logged = []
+      const log = (details, message) => logged.push([message, details.cause].join(': '))
       const search = createSearch({
         config: { language: 'german', sources: [{ category: 'products', table: 'products', id: 'id', title: 'name' }] },
         index: true,
-        logger: { info: log, warn: log, error: log },
+        logger: { warn: log, error: log },
       })
       const app = createApp(search, { base: '/search' })
       const get = path => app.fetch(new Request('http://localhost/search' + path, { headers: { 'accept-encoding': 'gzip' } }))
-      const logged = await promise
       const script = await (await get('/butler-search.js')).text()
       // Only the German stemmer makes "walnut" of this.
       const { results, degraded } = await (await get('/api/search?q=walnuten&match=ranked')).json()
@@ -266,15 +261,16 @@ describe('bundled by esbuild, and run from another folder', () => {
     }
     main()
   `
-  const BUILT = /^An index was built$/
 
   test.each([
-    ['esm', 'beside the install', BUILT],
-    ['cjs', 'beside the install', BUILT],
-    ['esm', 'told where the install is', BUILT],
-    ['esm', 'alone', /^An index was not built: Cannot find an installed butler-search .* BUTLER_SEARCH_PACKAGE_DIR /],
-  ])('as %s, %s', async (format, where, message) => {
-    const project = install({ 'host.js': HOST }, [SQLITE]).cwd
+    ['esm', 'beside the install', 'PostgreSQL'],
+    ['cjs', 'beside the install', 'PostgreSQL'],
+    ['esm', 'alone', 'PostgreSQL'],
+    ['esm', 'told where the install is', 'SQLite'],
+  ])('as %s, %s, on %s', async (format, where, store) => {
+    const { url } =
+      store === 'SQLite' ? createSqlite(`CREATE TABLE products AS SELECT 1 AS id, 'Walnut sofa' AS name`) : db
+    const project = install({ 'host.js': HOST }, store === 'SQLite' ? [SQLITE] : []).cwd
     const folder = where === 'beside the install' ? project : createFolder()
     const program = join(folder, format === 'esm' ? 'out/host.mjs' : 'out/host.cjs')
     await build({
@@ -285,13 +281,13 @@ describe('bundled by esbuild, and run from another folder', () => {
       format,
       logLevel: 'error',
     })
-    const env = { DATABASE_URL: db.url, BUTLER_SEARCH_INDEX_DIR: createFolder() }
+    const env = { DATABASE_URL: url, BUTLER_SEARCH_INDEX_DIR: createFolder() }
     if (where === 'told where the install is')
       env.BUTLER_SEARCH_PACKAGE_DIR = join(project, 'node_modules/butler-search')
     const { stdout, stderr } = await runCommand([], { cwd: createFolder(), program, env })
     expect(stderr).toBe('')
     expect(JSON.parse(stdout)).toMatchObject({
-      logged: expect.stringMatching(message),
+      logged: [],
       script: readFileSync(packagePath('dist/butler-search.js'), 'utf8'),
       results: { products: [{ title: 'Walnut sofa' }] },
       degraded: [],

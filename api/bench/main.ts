@@ -15,10 +15,10 @@ import { buildIndexes, product } from './product.ts'
 import { querySets } from './queries.ts'
 import { ranking } from './ranking.ts'
 import { table } from './report.ts'
-import { rowSecurity } from './row-security.ts'
+import { ROW_SECURITY_HEADER, rowSecurity } from './row-security.ts'
 import { saikiFile } from './saiki-file.ts'
 import { firstTypo, manySources } from './small-cases.ts'
-import { atRest, onMoreRows, whileWriting } from './speed.ts'
+import { atRest, onMoreRows, whileWriting, withoutFiles } from './speed.ts'
 import { vectorLookups } from './vector-lookup.ts'
 import { createWorkload } from './workload.ts'
 
@@ -26,6 +26,7 @@ import { createWorkload } from './workload.ts'
 const PARTS = [
   'meaning',
   'speed',
+  'no-files',
   'messages',
   'sqlite',
   'relevance',
@@ -127,6 +128,7 @@ await runMain(
         const { data, larger, application } = args
         const reports: Record<Exclude<(typeof PARTS)[number], 'meaning'>, () => Promise<string>> = {
           'speed': () => atRest(race),
+          'no-files': () => withoutFiles(race, defer),
           'messages': async () => table(['Message search', ''], await compareMessages(workload, ours, sets.measured)),
           'sqlite': async () => table(['Message search in SQLite', ''], await saikiFile(workload, sets, defer)),
           async 'relevance'() {
@@ -154,12 +156,11 @@ await runMain(
               [...(await firstTypo(server, defer)), ...(await manySources(server, defer))],
             ),
           'commits': () => whileWriting(race),
-          'row-security': async () =>
-            table(['Row-level security', ''], await rowSecurity(workload, sets.warmUp, sets.measured, defer)),
+          'row-security': async () => table(ROW_SECURITY_HEADER, await rowSecurity(workload, sets, defer)),
         }
         for (const part of PARTS)
           if (part !== 'meaning' && parts.includes(part)) console.log(`${await reports[part]()}\n`)
-        console.log(`Answers that were not whole, warm-up and load included: ${ours.givenUp.join('; ') || 'none'}.`)
+        console.log(`Partial answers, warm-up and load included: ${ours.givenUp.join('; ') || 'none'}.`)
       }),
   ),
 )

@@ -1,7 +1,7 @@
 import type { SearchResponse } from '../contract/answers.ts'
+import { dictionariesOf, IndexVocabulary } from '../index/vocabulary.ts'
 import { fold } from '../text/fold.ts'
 import { tokensOf } from '../text/tokens.ts'
-import { Vocabulary } from '../text/vocabulary.ts'
 import { readRows } from './data-files.ts'
 import type { Product } from './product.ts'
 import { figure } from './report.ts'
@@ -13,10 +13,8 @@ interface Misspelling {
 }
 
 /** Of the misspellings that the data lacks and whose right form it has, the share whose results show the right form. */
-export async function misspellings(folder: string, { engine }: Workload, product: Product): Promise<string[][]> {
-  const call = { signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 }
-  const tables = await Promise.all(engine.installation.confirmed().sources.map(source => source.open(call)))
-  const vocabulary = new Vocabulary((await Promise.all(tables.flat().map(table => table.lexicons(call)))).flat())
+export async function misspellings(folder: string, workload: Workload, product: Product): Promise<string[][]> {
+  const vocabulary = await vocabularyOf(workload)
   const isInData = (text: string): boolean => wordsOf(text).every(word => vocabulary.count(word) > 0)
   const cases = readRows<Misspelling>(folder, 'misspellings')?.filter(
     ({ wrong, right }) => /^\p{L}{4,}$/u.test(wrong) && !isInData(wrong) && right.some(isInData),
@@ -41,6 +39,15 @@ export async function misspellings(folder: string, { engine }: Workload, product
     ['those for which it is `corrected`', share(first)],
     [`the same before a word that follows it in a row, of ${inPhrases}`, share(firstInPhrase, inPhrases)],
   ]
+}
+
+async function vocabularyOf({ engine: { installation } }: Workload): Promise<IndexVocabulary> {
+  const call = { signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 }
+  const opened = await Promise.all(
+    installation.confirmed().sources.map(source => installation.indexes.open(source, {}, call)),
+  )
+  const dictionaries = await Promise.all(opened.flat().map(({ view }) => (view ? dictionariesOf(view, call) : [])))
+  return new IndexVocabulary(dictionaries.flat())
 }
 
 /** The next word of four letters or more, in the first result that has one. */

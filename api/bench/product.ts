@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { SearchResponse } from '../contract/answers.ts'
 import { index } from '../installation/indexing.ts'
 import { type Contestant, requestJson, timed } from './measure.ts'
-import { serve } from './serve.ts'
+import { serve, type Served } from './serve.ts'
 import type { Defer, Workload } from './workload.ts'
 
 export interface Product extends Contestant {
@@ -12,6 +12,7 @@ export interface Product extends Contestant {
   givenUp: string[]
   /** The server's highest resident memory while `work` runs, in bytes. */
   memoryDuring(work: Promise<unknown>): Promise<number>
+  longestDelayMs: Served['longestDelayMs']
 }
 
 export async function buildIndexes({ engine }: Pick<Workload, 'engine'>): Promise<Contestant['prepared']> {
@@ -49,6 +50,7 @@ export async function product(
     name,
     prepared,
     givenUp,
+    longestDelayMs: server.longestDelayMs,
     search,
     ask: q => search({ q }),
     async memoryDuring(work) {

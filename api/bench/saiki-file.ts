@@ -32,7 +32,7 @@ export async function saikiFile(workload: Workload, sets: QuerySets, defer: Defe
     config: settingsFile({ sources: [{ preset: 'saiki', url: `sqlite:${path}` }] }, defer),
     env: { BUTLER_SEARCH_INDEX_DIR: scratchFolder(defer) },
   }
-  const engine = new Service(loadConfig(config), console, { builds: 'none', jobs: 2 })
+  const engine = new Service(loadConfig(config), console, { files: 'existing', jobs: 2 })
   defer(() => engine.close())
   const built = await buildIndexes({ engine })
   const server = await product('SQLite', { config }, defer)

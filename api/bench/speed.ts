@@ -1,10 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { statusOf } from '../index/status.ts'
 import { COMMITS_PER_SECOND, underCommits } from './commits.ts'
 import { plainIlike } from './ilike.ts'
-import { type Contestant, latencies, throughput, type Timings } from './measure.ts'
+import { type Contestant, latencies, throughput, timed, type Timings } from './measure.ts'
 import { asking, buildIndexes, type Product, product } from './product.ts'
 import type { Queries, QuerySets } from './queries.ts'
 import { figure, latencyTable, overall, table } from './report.ts'
-import type { Defer, Workload } from './workload.ts'
+import { type Defer, scratchFolder, type Workload } from './workload.ts'
 
 /** ILIKE is slow and steady, so it is given only so many queries of each kind. */
 const ILIKE_QUERIES = 2
@@ -32,12 +34,12 @@ export async function atRest({ workload, ours, peer, sets }: Race): Promise<stri
   ])
   const ratio = ratios(timings)
 
-  const peerRate = peer ? await throughput(peer, sets.load) : Number.NaN
-  const rate = throughput(ours, sets.load)
-  const memory = await ours.memoryDuring(rate)
+  const rates = new Map<Contestant | undefined, number>()
+  for (const own of [peer, literal, smart]) rates.set(own, own ? await throughput(own, sets.load) : Number.NaN)
+  const rateOf = (own: Contestant): string => figure((rates.get(own) ?? 0) / (rates.get(peer) ?? 0), '×')
   const ofPeer = (what: 'bytes' | 'seconds'): string =>
     figure((ours.prepared?.[what] ?? 0) / (peer?.prepared?.[what] ?? Number.NaN), '×')
-  const effortOf = ({ name, prepared }: Contestant, perSecond: number): string[] => [
+  const effortOf = ({ name, prepared }: Contestant, perSecond: number | undefined): string[] => [
     name,
     figure(prepared?.seconds, ' s'),
     figure(prepared && prepared.bytes / 1e6, ' MB'),
@@ -49,17 +51,36 @@ export async function atRest({ workload, ours, peer, sets }: Race): Promise<stri
       [
         ['`literal` p50, p95', `${ratio(literal, peer, 0.5)}, ${ratio(literal, peer)}`],
         ['`smart` p50, p95', `${ratio(smart, peer, 0.5)}, ${ratio(smart, peer)}`],
-        ['searches a second, 16 clients', figure((await rate) / peerRate, '×')],
+        ['searches a second, 16 clients: `smart`, `literal`', `${rateOf(smart)}, ${rateOf(literal)}`],
         ['build time, size', `${ofPeer('seconds')}, ${ofPeer('bytes')}`],
       ],
     ),
     latencyTable(timings),
     table(
       ['', 'Build', 'Size', 'Searches a second, 16 clients'],
-      [...(peer ? [effortOf(peer, peerRate)] : []), effortOf(ours, await rate)],
+      [...(peer ? [effortOf(peer, rates.get(peer))] : []), effortOf(ours, rates.get(smart))],
     ),
-    `ILIKE's p95 is ${ratio(ilike, literal)} ours. Under that load the server's memory reaches ${megabytes(memory)}.`,
+    `ILIKE's p95 is ${ratio(ilike, literal)} ours.`,
   ].join('\n\n')
+}
+
+/** A server that is given no files: how soon it has built its indexes, and what it takes. */
+export async function withoutFiles({ workload, sets }: Race, defer: Defer): Promise<string> {
+  const env = { ...workload.config.env, BUTLER_SEARCH_INDEX_DIR: scratchFolder(defer) }
+  const server = await product('no files', { config: { ...workload.config, env } }, defer)
+  const build = timed(async () => {
+    while ((await server.search({ q: 'ready', match: 'smart' })).incomplete) await sleep(2000)
+  })
+  const whileBuilding = await server.memoryDuring(build)
+  const underLoad = await server.memoryDuring(throughput(asking('', server, { match: 'smart' }), sets.load))
+  return table(
+    ['`serve` with no files', ''],
+    [
+      ['until every answer is complete', figure((await build) / 1000, ' s')],
+      ['most memory while it builds, and under load', `${megabytes(whileBuilding)}, ${megabytes(underLoad)}`],
+      ['longest delay of its event loop', figure(await server.longestDelayMs(), ' ms')],
+    ],
+  )
 }
 
 /** Each way of asking has a run of its own, since an exact search would keep the index current for the other. */
@@ -81,7 +102,7 @@ export async function whileWriting({ workload, ours, peer, sets }: Race): Promis
     'p50 / p95, ms',
     'Meilisearch',
   ]
-  return `${table(header, rows)}\n\n${await costOfChecking(workload)}`
+  return `${table(header, rows)}\n\n${await costOfSync(workload)}`
 }
 
 export async function onMoreRows({ ours, sets }: Race, larger: Workload, defer: Defer): Promise<string> {
@@ -95,24 +116,24 @@ export async function onMoreRows({ ours, sets }: Race, larger: Workload, defer: 
   return [
     latencyTable(timings),
     `On the larger database the p95 grows ${growth.join(' and ')}, and memory under load reaches ${megabytes(memory)}.`,
-    `Its build takes ${figure(big.prepared?.seconds, ' s')} and ${megabytes(big.prepared?.bytes ?? 0)}. Answers that were not whole: ${big.givenUp.length}.`,
-    await costOfChecking(larger),
+    `Its build takes ${figure(big.prepared?.seconds, ' s')} and ${megabytes(big.prepared?.bytes ?? 0)}. Answers that were partial: ${big.givenUp.length}.`,
+    await costOfSync(larger),
   ].join('\n\n')
 }
 
 /** What the database does for a search that follows a commit. */
-async function costOfChecking({ engine: { installation } }: Workload): Promise<string> {
+async function costOfSync({ engine: { installation } }: Workload): Promise<string> {
   let [tables, rows, milliseconds] = [0, 0, 0]
-  for (const { postgres } of installation.sources()) {
-    for (const own of (await postgres?.open()) ?? []) {
-      const status = await installation.indexes.status(own)
-      if (status.state !== 'indexed') continue
+  for (const source of installation.sources()) {
+    for (const table of (await source.stored?.open()) ?? []) {
+      const status = await statusOf(installation.indexes, source, table)
+      if (status.state === 'not indexed') continue
       tables++
       rows += status.rowCount
-      milliseconds += status.checkMs
+      milliseconds += status.syncMs
     }
   }
-  return `A check of all ${tables} tables, with ${rows} rows, takes the database ${figure(milliseconds, ' ms')}.`
+  return `A sync of all ${tables} tables, with ${rows} rows and no change, takes ${figure(milliseconds, ' ms')}.`
 }
 
 async function measure(

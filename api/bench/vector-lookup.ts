@@ -1,11 +1,6 @@
-// A lookup in an index file's vectors, beside a plain scan in JavaScript. The vectors are generated, and no model's.
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { SCHEMA } from '../index/file/format.ts'
-import { Sqlite } from '../index/file/sqlite.ts'
-import { addVectors, useModel } from '../index/file/vectors.ts'
-import { Thread } from '../index/thread.ts'
+// A lookup in vectors of one byte a number, beside a plain scan in JavaScript. The vectors are generated, and no model's.
+import { quantized } from '../index/embeddings/quantizing.ts'
+import { loadVectorLibrary, squaredDistances } from '../index/embeddings/vector-library.ts'
 import { percentile, timed } from './measure.ts'
 import { type Random, seededRandom } from './random.ts'
 import { figure, table } from './report.ts'
@@ -14,7 +9,6 @@ const PASSAGES = 100_000
 const DIMENSIONS = 384
 const QUERIES = 100
 const TOP = 10
-const MODEL = 'generated'
 
 /** Each gives a function that draws a vector. Queries are drawn like passages. */
 const DISTRIBUTIONS: Record<string, (random: Random) => () => number[]> = {
@@ -29,68 +23,38 @@ const DISTRIBUTIONS: Record<string, (random: Random) => () => number[]> = {
 }
 
 export async function vectorLookups(): Promise<string> {
+  const problem = loadVectorLibrary()
+  if (problem) throw new Error(problem)
   const rows: string[][] = []
-  for (const [name, distribution] of Object.entries(DISTRIBUTIONS)) {
-    const folder = mkdtempSync(join(tmpdir(), 'butler-search-vectors-'))
-    const thread = new Thread()
-    try {
-      rows.push([name, ...(await measure(join(folder, 'index.sqlite'), thread, distribution(seededRandom())))])
-    } finally {
-      await thread.stop()
-      rmSync(folder, { recursive: true })
-    }
-  }
-  const title = `${PASSAGES} vectors of ${DIMENSIONS}`
-  return table([title, 'Scan', 'Lookup', 'Ratio', "Of the scan's top ten", 'Lookup of 1 row in 1,000', 'Loading'], rows)
+  for (const [name, distribution] of Object.entries(DISTRIBUTIONS))
+    rows.push([name, ...(await measure(distribution(seededRandom())))])
+  return table([`${PASSAGES} vectors of ${DIMENSIONS}`, 'Scan', 'Lookup', 'Ratio', "Of the scan's top ten"], rows)
 }
 
-async function measure(path: string, thread: Thread, draw: () => number[]): Promise<string[]> {
-  const all = fill(path, draw)
-  const problem = await thread.run(path, 'loadVectorLibrary')
-  if (problem) throw new Error(problem)
-  const loadMs = await timed(() => thread.run(path, 'loadVectors'))
-  const lookUp = async (vector: number[], owners?: string[]): Promise<number[]> => {
-    const found = await thread.run(path, 'nearest', MODEL, { vector, minSimilarity: 0, owners }, TOP)
-    if (typeof found === 'string') throw new Error(found)
-    return found.slice(0, TOP).map(({ entry }) => Number(entry.id))
+async function measure(draw: () => number[]): Promise<string[]> {
+  const [floats, bytes] = [new Float32Array(PASSAGES * DIMENSIONS), new Int8Array(PASSAGES * DIMENSIONS)]
+  for (let start = 0; start < floats.length; start += DIMENSIONS) {
+    const vector = unit(draw())
+    floats.set(vector, start)
+    bytes.set(quantized(vector), start)
   }
-
-  const times = { scan: [] as number[], lookup: [] as number[], filtered: [] as number[] }
+  const times = { scan: [] as number[], lookup: [] as number[] }
   let shared = 0
   for (let round = 0; round < QUERIES; round++) {
     const query = unit(draw())
-    let [exact, found]: [number[], number[]] = [[], []]
-    times.scan.push(await timed(async () => (exact = scan(all, Float32Array.from(query)))))
-    times.lookup.push(await timed(async () => (found = await lookUp(query))))
-    times.filtered.push(await timed(() => lookUp(query, [String(round)])))
-    shared += exact.filter(place => found.includes(place)).length
+    let [exact, distances]: [number[], Float32Array] = [[], new Float32Array()]
+    times.scan.push(await timed(async () => (exact = scan(floats, Float32Array.from(query)))))
+    times.lookup.push(await timed(async () => (distances = squaredDistances(bytes, quantized(query)))))
+    const furthest = distances.toSorted()[TOP - 1] as number
+    shared += exact.filter(place => (distances[place] as number) <= furthest).length
   }
-  const [scanMs = 0, lookupMs = 0, filteredMs] = Object.values(times).map(own => percentile(own, 0.5))
+  const [scanMs = 0, lookupMs = 0] = Object.values(times).map(own => percentile(own, 0.5))
   return [
     figure(scanMs, ' ms'),
     figure(lookupMs, ' ms'),
     (lookupMs / scanMs).toFixed(3),
     figure((100 * shared) / (TOP * QUERIES), '%'),
-    figure(filteredMs, ' ms'),
-    figure(loadMs, ' ms'),
   ]
-}
-
-/** Writes a file with one passage a row, and gives the same vectors for the scan. */
-function fill(path: string, draw: () => number[]): Float32Array {
-  const all = new Float32Array(PASSAGES * DIMENSIONS)
-  const file = new Sqlite(path)
-  file.exec(`PRAGMA synchronous = OFF; ${SCHEMA}`)
-  useModel(file, MODEL)
-  for (let first = 0; first < PASSAGES; first += 1000) {
-    const vectors = Array.from({ length: 1000 }, (_, at): [string, number[]] => [String(first + at), unit(draw())])
-    for (const [place, vector] of vectors) all.set(vector, Number(place) * DIMENSIONS)
-    addVectors(file, MODEL, vectors)
-  }
-  file.exec(`INSERT INTO docs (doc, id, owner) SELECT digest, digest, (digest % 1000) || '' FROM vectors;
-    INSERT INTO passages (doc, part, digest) SELECT digest, 0, digest FROM vectors`)
-  file.close()
-  return all
 }
 
 /** Dot products over one flat array, keeping only the best. */

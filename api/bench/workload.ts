@@ -53,7 +53,7 @@ export async function createWorkload(
   await pool.query('VACUUM ANALYZE')
 
   const env = { ...process.env, DATABASE_URL: url, BUTLER_SEARCH_INDEX_DIR: scratchFolder(defer) }
-  const engine = new Service(loadConfig({ ...config, env }), console, { builds: 'none', jobs: 2 })
+  const engine = new Service(loadConfig({ ...config, env }), console, { files: 'existing', jobs: 2 })
   defer(() => engine.close())
   const tables: Workload['tables'] = []
   for (const { postgres, category, butler } of engine.installation.sources()) {

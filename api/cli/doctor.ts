@@ -1,7 +1,8 @@
 import { loadConfig } from '../config/load.ts'
 import { languageWarnings, type Settings } from '../config/settings.ts'
-import { describeVectors } from '../index/embeddings/status.ts'
-import type { IndexStatus } from '../index/indexes.ts'
+import { LONGEST_VALUE } from '../core/limits.ts'
+import { describeVectors } from '../index/embeddings/embedded-table.ts'
+import type { IndexStatus } from '../index/status.ts'
 import { withCommandTimeout } from '../installation/check.ts'
 import { type DatabaseDiagnosis, diagnose, type Diagnosis, type SourceDiagnosis } from '../installation/diagnose.ts'
 import { diagnoseMeaning, type MeaningDiagnosis } from '../installation/diagnose-meaning.ts'
@@ -11,6 +12,7 @@ import { createRoleStatement, grantStatements } from '../stores/postgres/adminis
 import { command, configArgs, configOptions } from './command.ts'
 import { inert } from './terminal.ts'
 
+const MOST_NAMED_ROWS = 10
 const SUGGESTED_ROLE = 'butler_search'
 
 export const doctor = command(
@@ -21,7 +23,11 @@ export const doctor = command(
     const config = loadConfig(configOptions(args))
     const { timeout_ms: timeoutMs } = config.settings
     // The report has all that would be logged.
-    const installation = new Installation(withCommandTimeout(config), { warn() {}, error() {} }, { builds: 'none' })
+    const installation = new Installation(
+      withCommandTimeout(config),
+      { warn() {}, error() {} },
+      { files: 'none', isCommand: true },
+    )
     const examine = async () => [await diagnose(installation), await diagnoseMeaning(installation)] as const
     const [diagnosis, meaning] = await examine().finally(() => installation.close())
     const failures =
@@ -48,26 +54,13 @@ export const doctor = command(
   },
 )
 
-function databaseSection({ name, address, sources, oldIndex }: DatabaseDiagnosis, timeoutMs: number): string[] {
+function databaseSection({ name, address, sources }: DatabaseDiagnosis, timeoutMs: number): string[] {
   const width = Math.max(...sources.map(source => nameOf(source).length))
   return [
     address ? `${name}, as ${address.user}` : name,
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
     ...new Set(sources.flatMap(source => (source.failure ? `  Mend: ${mendFor(source)}` : []))),
     ...sources.flatMap(source => warningsFor(source, timeoutMs)),
-    ...(sources.some(({ indexes }) => indexes.some(({ state }) => state === 'not indexed'))
-      ? [
-          '  Tip: "butler-search index" builds the missing indexes. Without them each search reads every row,' +
-            ' and on large tables smart and ranked run out of time.',
-        ]
-      : []),
-    ...(oldIndex.length > 0
-      ? [
-          "  Warning: an earlier release's index is in this database. Nothing uses it, and it slows writes.",
-          '  Mend: run "butler-search index" as its owner, or these statements:',
-          ...oldIndex.map(statement => `    ${statement}`),
-        ]
-      : []),
   ]
 }
 
@@ -76,6 +69,11 @@ function warningsFor(source: SourceDiagnosis, timeoutMs: number): string[] {
     ({ schema, name }) =>
       `misses some rows, as the role may not read ${schema}.${name}. Run the GRANT statements below.`,
   )
+  for (const status of source.indexes) {
+    if (status.state === 'not indexed')
+      warnings.push(`has no index, so only literal search is complete: ${status.reason}.`)
+    else if (status.cutIds.length > 0) warnings.push(describeCutRows(status.cutIds))
+  }
   if (!source.failure && source.tookMs > timeoutMs)
     warnings.push(`took ${source.tookMs} ms. If the server is always this slow, raise timeout_ms.`)
   return warnings.map(warning => `  Warning: ${nameOf(source)} ${warning}`)
@@ -97,11 +95,17 @@ function detailOf({ failure, tables = [], indexes }: SourceDiagnosis): string {
 }
 
 function describeIndex(status: IndexStatus): string {
-  if (status.state === 'scanned') return `scanned: ${status.reason}`
-  if (status.state === 'not indexed') return status.reason ? `not indexed: ${status.reason}` : 'not indexed'
-  const { rowCount, bytes, lagMs, checkMs } = status
-  const lag = lagMs === 0 ? 'up to date' : `up to ${Math.ceil(lagMs / 1000)} s behind until the next search`
-  return `indexed: ${rowCount} rows, ${megabytes(bytes)}, ${lag}, a check takes ${Math.ceil(checkMs)} ms`
+  if (status.state === 'not indexed') return 'not indexed'
+  if (status.restriction) return `each caller has an index of their own: ${status.restriction}`
+  const { state, rowCount, bytes, syncMs } = status
+  return `indexed ${state}: ${rowCount} rows, ${megabytes(bytes)}, a look for changes takes ${Math.ceil(syncMs)} ms`
+}
+
+function describeCutRows(ids: string[]): string {
+  const named =
+    ids.slice(0, MOST_NAMED_ROWS).join(', ') +
+    (ids.length > MOST_NAMED_ROWS ? ` and ${ids.length - MOST_NAMED_ROWS} more` : '')
+  return `has rows with a value of over ${LONGEST_VALUE} characters, of which only the start is searched: ${named}.`
 }
 
 function mendFor({ failure, tables, configured }: SourceDiagnosis): string {

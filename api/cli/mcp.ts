@@ -9,7 +9,7 @@ export const mcp = command(
   'Serve search to agents over MCP, on standard input and output',
   configArgs,
   async args => {
-    const service = new Service(loadConfig(configOptions(args)), createLogger(), { builds: 'renewals' })
+    const service = new Service(loadConfig(configOptions(args)), createLogger(), { files: 'existing' })
     await serveMcp(service).finally(() => service.close())
   },
 )

@@ -25,10 +25,13 @@ export const query = command(
     const config = loadConfig(configOptions(args))
     const withVectors = args.match === 'semantic' || args.match === 'hybrid'
     // The embeddings server may have to load its model, and gives that up if the command ends first.
-    const engine = new Service(withVectors ? withCommandTimeout(config) : config, terminalLogger, { builds: 'none' })
+    const engine = new Service(withVectors ? withCommandTimeout(config) : config, terminalLogger, {
+      files: 'none',
+      isCommand: true,
+    })
     try {
       const { limit, match, categories, butlers } = args
-      await engine.openIndexes({ withVectors })
+      await engine.openIndexes({ categories, butlers })
       const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
       console.log(args.json ? inertJson(response) : format(response, match))
       if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1

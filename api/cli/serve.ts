@@ -20,7 +20,7 @@ export const serve = command(
       negativeDescription:
         'With no API key and no tokens, answer on any address and Host: something else guards the server',
     },
-    index: { type: 'boolean', description: 'Build the index files that are missing, in the background' },
+    index: { type: 'boolean', description: 'Keep every index in files too' },
     ...configArgs,
   },
   async args => {
@@ -32,12 +32,13 @@ export const serve = command(
           'Set BUTLER_SEARCH_API_KEY or BUTLER_SEARCH_TOKEN_SECRET, or pass --no-auth if something else guards this server.',
       )
     }
-    const engine = new Service(config, createLogger(), { builds: args.index ? 'all' : 'renewals' })
+    const engine = new Service(config, createLogger(), { files: args.index ? 'all' : 'existing' })
     const listener = await listen(args.port, args.host)
     const served = listener.serve(createApp(engine, loopbackOnly ? { allowHosts: config.settings.allow_hosts } : {}))
     console.log(`butler-search is listening on ${listener.url}`)
-    await Promise.all([served, engine.warmUp()])
+    const warming = engine.warmUp()
+    await served
     listener.close()
-    await engine.close()
+    await Promise.all([engine.close(), warming])
   },
 )

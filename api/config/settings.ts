@@ -17,6 +17,7 @@ export interface Settings {
   sessions_limit: number
   index_dir?: string
   index_url?: string
+  max_index_mb: number
   max_lag_ms?: number
   log_queries: boolean
   allow_origins: string[]
@@ -99,6 +100,7 @@ function settingsSchema(
     sessions_limit: v.optional(wholeNumber('a whole number', 10_000), CONVERSATION_LIMIT),
     index_dir: v.optional(text),
     index_url: v.optional(url),
+    max_index_mb: v.optional(wholeNumber('a whole number of megabytes', 1_000_000, 0), 512),
     max_lag_ms: v.optional(wholeNumber('a whole number of milliseconds', 86_400_000, 0)),
     log_queries: v.optional(v.boolean('must be true or false'), false),
     allow_origins: v.optional(list(origin), []),

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import type { FilterTest } from './filters.ts'
 
 /** What decides which rows there are for a caller. */
@@ -17,23 +16,6 @@ export interface Call {
   /** The whole search's time limit. Default: the setting. */
   timeoutMs?: number
   identity?: Identity
-  /** How far behind the database an answer may be. Default: not at all. */
-  lag?: 'as configured' | number
-  /** Told of each table that is searched, and whether the cache answered for it. */
-  onTable?(source: { butler: string; category: string }, cached: boolean): void
-}
-
-/** Work in Node holds the event loop for about so long at a time. */
-const SLICE_MS = 10
-let sliceEnds = 0
-
-/** For each round of a long loop: lets other requests have their turn now and then, and stops if the search has. */
-export async function yieldIfDue(call?: Pick<Call, 'signal'>): Promise<void> {
-  if (performance.now() > sliceEnds) {
-    await setImmediate()
-    sliceEnds = Math.max(sliceEnds, performance.now() + SLICE_MS / 2)
-  }
-  call?.signal.throwIfAborted()
 }
 
 /** The value if it comes in time, and otherwise undefined. The work goes on. */

@@ -204,11 +204,9 @@ export function lookupsOfChild({ fields, shares = [] }: ChildDescription): Looku
   return [...fields, ...shares.map(({ own }) => own)].filter(leaf => leaf.kind === 'lookup')
 }
 
-/** The conditions that decide which other rows add text to a row: those of its children and its paths. */
-export function textConditionsOf(description: TableDescription): Condition[] {
-  const children = description.children ?? []
-  const references = [...lookupsOf(description), ...children.flatMap(lookupsOfChild)].flatMap(({ via }) => via)
-  return [...children, ...references].flatMap(({ where = [] }) => where)
+/** The foreign keys that searched text and filters come through, its children's included. */
+export function referencesOf(description: TableDescription): Reference[] {
+  return [...lookupsOf(description), ...(description.children ?? []).flatMap(lookupsOfChild)].flatMap(({ via }) => via)
 }
 
 /** The tables that a row's text and filters come from, its own first. */

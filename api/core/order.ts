@@ -1,3 +1,5 @@
+import { firstIndexWhere } from '../text/binary-search.ts'
+
 /** A place in the order of one table's results: by rank, then newest first, then by id. */
 export interface Position {
   /** Lower is better: one of `RANK`, or a score negated. */
@@ -10,11 +12,6 @@ export interface Position {
 
 export function comparePositions(a: Position, b: Position): number {
   return a.rank - b.rank || compareTimes(a.time, b.time) || compareCodePoints(a.sortId, b.sortId)
-}
-
-/** Before every row of this rank. */
-export function startOfRank(rank: number): Position {
-  return { rank, time: Infinity, sortId: '' }
 }
 
 /** Newest first, and those with no time last. */
@@ -31,4 +28,27 @@ export function compareCodePoints(a: string, b: string): number {
   if (a === b) return 0
   if (SURROGATE.test(a) || SURROGATE.test(b)) return Buffer.compare(Buffer.from(a), Buffer.from(b))
   return a < b ? -1 : 1
+}
+
+/** Gives an id as text that sorts as it should, given which of its key's columns are whole numbers. */
+export function sortIdsFor(isInteger: boolean[]): (id: string) => string {
+  const padded = (part: string, at: number): string => (isInteger[at] ? part.padStart(20, '0') : part)
+  return isInteger.length === 1 ? id => padded(id, 0) : id => (JSON.parse(id) as string[]).map(padded).join('\x01')
+}
+
+/** Keeps the list in order, and no longer than `count`. False if the item has no place in it. */
+export function insertInOrder<Item>(
+  list: Item[],
+  item: Item,
+  compare: (a: Item, b: Item) => number,
+  count: number,
+): boolean {
+  if (list.length === count && compare(list[count - 1] as Item, item) <= 0) return false
+  list.splice(
+    firstIndexWhere(list.length, at => compare(list[at] as Item, item) > 0),
+    0,
+    item,
+  )
+  if (list.length > count) list.pop()
+  return true
 }

@@ -1,4 +1,4 @@
-// A row's text in the pieces that are embedded. A change here is a change of what index files hold.
+// A row's text in the pieces that are embedded. A change here is a change of which texts have vectors.
 import { createHash } from 'node:crypto'
 import { forDisplay } from '../text/json.ts'
 import type { Row } from './row.ts'
@@ -11,6 +11,8 @@ export interface Passage {
   input: string
   /** Of the input. Equal inputs share one vector. */
   digest: string
+  /** The key of the child row that it is of, if only some callers may see that. */
+  child?: string
 }
 
 /** As a table says it. */
@@ -18,6 +20,7 @@ interface TitleKind {
   proseTitle?: string
 }
 
+export const DIGEST_LENGTH = 22
 /** In UTF-8, which goes with a model's tokens better than characters do. Small models take 256 or 512 of those. */
 const PASSAGE_BYTES = 1000
 const HEADING_BYTES = 200
@@ -27,10 +30,12 @@ const MOST_PASSAGES = 200
 const ENDS = [/^.*\n\s*\n/s, /^.*(?:[.!?]\s|[。！？\n])/s, /^.*\s/s]
 
 export function passagesOf(row: Pick<Row, 'title' | 'fields'>, { proseTitle }: TitleKind): Passage[] {
-  const body = row.fields.flatMap(({ role, text }) => (role === 'body' && text.trim() ? text : [])).join('\n')
+  const texts = row.fields.filter(({ role, text }) => role === 'body' && text.trim())
+  const textOf = (child?: string): string => texts.flatMap(own => (own.child === child ? own.text : [])).join('\n')
+  const body = textOf()
   const passage = (part: number, text: string, heading = ''): Passage => {
     const input = `${heading}\n${text}`.trim().toWellFormed()
-    return { part, text, input, digest: createHash('sha256').update(input).digest('base64url').slice(0, 22) }
+    return { part, text, input, digest: createHash('sha256').update(input).digest('base64url').slice(0, DIGEST_LENGTH) }
   }
   const titles = cut(row.title, PASSAGE_BYTES)
   const [heading, ...overflow] = cut(row.title, HEADING_BYTES)
@@ -38,6 +43,10 @@ export function passagesOf(row: Pick<Row, 'title' | 'fields'>, { proseTitle }: T
   return [
     ...(isHeading ? [] : titles.map(text => passage(0, text))),
     ...cut(body, PASSAGE_BYTES).map(text => passage(1, text, isHeading ? heading : '')),
+    // By themselves, or a caller who may not see them would still find the row by them.
+    ...[...new Set(texts.flatMap(({ child }) => child ?? []))].flatMap(child =>
+      cut(textOf(child), PASSAGE_BYTES).map(text => ({ ...passage(1, text), child })),
+    ),
   ]
 }
 

@@ -1,20 +1,17 @@
 // A row as search sees it, and how a store's values become one.
-import { BETWEEN_FIELDS, type Document } from '../text/document.ts'
 import { JSON_FORMATS, render } from '../text/formats/formats.ts'
 import { hideSecrets, hideSecretsInJson } from '../text/hiding/hide.ts'
 import * as json from '../text/json.ts'
 import { unescape } from '../text/json-tokens.ts'
-import { foldCase } from '../text/literal.ts'
-import { idKey } from '../text/names.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type Leaf, leavesOf, type TableDescription, type Text } from './description.ts'
+import type { Extras } from './extras.ts'
 import type { FilterKeys } from './filters.ts'
 import { withinLimit } from './limits.ts'
 
 /** What is known of a row beside its text. */
 export interface Entry {
   id: string
-  sortId: string
   /** Seconds since 1970, to the microsecond. */
   time: number | null
   /** Whose it is, if its table is shared. */
@@ -24,27 +21,31 @@ export interface Entry {
   message?: { session: string; role?: string; ended?: number; replied?: boolean }
 }
 
-export interface Searchable extends Entry {
-  document: Document
-}
-
-export interface Field {
-  name: string
-  role: 'body' | 'meta'
-  /** It mostly repeats the title, as front matter does, and so is the last choice to show. */
-  isAside?: boolean
+export interface Content {
   /** Without its secrets, and with JSON's escapes undone. */
   text: string
   /** JSON with its escapes, if it has any. */
   printed?: string
   /** The value with its markup, if `text` is what a reader sees of it. */
-  stored?: Pick<Field, 'text' | 'printed'>
+  stored?: Pick<Content, 'text' | 'printed'>
   /** For reading at length, if that differs. */
   lines?(): string
 }
 
-export interface Row extends Searchable {
+export interface Field extends Content {
+  name: string
+  role: 'body' | 'meta'
+  /** It mostly repeats the title, as front matter does, and so is the last choice to show. */
+  isAside?: boolean
+  /** The key of the child row that it comes from, if only some callers may see that. */
+  child?: string
+}
+
+export interface Row extends Entry {
+  /** The id by which people know it. */
+  knownId?: string
   title: string
+  titleAsStored?: Pick<Content, 'printed' | 'stored'>
   /** What it is called, if that is not its title. */
   name?: string
   /** The body, the tags, and then each child's texts, newest first. */
@@ -55,6 +56,8 @@ export interface Row extends Searchable {
   isCut?: boolean
   /** The columns that its link names. */
   linkValues: Record<string, string | null>
+  /** Only if they were asked for. */
+  extras?: Extras
   /** JSON that is the record itself, with its secrets. Only if it was asked for. */
   record?: string
   /** A JSON object of the columns that go with it. */
@@ -72,20 +75,25 @@ export interface StoredValue {
   name?: string | null
 }
 
-interface Content extends Pick<Field, 'text' | 'printed' | 'stored' | 'lines'> {
+/** One row of a child table. It has a `key` if only some callers may see it. */
+export interface StoredChild {
+  key?: string
+  values: StoredValue[]
+}
+
+interface Translated extends Content {
   /** The same text in other languages. */
   translations?: string[]
 }
 
-/** A row's texts. `valueOf` gives its own values, and `children` has, for each child table, the values of each row. */
+/** A row's texts. `valueOf` gives its own values, and `children` has the rows of each child table. */
 export function readTexts(
   description: TableDescription,
-  id: string,
   valueOf: (leaf: Leaf) => StoredValue,
-  children: StoredValue[][][],
+  children: StoredChild[][],
   secrets: SecretNames,
-): Pick<Row, 'title' | 'name' | 'fields' | 'document'> {
-  const read = (text: Text): Content => {
+): Pick<Row, 'title' | 'titleAsStored' | 'name' | 'fields'> {
+  const read = (text: Text): Translated => {
     if (!('parts' in text)) return readLeaf(text, valueOf(text), secrets)
     const parts = text.parts.map(read)
     const join = (texts: string[]): string =>
@@ -99,9 +107,14 @@ export function readTexts(
       translations: parts.flatMap(part => part.translations ?? []),
     }
   }
-  const fieldsOf = (name: string, role: Field['role'], { translations = [], ...content }: Content): Field[] => [
-    { name, role, ...content },
-    ...translations.map(text => ({ name, role, text, stored: { text: '' } })),
+  const fieldsOf = (
+    name: string,
+    role: Field['role'],
+    { translations = [], ...content }: Translated,
+    child?: string,
+  ): Field[] => [
+    { name, role, child, ...content },
+    ...translations.map(text => ({ name, role, child, text, stored: { text: '' } })),
   ]
   const title = read(description.title)
   const name = description.name && read(description.name).text
@@ -112,35 +125,14 @@ export function readTexts(
     ...(description.meta ?? []).flatMap(text => fieldsOf(nameOf(text), 'meta', read(text))),
   ]
   for (const [index, { label, table, fields: leaves }] of (description.children ?? []).entries()) {
-    for (const values of children[index] ?? []) {
+    for (const { key, values } of children[index] ?? []) {
       for (const [place, value] of values.entries()) {
-        fields.push(...fieldsOf(label ?? table.name, 'body', readLeaf(leaves[place] as Leaf, value, secrets)))
+        fields.push(...fieldsOf(label ?? table.name, 'body', readLeaf(leaves[place] as Leaf, value, secrets), key))
       }
     }
   }
-  const document = documentOf(title, fields, description.isFoundById ? id : '')
-  return { title: title.text, name: name || undefined, fields, document }
-}
-
-/** What is known of a row, without its text. */
-export function entryOf({ id, sortId, time, owner, filterKeys, message }: Entry): Entry {
-  return { id, sortId, time, owner, filterKeys, message }
-}
-
-export function documentOf(title: Content, fields: Field[], id = ''): Document {
-  const zone = (texts: (string | undefined)[]): string => foldCase(texts.filter(Boolean).join(BETWEEN_FIELDS))
-  const body = fields.filter(({ role }) => role === 'body')
-  const hasMarkup = [title, ...fields].some(({ stored }) => stored)
-  const [storedTitle, ...storedFields] = hasMarkup ? [title, ...fields].map(own => own.stored ?? own) : []
-  return {
-    title: foldCase(title.text),
-    body: zone(body.map(({ text }) => text)),
-    meta: zone(fields.flatMap(({ role, text, printed }) => (role === 'meta' ? [text, printed] : []))),
-    printed: zone([title, ...body].map(({ printed }) => printed)),
-    storedTitle: zone([storedTitle?.text]),
-    storedRest: zone([storedTitle?.printed, ...storedFields.flatMap(({ text, printed }) => [text, printed])]),
-    id: id && idKey(id),
-  }
+  const titleAsStored = { printed: title.printed, stored: title.stored }
+  return { title: title.text, titleAsStored, name: name || undefined, fields }
 }
 
 export function nameOf(text: Text): string {
@@ -149,7 +141,7 @@ export function nameOf(text: Text): string {
     .join(' ')
 }
 
-export function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): Content {
+export function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): Translated {
   const { text: whole, format, name } = value
   if (whole === null || (name && secrets.has(name))) return { text: '' }
   if (leaf.kind === 'member' && leaf.path.some(step => secrets.has(step))) return { text: '' }

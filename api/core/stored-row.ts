@@ -3,17 +3,18 @@ import type { SecretNames } from '../text/secrets.ts'
 import { type Leaf, leavesOf, type TableDescription, textsOf } from './description.ts'
 import { filterKeysOf, type TableFilter } from './filters.ts'
 import { isTooLong, withinLimit } from './limits.ts'
-import { nameOf, readLeaf, readTexts, type Row, type StoredValue } from './row.ts'
+import { nameOf, readLeaf, readTexts, type Row, type StoredChild, type StoredValue } from './row.ts'
 
-export interface RowValues extends Pick<Row, 'id' | 'sortId' | 'time' | 'owner' | 'linkValues' | 'record' | 'details'> {
+export interface RowValues extends Pick<
+  Row,
+  'id' | 'knownId' | 'time' | 'owner' | 'linkValues' | 'extras' | 'record' | 'details'
+> {
   /** For a leaf of its texts or of its subtitle. */
   valueOf(leaf: Leaf): StoredValue
-  /** For each child table, its rows as a JSON array of arrays, and how those become each row's values, newest first. */
-  children: { json: string | null; valuesOf(rows: (string | null)[][]): StoredValue[][] }[]
+  /** For each child table, its rows as a JSON array of arrays, and how those become its rows, newest first. */
+  children: { json: string | null; rowsOf(cells: (string | null)[][]): StoredChild[] }[]
   /** In the order of its table's filters. */
   filterTexts: (string | null)[]
-  /** The column by which people know it, if it has one. */
-  knownId: string | undefined
   session?: string
   role?: string
   ended?: number
@@ -25,7 +26,7 @@ export function rowOf(
   filters: TableFilter[],
   secrets: SecretNames,
 ): Row {
-  const { id, sortId, time, owner, record, details, valueOf, knownId } = values
+  const { id, time, owner, extras, record, details, valueOf, knownId } = values
   const filterKeys = filters.map(({ name, type }, at) => {
     const text = values.filterTexts[at] ?? null
     return [name, text === null ? null : (filterKeysOf(type, [text])[0] ?? null)]
@@ -34,16 +35,17 @@ export function rowOf(
     name: nameOf(leaf),
     text: readLeaf(leaf, valueOf(leaf), secrets).text,
   }))
-  const children = values.children.map(({ json, valuesOf }) => valuesOf(JSON.parse(withinLimit(json ?? '[]', 'json'))))
+  const children = values.children.map(({ json, rowsOf }) => rowsOf(JSON.parse(withinLimit(json ?? '[]', 'json'))))
   const texts = textsOf(description)
     .flatMap(leavesOf)
     .map(leaf => valueOf(leaf).text)
   return {
     id,
-    sortId,
+    knownId,
     time,
-    ...readTexts(description, knownId ?? '', valueOf, children, secrets),
+    ...readTexts(description, valueOf, children, secrets),
     owner,
+    extras,
     message: messageOf(values, description),
     filterKeys: filterKeys.length > 0 ? Object.fromEntries(filterKeys) : undefined,
     subtitle: subtitle.length > 0 ? subtitle : undefined,

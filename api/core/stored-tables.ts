@@ -1,6 +1,6 @@
 // What the commands need of a source that is in a database, of whichever kind.
 import type { Call } from './call.ts'
-import type { TrackedStore } from './changes.ts'
+import type { TrackedStore } from './tracking.ts'
 import type { Catalog, Layout, TableDescription } from './description.ts'
 import type { Table } from './source.ts'
 

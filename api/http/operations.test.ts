@@ -86,7 +86,8 @@ describe('logs', () => {
         '[[sources]]\ncategory = "a"\ntable = "health.research"\nid = "id"\ntitle = "title"\nwhere = "title::int > 0"',
     })
     await api.find('private')
-    expect(api.logged).toMatchObject([{ cause: expect.stringMatching(/type integer: "…"$/) }])
+    expect(api.logged.at(-1).cause).toMatch(/type integer: "…"$/)
+    expect(JSON.stringify(api.logged)).not.toContain('private')
   })
 
   test('with log_queries, a query is logged and can neither start a line nor drive a terminal', async () => {

@@ -38,7 +38,7 @@ describe.runIf(realServer)('under row-level security', () => {
     api.relay.sent = ''
     const ask = offset => api.search.search({ q: 'tea', match: 'smart', limit: 2, offset }, { access: { role } })
     expect((await ask(0)).results.things.map(({ title }) => title)).toEqual(['row 3000', 'row 2900'])
-    expect(['"2999"', '"2950"'].map(key => api.relay.sent.includes(key))).toEqual([true, false])
+    expect(['"2900"', '"2999"'].map(key => api.relay.sent.includes(key))).toEqual([true, false])
     expect(await ask(28)).toMatchObject({ results: { things: [{ title: 'row 200' }, { title: 'row 100' }] }, more: [] })
   })
 
@@ -67,13 +67,14 @@ describe.runIf(realServer)('under row-level security', () => {
     expect([await total({ role }), await total({})]).toEqual([5, 50])
   })
 
-  test('a role that is restricted builds no file, and with index_url it is served by one', async () => {
+  test('a role that is restricted has an index of its own in memory, and with index_url is served by files', async () => {
     const db = await createDatabase()
     await db.sql(MANY)
     const { url } = await restrict(db)
     const alone = await startWatched(url)
     expect(await alone.index()).toMatch(/skipped.*row-level security.*index_url/)
-    expect([indexedFiles(alone), await alone.look('row 1')]).toEqual([[], { titles: ['row 1000'], by: 'scan' }])
+    expect([indexedFiles(alone), await alone.look('row 1')]).toEqual([[], { titles: ['row 1000'], by: 'index' }])
+    await alone.shows('walnot', ['row 3000', 'row 2000', 'row 1000'], { match: 'smart' })
 
     const helped = await startWatched(url, { settings: thingsSettings('', `index_url = "${db.url}"`) })
     await helped.index()
@@ -85,7 +86,7 @@ describe.runIf(realServer)('under row-level security', () => {
     const [db, other] = [await createDatabase(), await createDatabase()]
     for (const own of [db, other]) await own.sql(`CREATE TABLE ${THINGS}`)
     const api = await startWatched(db.url, { settings: thingsSettings('', `index_url = "${other.url}"`) })
-    expect(await api.index()).toContain('index_url leads to another database')
+    await expect(api.index()).rejects.toThrow('index_url leads to another database')
   })
 
   test('a policy that comes later does not thin the file out', async () => {

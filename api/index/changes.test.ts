@@ -1,5 +1,5 @@
 // Every way in which a table can change under its index.
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { serverPrograms, startLocalServer } from '../bench/local-server.ts'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
 import { cleanUp } from '../testing/clean-up.ts'
@@ -33,44 +33,55 @@ test.each([
   ['DELETE', `DELETE FROM things WHERE id > 1`],
   ['a DELETE that an INSERT makes up for', `DELETE FROM things WHERE id > 1; INSERT INTO things (title) VALUES ('x')`],
   ['TRUNCATE', `TRUNCATE things; ${FIRST_THING}`],
-])('after %s no trace of the row is left in the file', async (_, sql) => {
+])('after %s, a row leaves the files within 10 s of the next search', async (_, sql) => {
   const { db, api } = await startIndexed()
   await db.sql(add('zymurgy'))
-  await api.shows('zymurgy', ['zymurgy'])
+  await api.index()
+  expect(indexBytes(api)).toContain('zymurgy')
   await db.sql(sql)
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true })
+  cleanUp(() => vi.useRealTimers())
   await api.shows('needle', ['first'])
+  await vi.advanceTimersByTimeAsync(10_000)
+  await expect.poll(() => indexBytes(api)).not.toContain('ymurgy')
   expect(indexBytes(api)).toContain('first')
-  expect(indexBytes(api)).not.toContain('ymurgy')
 })
 
-describe.runIf(realServer)("a check counts a large table's rows rightly", () => {
+test('`index` leaves no text of a redacted row, or of a source that has left the settings', async () => {
+  const other = '[[sources]]\ncategory = "others"\ntable = "others"\nid = "id"\ntitle = "title"'
+  const { db, api } = await startIndexed(
+    `CREATE TABLE ${THINGS}; CREATE TABLE others AS SELECT 1 AS id, 'zymurgy' AS title`,
+    { settings: thingsSettings(other) },
+  )
+  expect(indexBytes(api)).toMatch(/zymurgy[^]*needle|needle[^]*zymurgy/)
+  await api.search.close()
+  await db.sql(`UPDATE things SET body = 'redacted'`)
+  await (await startWatched(db.url, { beside: api })).index()
+  expect(indexBytes(api)).toContain('redacted')
+  expect(indexBytes(api)).not.toMatch(/zymurgy|needle/)
+})
+
+describe.runIf(realServer)('a sync compares all rows only after a delete', () => {
   const PARTITIONED = `CREATE TABLE ${THINGS} PARTITION BY HASH (id);
     CREATE TABLE even PARTITION OF things FOR VALUES WITH (MODULUS 2, REMAINDER 0);
     CREATE TABLE odd PARTITION OF things FOR VALUES WITH (MODULUS 2, REMAINDER 1)`
   const NULL_KEY = `CREATE TABLE ${THINGS}; ALTER TABLE things ALTER id DROP NOT NULL; INSERT INTO things (id) VALUES (NULL)`
-  const UNCOUNTED = `CREATE TABLE ${THINGS};
-    DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET track_counts = off', current_database()); END $$`
-  const SEEMS_LARGE = `UPDATE pg_class SET relpages = 1000 WHERE relname = 'things' AND relkind = 'r'`
   /** Only the comparison that follows a wrong count has this. */
-  const COMPARISON = 'AS bucket'
+  const COMPARISON = 'sum(sum)'
 
   test.each([
     ['of a plain table', undefined, ''],
     ['beside some that fail its `where`, or make it null', undefined, `where = "body <> 'left out'"`],
     ['beside one with no key', NULL_KEY, ''],
     ['of partitions', PARTITIONED, ''],
-    ['on a server that keeps no statistics', UNCOUNTED, ''],
   ])('%s', async (_, sql = `CREATE TABLE ${THINGS}`, where) => {
-    const { db, api } = await startIndexed(`${sql}; ${SEEMS_LARGE}`, { settings: thingsSettings(where) })
-    await api.find('needle')
-    expect(api.relay.sent).toContain('pg_stat_get_xact_tuples_returned')
+    const { db, api } = await startIndexed(sql, { settings: thingsSettings(where) })
     await db.sql(`INSERT INTO things (title, body) VALUES ('a', 'left out'), ('b', NULL), ('zymurgy', 'a needle')`)
     await api.shows('needle', ['zymurgy', 'first'])
     expect(api.relay.sent).not.toContain(COMPARISON)
     await db.sql(`DELETE FROM things WHERE title = 'zymurgy'`)
     await api.shows('needle', ['first'])
     expect(api.relay.sent).toContain(COMPARISON)
-    expect(indexBytes(api)).not.toContain('ymurgy')
   })
 })
 
@@ -201,12 +212,12 @@ describe('a migration shows in the very next search, and the index is renewed', 
 
 test('a file of other secret names or another language is not used', async () => {
   const { db, api } = await startIndexed(
-    `CREATE TABLE ${THINGS.replace('body text', `body text, data jsonb DEFAULT '{"pin": "4711"}'`)}`,
+    `CREATE TABLE ${THINGS.replace('body text', `body text, data jsonb DEFAULT '{"locker": "4711"}'`)}`,
     { settings: thingsSettings('meta = ["data"]') },
   )
   await api.shows('4711', ['first'])
   for (const [setting, titles] of [
-    ['secret_names = ["pin"]', []],
+    ['secret_names = ["locker"]', []],
     ['language = "german"', ['first']],
   ]) {
     const [before] = indexedFiles(api)

@@ -1,101 +1,109 @@
-import { createHash, randomUUID } from 'node:crypto'
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { join, sep } from 'node:path'
-import type { Tracking } from '../core/changes.ts'
-import { FORMAT_VERSION } from './file/format.ts'
+// The folder of index files, which several processes may share. A file is written whole under another name, and never changed.
+import { createHash, randomBytes } from 'node:crypto'
+import { readdirSync, rmSync, statSync } from 'node:fs'
+import { mkdir, rename, writeFile } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import type { Source, Table } from '../core/source.ts'
+import { FORMAT_VERSION } from './segment-file.ts'
 
-/** A file is named `store-table-identity-time.sqlite`. A new build gets a new name, so no reader has it change under it. */
-const FINISHED = /^[\da-f]{12}-[\da-f]{12}-[\da-f]{12}-\d+\.sqlite$/
-const UNFINISHED = /^[\da-f]{12}-[\da-f]{12}-[\da-f]{12}-[\da-f-]+\.building$/
-/** A build that has not written for so long has been killed. */
-const ABANDONED_MS = 3_600_000
+/** The starts of a table's file names, which go on as `-time.segment`. */
+export interface FileNames {
+  /** The same under any settings: `store-table`. */
+  table: string
+  /** With a hash of all that its index depends on. */
+  index: string
+}
+
+/** A `.sqlite` file is of format 4, and is only opened for its vectors. */
+const OWN_FILE = /^[\da-f]{12}-[\da-f]{12}-[\da-f-]+\.(segment|vectors|unfinished|sqlite(-wal|-shm)?|building)$/
+/** A file that has not been written to for so long was left by a process that was killed. */
+const ABANDONED_MS = 600_000
 /** A folder's time is coarse, so a listing that was made within this of its last change may have missed another. */
 const TIME_GRAIN_MS = 50
 
-const names = new WeakMap<Tracking, { table: string; identity: string }>()
-
-/** The folder of index files, which several processes may share. */
 export class Folder {
-  #listing = { changedAt: 0, listedAt: 0, paths: [] as string[] }
+  #listing = { changedAt: 0, listedAt: 0, names: [] as string[] }
   /** Kept to the end of the tick, since a search asks for all of its tables at once. */
-  #paths: string[] | undefined
+  #names: string[] | undefined
 
-  readonly #within: string
+  constructor(readonly path: string) {}
 
-  constructor(private readonly dir: string) {
-    this.#within = join(dir, sep)
+  /** The paths of our own files whose names start and end so, in the order of their names. */
+  list(start = '', ending = ''): string[] {
+    if (!this.#names) process.nextTick(() => (this.#names = undefined))
+    this.#names ??= this.#read()
+    return this.#names
+      .filter(name => name.startsWith(start) && name.endsWith(ending))
+      .map(name => join(this.path, name))
   }
 
-  /** All of a store's files, finished or not. */
-  filesOf(storeKey: string): string[] {
-    return this.#starting(digest(storeKey))
+  /** A path that no other file has, and that sorts after the earlier ones. */
+  newPath(start: string, ending: string): string {
+    return join(this.path, `${start}-${Date.now()}-${randomBytes(4).toString('hex')}.${ending}`)
   }
 
-  /** A table's finished files, the newest last: those that fit it as it is now, and those of any settings or version. */
-  filesFor(tracking: Tracking): { fitting: string[]; all: string[] } {
-    const { table, identity } = namesOf(tracking)
-    const all = this.#starting(table).filter(path => path.endsWith('.sqlite'))
-    return { fitting: all.filter(path => path.includes(identity)), all }
-  }
-
-  /** Makes an empty file that only this user can read. */
-  begin(tracking: Tracking): string {
-    mkdirSync(this.dir, { recursive: true, mode: 0o700 })
-    for (const path of this.#starting('').filter(own => own.endsWith('.building'))) {
-      if (Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > ABANDONED_MS) this.remove(path)
+  /** Only this user can read it. */
+  async write(path: string, parts: Iterable<Uint8Array>): Promise<void> {
+    await mkdir(this.path, { recursive: true, mode: 0o700 })
+    const unfinished = path.replace(/\.\w+$/, `-${randomBytes(4).toString('hex')}.unfinished`)
+    try {
+      await writeFile(unfinished, parts, { mode: 0o600, flag: 'wx' })
+      await rename(unfinished, path)
+    } finally {
+      this.remove(unfinished)
     }
-    const path = join(this.dir, `${namesOf(tracking).identity}-${randomUUID()}.building`)
-    writeFileSync(path, '', { mode: 0o600, flag: 'wx' })
-    return path
-  }
-
-  publish(unfinished: string, tracking: Tracking): string {
-    const path = join(this.dir, `${namesOf(tracking).identity}-${Date.now()}.sqlite`)
-    renameSync(unfinished, path)
-    this.#paths = undefined
-    return path
   }
 
   remove(path: string): void {
-    for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true })
-    this.#paths = undefined
-  }
-
-  #starting(prefix: string): string[] {
-    const start = this.#within + prefix
-    if (!this.#paths) process.nextTick(() => (this.#paths = undefined))
-    this.#paths ??= this.#list()
-    return this.#paths.filter(path => path.startsWith(start))
-  }
-
-  #list(): string[] {
+    this.#names = undefined
     try {
-      const changedAt = statSync(this.dir, { throwIfNoEntry: false })?.mtimeMs
+      rmSync(path, { force: true })
+    } catch {
+      // Windows keeps a file that another process has open, and the folder may be read-only. It is tried again later.
+    }
+  }
+
+  removeAbandoned(): void {
+    for (const path of [...this.list('', '.unfinished'), ...this.list('', '.building')]) {
+      if (Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > ABANDONED_MS) this.remove(path)
+    }
+  }
+
+  #read(): string[] {
+    try {
+      const changedAt = statSync(this.path, { throwIfNoEntry: false })?.mtimeMs
       if (changedAt === undefined) return []
       const known = this.#listing
-      if (changedAt === known.changedAt && known.listedAt > changedAt + TIME_GRAIN_MS) return known.paths
+      if (changedAt === known.changedAt && known.listedAt > changedAt + TIME_GRAIN_MS) return known.names
       const listedAt = Date.now()
-      const own = readdirSync(this.dir).filter(name => FINISHED.test(name) || UNFINISHED.test(name))
-      this.#listing = { changedAt, listedAt, paths: own.sort().map(name => this.#within + name) }
-      return this.#listing.paths
+      this.#listing = {
+        changedAt,
+        listedAt,
+        names: readdirSync(this.path)
+          .filter(name => OWN_FILE.test(name))
+          .sort(),
+      }
+      return this.#listing.names
     } catch {
-      // A folder that cannot be read has no files to search by, and a build says why it cannot be written.
+      // A folder that cannot be read has no files to search by, and a write says why it cannot be written.
       return []
     }
   }
 }
 
-/** The starts of a table's file names. Words are told apart by Unicode's tables and dictionaries, so their version counts. */
-function namesOf(tracking: Tracking): { table: string; identity: string } {
-  const known = names.get(tracking)
-  if (known) return known
-  const table = `${digest(tracking.store.key)}-${digest(tracking.key)}`
-  const made = {
-    table,
-    identity: `${table}-${digest(`${FORMAT_VERSION} ${process.versions.icu} ${tracking.identity}`)}`,
-  }
-  names.set(tracking, made)
-  return made
+export function storePrefix(storeKey: string): string {
+  return digest(storeKey)
+}
+
+export function tableOfFile(path: string): string {
+  return basename(path).split('-', 2).join('-')
+}
+
+/** Words are told apart by Unicode's tables and dictionaries, so their version counts. */
+export function fileNamesOf({ category, butler, semantic }: Source, { name, tracking }: Table): FileNames {
+  const table = `${storePrefix(tracking.store.key)}-${digest(JSON.stringify([category, butler, name]))}`
+  const identity = [FORMAT_VERSION, process.versions.icu, Boolean(semantic), tracking.identity]
+  return { table, index: `${table}-${digest(identity.join(' '))}` }
 }
 
 function digest(text: string): string {

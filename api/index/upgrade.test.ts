@@ -1,52 +1,48 @@
-// A database in which an earlier release has put its index.
-import { readFileSync } from 'node:fs'
-import { describe, expect, test } from 'vitest'
-import { serverPrograms } from '../bench/local-server.ts'
-import { packagePath } from '../package-path.ts'
-import { createDatabase, realServer } from '../testing/database.ts'
-import { dump, indexedFiles, runOn, runProgram, startWatched } from '../testing/indexed.ts'
+// Index files of format 4, which are SQLite files.
+import { createHash } from 'node:crypto'
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { vectorOf } from '../testing/embeddings-server.ts'
+import { createFolder } from '../testing/files.ts'
+import { indexBytes, indexedFiles } from '../testing/indexed.ts'
+import { startThings } from '../testing/meaning.ts'
+import { createSqlite } from '../testing/sqlite.ts'
+import { quantized } from './embeddings/quantizing.ts'
 
-const released = name => readFileSync(packagePath(`api/testing/released/${name}`), 'utf8')
-const settings = released('indexed-v1.toml').replace('"notes"', '"things"')
-const load = (db, sql) => runProgram('psql', ['-v', 'ON_ERROR_STOP=1', db.url], sql)
+const sha256 = (text, encoding) => createHash('sha256').update(text).digest(encoding)
+const namePart = value => sha256(JSON.stringify(value), 'hex').slice(0, 12)
 
-async function createOld() {
-  const db = await createDatabase()
-  load(db, released('indexed-v1.sql'))
-  return db
+/** With the name and the tables that format 4 has. */
+function writeOldFile(indexDir, db, passages) {
+  const name = [['sqlite', db.path], ['things', 'main', 'main.things'], 'its settings'].map(namePart).join('-')
+  const file = createSqlite(
+    `PRAGMA user_version = 4; CREATE TABLE texts (body); INSERT INTO texts VALUES ('password: hunter2');
+    CREATE TABLE embedding (model, dimensions); INSERT INTO embedding VALUES ('sample', 256);
+    CREATE TABLE vectors (digest TEXT UNIQUE, vector BLOB)`,
+    join(indexDir, `${name}-1767225600000.sqlite`),
+  )
+  for (const text of passages) {
+    const vector = Buffer.from(quantized(vectorOf(text, 256)).buffer).toString('hex')
+    file.sql(`INSERT INTO vectors VALUES ('${sha256(text, 'base64url').slice(0, 22)}', x'${vector}')`)
+  }
+  file.close()
 }
 
-function expectOnlyTheApplication(db) {
-  expect(dump(db)).not.toContain('butler_search')
-  expect(dump(db)).toMatch(/Planting tomatoes[^]*notes_by_title/)
-}
-
-describe.runIf(realServer && serverPrograms)('format 1', () => {
-  test('a server builds its own file, changes nothing, and says how to remove the rest, as doctor does', async () => {
-    const db = await createOld()
-    const before = dump(db)
-    const api = await startWatched(db.url, { settings })
-    await api.recovers('morning', ['Morning briefing', 'Café order'])
-    expect(api.logged).toMatchObject([{ message: expect.stringContaining('Run "butler-search index"') }])
-    expect((await runOn(api, 'doctor')).stdout).toMatch(/earlier release[^]*DROP SCHEMA butler_search/)
-    expect(dump(db)).toBe(before)
-  })
-
-  test.each([[[]], [['--drop']]])('index %j removes it, and nothing else', async flags => {
-    const db = await createOld()
-    const api = await startWatched(db.url, { settings })
-    expect((await runOn(api, 'index', ...flags)).code).toBe(0)
-    expectOnlyTheApplication(db)
-    expect(indexedFiles(api)).toHaveLength(flags.length > 0 ? 0 : 1)
-  })
-
-  test('a role that may not remove it gets the SQL', async () => {
-    const db = await createOld()
-    const { role, url } = await db.createRole()
-    await db.sql(`GRANT SELECT ON notes TO ${role}`)
-    const { code, stdout } = await runOn(await startWatched(url, { settings }), 'index')
-    expect(code).toBe(0)
-    load(db, stdout.match(/^DROP .*/gm).join('\n'))
-    expectOnlyTheApplication(db)
-  })
+test.each(['index', 'a server'])('%s takes the vectors over, and then removes the old file', async who => {
+  const { db, server, start } = await startThings('sqlite', [
+    { id: 1, title: 'Sofa', body: 'Seats three' },
+    { id: 2, title: 'Dog' },
+    { id: 3, title: 'Doctor' },
+  ])
+  const indexDir = createFolder()
+  writeOldFile(indexDir, db, ['Sofa\nSeats three', 'Dog'])
+  const api = start({ indexDir })
+  if (who === 'index') await api.index()
+  await expect.poll(() => api.near('physician', { limit: 1 })).toEqual(['Doctor'])
+  expect(await api.near('couch', { limit: 1 })).toEqual(['Sofa'])
+  expect(server.take().sort()).toEqual(['Doctor', 'couch', 'physician'])
+  await expect.poll(() => readdirSync(indexDir).join()).not.toContain('.sqlite')
+  expect(indexedFiles(api)).toHaveLength(1)
+  expect(indexBytes(api)).not.toContain('hunter2')
 })

@@ -41,7 +41,7 @@ export function butlerSources(butlers: Butler[], config: Config, servers: Server
         return { ...source, kind, hasMessages, link: linkOf(category) }
       })
     const files = new SkillFiles(butler.folder, config.configDir ?? butler.folder)
-    const report = createProblemLog(logger, 'A skill was skipped')
+    const table = new SkillsTable(files, language, servers.secrets, createProblemLog(logger, 'A skill was skipped'))
     const ofSkills: InstalledSource = {
       category: skills.name,
       butler: butler.name,
@@ -51,7 +51,7 @@ export function butlerSources(butlers: Butler[], config: Config, servers: Server
       async open() {
         // The databases get their statements first, and work while the disk is read.
         await setImmediate()
-        return [new SkillsTable(files, language, servers.secrets, report)]
+        return [table]
       },
     }
     return [...ofTables, ofSkills]

@@ -1,7 +1,7 @@
 // What `doctor` says of search by meaning. It sends the embeddings server one word of its own, and no row.
 import { messageOf } from '../core/errors.ts'
-import type { VectorStatus } from '../index/embeddings/status.ts'
-import { loadVectorLibrary } from '../index/file/vector-library.ts'
+import type { VectorStatus } from '../index/embeddings/embedded-table.ts'
+import { loadVectorLibrary } from '../index/embeddings/vector-library.ts'
 import type { Installation } from './installation.ts'
 
 export interface MeaningDiagnosis {
@@ -15,7 +15,7 @@ export interface MeaningDiagnosis {
 export async function diagnoseMeaning(installation: Installation): Promise<MeaningDiagnosis | undefined> {
   const { embeddings, indexes, config } = installation
   if (!embeddings) return undefined
-  const libraryProblem = await loadVectorLibrary()
+  const libraryProblem = loadVectorLibrary()
   const found: MeaningDiagnosis = { tables: [], problems: libraryProblem ? [libraryProblem] : [] }
   const started = performance.now()
   try {
@@ -29,11 +29,15 @@ export async function diagnoseMeaning(installation: Installation): Promise<Meani
     // A source that does not answer has been reported already.
     for (const table of (await source.stored?.open().catch(() => [])) ?? []) {
       const name = `${source.butler} / ${source.category} (${table.name})`
-      if (table.tracking && 'obstacle' in table.tracking) {
-        found.problems.push(`${name} has semantic = true, and can have no index: ${table.tracking.obstacle}`)
+      const problem = table.tracking.obstacle ?? table.tracking.restriction
+      if (problem) {
+        found.problems.push(`${name} has semantic = true, and can have no shared index: ${problem}`)
         continue
       }
-      const status = await indexes.vectorStatus(source, table).catch(() => undefined)
+      const status = await indexes.registry
+        .embeddingsOf(source, table)
+        ?.status()
+        .catch(() => undefined)
       found.tables.push({ name, status })
       if (status?.dimensions && found.server && status.dimensions !== found.server.dimensions)
         found.problems.push(

@@ -1,9 +1,8 @@
 import { findButlers } from '../config/butlers.ts'
 import { type TableName, tablesOf } from '../core/description.ts'
 import type { SourceError } from '../core/errors.ts'
-import type { IndexStatus } from '../index/indexes.ts'
+import { type IndexStatus, statusOf } from '../index/status.ts'
 import type { Address } from '../stores/postgres/connect.ts'
-import { oldIndexRemoval } from '../stores/postgres/old-index.ts'
 import { checkSources, type SourceCheck } from './check.ts'
 import type { Installation } from './installation.ts'
 
@@ -26,8 +25,6 @@ export interface DatabaseDiagnosis {
   /** Of a PostgreSQL database. */
   address?: Address
   sources: SourceDiagnosis[]
-  /** The statements that remove an earlier release's index, if it has one. */
-  oldIndex: string[]
 }
 
 export interface Diagnosis {
@@ -43,10 +40,9 @@ export async function diagnose(installation: Installation): Promise<Diagnosis> {
     const own = checks.filter(({ stored }) => stored.store === store)
     const database = own[0]?.source.postgres?.server.database
     const sources: SourceDiagnosis[] = []
-    // One at a time, so that each check is timed by itself.
+    // One at a time, so that each is timed by itself.
     for (const check of own) sources.push(await diagnoseSource(check, installation))
-    const oldIndex = database && sources.some(({ tables }) => tables) ? await oldIndexRemoval(database) : []
-    databases.push({ name: own[0]?.stored.storeName ?? '', address: database?.address, sources, oldIndex })
+    databases.push({ name: own[0]?.stored.storeName ?? '', address: database?.address, sources })
   }
   return {
     databases,
@@ -72,7 +68,7 @@ async function diagnoseSource(
     unreadable: described?.descriptions.flatMap(({ unreadable = [] }) => unreadable) ?? [],
     configured: source.origin !== undefined,
     tookMs,
-    indexes: await Promise.all(searched.map(table => installation.indexes.status(table))),
+    indexes: await Promise.all(searched.map(table => statusOf(installation.indexes, source, table))),
     failure,
   }
 }

@@ -4,7 +4,8 @@ import { ConfigError, messageOf } from '../core/errors.ts'
 import { createProblemLog, type Logger } from '../core/logger.ts'
 import type { Inventories, Inventory } from '../core/source.ts'
 import { EmbeddingsClient } from '../index/embeddings/client.ts'
-import { Indexes, type IndexPolicy } from '../index/indexes.ts'
+import { Indexes } from '../index/indexes.ts'
+import type { IndexPolicy } from '../index/registry.ts'
 import { messages } from '../presets/butlers/messages.ts'
 import { Servers } from '../stores/postgres/servers.ts'
 import type { TableWatch } from '../stores/postgres/table-watch.ts'
@@ -16,7 +17,6 @@ import type { InstalledSource } from './installed-source.ts'
 import { withMeaning } from './semantic-sources.ts'
 
 interface Stock {
-  /** As their stores give them, with no index. */
   installed: InstalledSource[]
   /** All that there may be, and the same without the dashboard's chats, which only some installations have. */
   all: Inventory
@@ -53,10 +53,16 @@ export class Installation implements Inventories {
     )
     this.#files = new SqliteFiles(settings.timeout_ms)
     const embeddings = settings.embeddings && new EmbeddingsClient(settings.embeddings)
-    this.indexes = new Indexes(
-      { dir: indexDir, maxLagMs: settings.max_lag_ms, timeoutMs: settings.timeout_ms, embeddings, ...policy },
+    const { max_lag_ms: maxLagMs, timeout_ms: timeoutMs, max_index_mb: megabytes } = settings
+    this.indexes = new Indexes({
+      dir: indexDir,
+      maxLagMs,
+      timeoutMs,
+      mostBytes: megabytes * 1e6,
+      embeddings,
       logger,
-    )
+      ...policy,
+    })
     this.#reportButlers = createProblemLog(logger, 'A butler was skipped')
     const { butlers, problems } = findButlers(config)
     this.#butlers = butlers
@@ -100,8 +106,9 @@ export class Installation implements Inventories {
 
   async close(): Promise<void> {
     this.embeddings?.close()
-    await this.indexes.close()
-    await Promise.all([this.#servers.close(), this.#files.close()])
+    // A sync that waits for a SQLite statement ends only when that is stopped.
+    await Promise.all([this.indexes.close(), this.#files.close()])
+    await this.#servers.close()
   }
 
   #rescan(): void {
@@ -149,7 +156,7 @@ export class Installation implements Inventories {
         butlers,
         hasButlers:
           config.configDir !== undefined || config.settings.sources.some(({ butler }) => butler !== undefined),
-        sources: [...ofButlers, ...chatSources, ...configured].map(source => this.indexes.serving(source)),
+        sources: [...ofButlers, ...chatSources, ...configured],
       }
     }
     return {

@@ -33,6 +33,6 @@ export function sqliteSource(
   options: SourceOptions,
 ): InstalledSource {
   const { category, butler, link } = options
-  const stored = new SqliteTables(files.get(path), options, secrets, files.cache)
+  const stored = new SqliteTables(files.get(path), options, secrets)
   return { category, butler, stored, open: call => stored.open(call), link: async () => () => link }
 }

@@ -108,7 +108,7 @@ describe.each(['scanned', 'indexed'])('%s', how => {
       await db.sql(change)
       expect(await api.titles(category, q), change).toEqual(titles)
     }
-    expect(relay.sent.includes(SCAN)).toBe(how === 'scanned')
+    expect(relay.sent).not.toContain(SCAN)
   })
 })
 

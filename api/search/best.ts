@@ -1,21 +1,20 @@
 // The one result that fits best, over all categories.
-import type { Row } from '../core/row.ts'
-import { EMPTY_DOCUMENT } from '../text/document.ts'
 import { fold } from '../text/fold.ts'
 import { foldCase } from '../text/literal.ts'
-import type { Hit } from './hits.ts'
+import { isOfTitle } from '../text/match.ts'
+import type { ReadHit } from './hits.ts'
 
 /** Of those that fit equally, the one that comes first in `hits`. */
-export function bestOf<Read extends Hit & { row: Row }>(hits: Read[], query: string): Read | undefined {
+export function bestOf(hits: ReadHit[], query: string): ReadHit | undefined {
   const typed = foldCase(query)
-  const marksOf = ({ step, row: { document }, table, rank }: Read): number[] => {
+  const marksOf = ({ step, row, table, rank, rule }: ReadHit): number[] => {
     const isProse = table.proseTitle !== undefined
-    const { title } = document
+    const title = isProse ? '' : foldCase(row.title)
     const startsSo = !isProse && fold(title.slice(0, 4 * typed.length)).startsWith(fold(typed))
-    const isInName = !isProse && step.rankOf({ ...EMPTY_DOCUMENT, title }, table, rank) === rank
+    const isInName = !isProse && isOfTitle(rule)
     // Rows that fit equally come newest first, but of names the nearest is more likely meant.
     return [
-      step.fitOf?.(document, table, rank) ?? rank,
+      step.fitOf?.(row, table, rank) ?? rank,
       Number(isProse),
       Number(!startsSo),
       isInName ? title.length : 0,

@@ -1,10 +1,11 @@
 // `smart`, for every door: the query as it is typed and all its words in any order, then corrections, then most of its words.
 import type { MatchedBy } from '../contract/answers.ts'
+import { dictionariesOf, IndexVocabulary } from '../index/vocabulary.ts'
 import { type Correction, correctionsOf, isFarCommoner } from '../text/corrections.ts'
 import type { Match } from '../text/match.ts'
 import { allWords, narrowedTo, type ParsedQuery } from '../text/query.ts'
 import { quotationOf } from '../text/query-words.ts'
-import { Vocabulary } from '../text/vocabulary.ts'
+import type { Vocabulary } from '../text/vocabulary.ts'
 import { neighboursOf } from './neighbours.ts'
 import type { Need, Run } from './run.ts'
 
@@ -38,7 +39,7 @@ export async function cascade(run: Run, query: ParsedQuery, collector: Collector
   await collector.addMatches(query)
   const corrections = await correctionsToTry(run, query, collector, vocabulary)
   if (corrections.length > 0) await collector.addCorrections(corrections, query)
-  if (!run.hasFailures) await collector.addPartialMatches?.(query, vocabulary)
+  if (!run.isPartial) await collector.addPartialMatches?.(query, vocabulary)
 }
 
 export function asTyped(text: string): Alternative {
@@ -64,9 +65,9 @@ async function correctionsToTry(
   readVocabulary: () => Promise<Vocabulary>,
 ): Promise<Correction[]> {
   const { words } = query
-  if (!words.some(word => word.correctable) || !collector.wantsCorrections() || run.hasFailures) return []
+  if (!words.some(word => word.correctable) || !collector.wantsCorrections() || run.isPartial) return []
   const hasMatches = await collector.hasAny({ by: 'words', words: narrowedTo('start', words) })
-  if (run.hasFailures || (hasMatches && !collector.hasOnlyStrays?.())) return []
+  if (run.isPartial || (hasMatches && !collector.hasOnlyStrays?.())) return []
 
   const vocabulary = await readVocabulary()
   if (!hasMatches) return correctionsOf(words, vocabulary, await neighboursOf(run, query, vocabulary))
@@ -76,7 +77,5 @@ async function correctionsToTry(
 }
 
 async function vocabularyOf(run: Run, need: Need): Promise<Vocabulary> {
-  // A shared table's words are those of every butler's rows.
-  const sources = run.sources.filter(source => !run.filtersFor(source).owners)
-  return new Vocabulary((await run.eachTable(sources, need, (table, call) => table.lexicons(call))).flat())
+  return new IndexVocabulary((await run.eachIndex(run.sources, need, dictionariesOf)).flat())
 }

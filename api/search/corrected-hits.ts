@@ -1,14 +1,13 @@
 // The rows of several corrections as one list for each category.
 import type { Correction } from '../text/corrections.ts'
-import { FIT, hasWordsTogether, ladderOf } from '../text/fit.ts'
 import type { ParsedQuery } from '../text/query.ts'
+import { FIT, hasWordsTogether, smartTiers } from '../text/tiers.ts'
 import type { Hit } from './hits.ts'
-import { ladderStep, type Step } from './steps.ts'
+import { type Step, tiersStep } from './steps.ts'
 
 /** A correction that has been searched for. */
 export interface Tried {
   correction: Correction
-  step: Step
   /** Its hits in each category. */
   lists: Hit[][]
   /** How likely it is beside the likeliest, now that its rows are known. */
@@ -32,9 +31,9 @@ export async function tryCorrections(
     corrections.map(async correction => {
       const { words, odds } = correction
       const text = words.map(word => word.text).join(' ')
-      const ladder = ladderOf({ text, words, without: query.without }, 'corrected')
-      const step = ladderStep(ladder, 'typo', () => TYPO_HANDICAP - Math.log(tried.odds))
-      const tried: Tried = { correction, step, lists: await search(step), odds }
+      const tiers = smartTiers({ text, words, without: query.without }, 'corrected')
+      const step = tiersStep(tiers, { by: 'words', words }, 'typo', () => TYPO_HANDICAP - Math.log(tried.odds))
+      const tried: Tried = { correction, lists: await search(step), odds }
       // Only a category's first hit is the same for every page.
       if (words.length > 1 && tried.lists.some(([first]) => first && hasWordsTogether(first.rank)))
         tried.odds *= PHRASE_ODDS

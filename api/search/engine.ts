@@ -12,6 +12,7 @@ import { Refusal } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
 import type { Embedder } from '../core/meaning.ts'
 import type { Inventories, Inventory } from '../core/source.ts'
+import type { Indexes } from '../index/indexes.ts'
 import type { QueryParser } from '../text/query.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type Access, checkAccess } from './access.ts'
@@ -42,6 +43,7 @@ export interface EngineSettings {
   sessionsLimit?: number
   secrets: SecretNames
   parser: QueryParser
+  indexes: Indexes
   embedder?: Embedder
 }
 
@@ -106,8 +108,19 @@ export class Engine {
 
   #context({ signal, tally }: EngineOptions): Context {
     const { logger, metrics } = this
-    const { timeoutMs, secrets, parser, embedder } = this.settings
-    return { startedAt: performance.now(), timeoutMs, signal, tally, logger, metrics, secrets, parser, embedder }
+    const { timeoutMs, secrets, parser, indexes, embedder } = this.settings
+    return {
+      startedAt: performance.now(),
+      timeoutMs,
+      signal,
+      tally,
+      logger,
+      metrics,
+      secrets,
+      parser,
+      indexes,
+      embedder,
+    }
   }
 
   async #answer<Answer>(

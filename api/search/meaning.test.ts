@@ -130,8 +130,8 @@ test('a row that has changed since the last check is not shown for its old text'
   })
   const api = start()
   await api.index()
-  await db.sql(`UPDATE things SET body = 'gone' WHERE id = 1; DELETE FROM things WHERE id = 3`)
-  expect(await api.near('sofa', { fresh: false })).toEqual(['Couch'])
+  await db.sql(`UPDATE things SET title = 'Doctor', body = 'gone' WHERE id = 1; DELETE FROM things WHERE id = 3`)
+  expect(await api.near('sofa', { fresh: false, limit: 1 })).toEqual(['Couch'])
 })
 
 test('it is refused where it is not set up, and a source that has not opted in is not sent', async () => {

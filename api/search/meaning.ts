@@ -2,15 +2,18 @@
 import type { MatchMode } from '../contract/answers.ts'
 import type { Call } from '../core/call.ts'
 import { Refusal, SourceError, ValidationError } from '../core/errors.ts'
-import { type Embedder, EmbeddingError, type Near, type NearQuery } from '../core/meaning.ts'
-import { comparePositions } from '../core/order.ts'
-import type { Candidate, Source, Table } from '../core/source.ts'
-import { FIT } from '../text/fit.ts'
+import { type Embedder, EmbeddingError } from '../core/meaning.ts'
+import type { Source } from '../core/source.ts'
+import { bestByScore, Scores } from '../index/best-docs.ts'
+import type { Nearness } from '../index/embeddings/nearest.ts'
+import type { IndexView } from '../index/view.ts'
+import { ROLES } from '../text/fields.ts'
 import { inLanguage } from '../text/match.ts'
 import { allWords, narrowedTo, type ParsedQuery } from '../text/query.ts'
-import { isUnwanted } from './ranked.ts'
+import { FIT } from '../text/tiers.ts'
+import { unwantedRules } from './ranked.ts'
 import type { Need, Run } from './run.ts'
-import type { Step, StepOptions } from './steps.ts'
+import type { Step } from './steps.ts'
 
 /** Until which share of the deadline a search waits for its query's vector. With text matches at hand, it gives up sooner. */
 const QUERY_SHARE: Record<Need, number> = { required: 0.75, optional: 0.5 }
@@ -33,7 +36,7 @@ export function meaningFor(run: Run, match: MatchMode, text: string): Meaning | 
 export class Meaning {
   readonly sources: Source[]
   readonly #vector: Promise<number[] | undefined>
-  readonly #caughtUp = new Map<Table, Promise<boolean>>()
+  readonly #compared = new Map<IndexView, Promise<((parts?: number[]) => Promise<Nearness>) | undefined>>()
   #failure: unknown
 
   /** If it is `optional`, it goes with text matches. */
@@ -49,32 +52,11 @@ export class Meaning {
       .catch((error: unknown) => void (this.#failure = error))
   }
 
-  /** As `Vectors.nearest`. What is the embeddings server's fault is not the source's, and is left to `finish`. */
-  async nearest(
-    table: Table,
-    query: Omit<NearQuery, 'vector' | 'minSimilarity'>,
-    count: number,
-    call: Call,
-  ): Promise<Near[]> {
-    const { vectors, tracking } = table
-    if (!vectors) {
-      const why =
-        tracking && 'obstacle' in tracking ? tracking.obstacle : 'it is not ready; "butler-search doctor" says more'
-      throw new SourceError('missing', `search by meaning needs the table's index, and ${why}`)
-    }
-    try {
-      const caughtUp = this.#caughtUp.get(table) ?? vectors.catchUp(this.#msUntil(NEW_ROWS_SHARE))
-      this.#caughtUp.set(table, caughtUp)
-      const [vector, isWhole] = await Promise.all([this.#vector, caughtUp])
-      if (!isWhole) this.run.noteIncomplete()
-      return vector
-        ? await vectors.nearest({ ...query, vector, minSimilarity: this.embedder.minSimilarity }, count, call)
-        : []
-    } catch (error) {
-      if (!(error instanceof EmbeddingError)) throw error
-      this.#failure ??= error
-      return []
-    }
+  /** How near each doc is, by its passages in these parts. */
+  async nearness(source: Source, view: IndexView, call: Call, parts?: number[]): Promise<Nearness> {
+    const compared = this.#compared.get(view) ?? this.#compare(source, view, call)
+    this.#compared.set(view, compared)
+    return (await (await compared)?.(parts)) ?? { scores: new Scores(view), digestOf: () => '' }
   }
 
   /** Says what has failed: by an error, or beside text matches by `incomplete`. */
@@ -90,31 +72,43 @@ export class Meaning {
   }
 
   /** A row's rank is its similarity, negated. */
-  step(query: ParsedQuery, { from }: StepOptions = {}): Step {
-    const leavesOut = this.need === 'optional' && query.without.length > 0
+  step(query: ParsedQuery): Step {
+    const rule = { words: [], fields: 0, unless: this.need === 'optional' ? unwantedRules(query, ROLES) : [] }
     const shared = allWords({ words: narrowedTo('whole', query.telling), without: [] })
     return {
       matchedBy: 'semantic',
-      candidates: (table, filters) => {
-        const offered = new Set<string>()
-        let asked = 0
-        return {
-          next: async (count, call) => {
-            asked = Math.max(asked + count, 2 * asked)
-            const all = (await this.nearest(table, filters, asked, call))
-              .map(near => candidateOf(near, !leavesOut))
-              .sort(comparePositions)
-            const isNew = ({ id, rank }: Candidate): boolean => rank >= (from?.rank ?? rank) && !offered.has(id)
-            const candidates = all.filter(isNew)
-            for (const { id } of candidates) offered.add(id)
-            return { candidates, rest: all.length < asked ? undefined : all.at(-1) }
-          },
-        }
+      best: async (view, wanted, call, source) => {
+        const { scores, digestOf } = await this.nearness(source, view, call)
+        const best = await bestByScore(view, scores, rule, wanted, call)
+        return best.map(found => ({ digest: digestOf(found.doc), ...found }))
       },
-      rankOf: (document, table, offered) => (leavesOut && isUnwanted(query, document, table) ? undefined : offered),
       matchIn: (_, { language }) => inLanguage(shared, language),
       // After the rows that have the query's words, and before those that have them only inside others.
       fitOf: (_, __, rank) => FIT.insideTitleWords + rank,
+    }
+  }
+
+  /** What is the embeddings server's fault is not the source's, and is left to `finish`. */
+  async #compare(
+    source: Source,
+    view: IndexView,
+    call: Call,
+  ): Promise<((parts?: number[]) => Promise<Nearness>) | undefined> {
+    const { table } = view
+    const vectors = view.isShared && this.run.context.indexes.registry.embeddingsOf(source, table)
+    if (!vectors) {
+      const why =
+        table.tracking.obstacle ?? table.tracking.restriction ?? 'it is not ready; "butler-search doctor" says more'
+      throw new SourceError('missing', `search by meaning needs the table's shared index, and ${why}`)
+    }
+    try {
+      const [vector, isComplete] = await Promise.all([this.#vector, vectors.catchUp(this.#msUntil(NEW_ROWS_SHARE))])
+      if (!isComplete) this.run.noteIncomplete()
+      return vector && (await vectors.compare(view, vector, call))
+    } catch (error) {
+      if (!(error instanceof EmbeddingError)) throw error
+      this.#failure ??= error
+      return undefined
     }
   }
 
@@ -122,8 +116,4 @@ export class Meaning {
     const { startedAt, timeoutMs } = this.run.context
     return startedAt + share * timeoutMs - performance.now()
   }
-}
-
-function candidateOf({ entry: { id, sortId, time }, similarity, digest }: Near, isCertain: boolean): Candidate {
-  return { id, sortId, time, rank: -similarity, isCertain, digest }
 }

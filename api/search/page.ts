@@ -1,18 +1,18 @@
-import type { Row } from '../core/row.ts'
 import type { Source } from '../core/source.ts'
 import type { Correction } from '../text/corrections.ts'
-import { FIT, hasWholeWords, ladderOf } from '../text/fit.ts'
-import type { Match } from '../text/match.ts'
+import { ROLES } from '../text/fields.ts'
+import { type Match, ruleOf } from '../text/match.ts'
 import type { ParsedQuery } from '../text/query.ts'
-import { sentenceLadder } from '../text/sentences.ts'
+import { sentenceTiers } from '../text/sentences.ts'
+import { FIT, hasWholeWords } from '../text/tiers.ts'
 import type { Vocabulary } from '../text/vocabulary.ts'
-import { alternativesOf, type Collector } from './cascade.ts'
+import { alternativesOf, asCorrected, type Collector } from './cascade.ts'
 import { interleave, type Tried, tryCorrections } from './corrected-hits.ts'
 import { fuse, FUSED_PLACES } from './fusion.ts'
-import { bestHits, compareInCategory, type Hit, readPage } from './hits.ts'
+import { bestHits, type Hit, type ReadHit, readPage } from './hits.ts'
 import type { Meaning } from './meaning.ts'
 import type { Need, Run } from './run.ts'
-import { KIND_HANDICAP, kindStep, ladderStep, matchStep, type Step, type StepOptions } from './steps.ts'
+import { KIND_HANDICAP, kindStep, matchStep, smartStep, type Step, type StepOptions, tiersStep } from './steps.ts'
 
 /** A category in which more rows match at words' starts has no strays. */
 const MOST_STRAYS = 5
@@ -54,16 +54,16 @@ export class Page implements Collector {
     const alternatives = alternativesOf(query)
     const hasWords = alternatives.some(({ match }) => match.by === 'words')
     await this.addSteps(
-      hasWords
-        ? [ladderStep(ladderOf(query), 'words')]
-        : alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy)),
+      hasWords ? [smartStep(query)] : alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy)),
     )
     if (hasWords) await Promise.all([...this.afterKinds].map(([name, rest]) => this.#addAfterKind(name, rest)))
   }
 
   async addPartialMatches(query: ParsedQuery, vocabulary: () => Promise<Vocabulary>): Promise<void> {
-    const ladder = this.#isEmpty && query.words.length > 1 && sentenceLadder(query, await vocabulary())
-    if (ladder) await this.addSteps([ladderStep(ladder, 'ranked')], 'optional')
+    const tiers = this.#isEmpty && query.words.length > 1 && sentenceTiers(query, await vocabulary())
+    if (!tiers) return
+    const words = [...new Set(tiers.flatMap(tier => tier.words))]
+    await this.addSteps([tiersStep(tiers, { by: 'words', words }, 'ranked')], 'optional')
   }
 
   /** Each category goes on by itself, so that a slow source holds up only its own. */
@@ -92,7 +92,7 @@ export class Page implements Collector {
     await Promise.all(
       [...this.#categories.values()].map(async category => {
         const sources = category.sources.filter(source => source.semantic)
-        const wanted = { sources, count: category.depth, need: meaning.need, compare: compareInCategory }
+        const wanted = { sources, count: category.depth, need: meaning.need }
         category.hits = fusedHits(category.hits, await bestHits(run, step, wanted))
       }),
     )
@@ -118,12 +118,12 @@ export class Page implements Collector {
     // The best hits come first, and their ranks tell whether the words are at words' starts.
     return (
       hits.some(({ step, rank }) => step.matchedBy === 'words' && rank < FIT.insideTitleWords) ||
-      hasMatch(this.run, [], match, 'optional')
+      hasMatch(this.run, match, 'optional')
     )
   }
 
   /** The hits of the page itself, with their rows. */
-  read(): Promise<(Hit & { row: Row })[]> {
+  read(): Promise<ReadHit[]> {
     return readPage(
       this.run,
       [...this.#categories.values()].flatMap(({ hits }) => hits.slice(this.offset, this.offset + this.limit)),
@@ -135,13 +135,14 @@ export class Page implements Collector {
   }
 
   /** The likeliest that has rows. They may be on the page already, as those of `relevant` are for `elevant`. */
-  correctionFor(page: (Hit & { row: Row })[]): Correction | undefined {
+  correctionFor(page: Hit[], query: ParsedQuery): Correction | undefined {
     const showsTypos = [...this.#categories.values()].some(({ hits }) =>
       hits.slice(0, this.#count - 1).some(hit => hit.step.matchedBy === 'typo'),
     )
-    const isOnPage = (step: Step): boolean =>
-      page.some(({ row, table, rank }) => step.rankOf(row.document, table, rank) !== undefined)
-    return this.#tried.find(({ step, lists }) => (showsTypos && lists.flat().length > 0) || isOnPage(step))?.correction
+    const isOnPage = (correction: Correction): boolean =>
+      page.some(({ view, doc }) => view.meets(ruleOf(asCorrected(correction, query).match, ROLES), doc))
+    return this.#tried.find(({ correction, lists }) => (showsTypos && lists.flat().length > 0) || isOnPage(correction))
+      ?.correction
   }
 
   get #isEmpty(): boolean {
@@ -170,23 +171,13 @@ export class Page implements Collector {
       sources,
       count,
       need,
-      compare: compareInCategory,
-      isNew: hit => !known.has(keyOf(hit)),
+      accepts: hits.length > 0 ? hit => !known.has(keyOf(hit)) : undefined,
     })
   }
 }
 
-/** Looks at the rows that are at hand first, and only then asks the sources. */
-export async function hasMatch(
-  run: Run,
-  atHand: Hit[],
-  match: Match,
-  need: Need,
-  options?: StepOptions,
-): Promise<boolean> {
-  const step = matchStep(match, 'words', options)
-  if (atHand.some(({ row, table, rank }) => row && step.rankOf(row.document, table, rank) !== undefined)) return true
-  return (await bestHits(run, step, { sources: run.sources, count: 1, need, compare: compareInCategory })).length > 0
+export async function hasMatch(run: Run, match: Match, need: Need, options?: StepOptions): Promise<boolean> {
+  return (await bestHits(run, matchStep(match, 'words', options), { sources: run.sources, count: 1, need })).length > 0
 }
 
 /** A row that has the query as its name or id stays first. One that has only some of the words is shown by its meaning. */

@@ -1,15 +1,14 @@
 // A row as the answer shows it.
 import type { SearchResult } from '../contract/answers.ts'
-import { yieldIfDue } from '../core/call.ts'
 import { fillLink } from '../core/link.ts'
 import type { Row } from '../core/row.ts'
+import { yieldIfDue } from '../core/slices.ts'
 import type { Table } from '../core/source.ts'
-import type { Coverage } from '../text/document.ts'
 import { cutExcerpt, cutTitle, toSnippet } from '../text/excerpt.ts'
+import type { Coverage } from '../text/fields.ts'
+import { choosePassage, highlightsIn } from '../text/highlights.ts'
 import { forDisplay } from '../text/json.ts'
-import { highlightsIn } from '../text/match.ts'
-import { choosePassage } from '../text/passage.ts'
-import type { Hit } from './hits.ts'
+import type { ReadHit } from './hits.ts'
 import type { Run } from './run.ts'
 
 /** In UTF-16 units. */
@@ -19,22 +18,19 @@ const SUBTITLE_PART_LENGTH = 100
 /** Of a title, so much more is searched than can be shown that no highlight is cut short. */
 const TITLE_MARGIN = 2000
 
-export async function toResults(run: Run, hits: (Hit & { row: Row })[]): Promise<SearchResult[]> {
+export async function toResults(run: Run, hits: ReadHit[]): Promise<SearchResult[]> {
   const results: SearchResult[] = []
   for (const hit of hits) {
     results.push(toResult(hit, (await run.linkOf(hit.source))(hit.table)))
-    if (hits.length > 50) await yieldIfDue()
+    await yieldIfDue()
   }
   return results
 }
 
-function toResult(
-  { row, step, source, table, passage: nearest }: Hit & { row: Row },
-  link: string | undefined,
-): SearchResult {
+function toResult({ row, step, source, table, passage: nearest }: ReadHit, link: string | undefined): SearchResult {
   const { category } = source
   const { id, owner: butler = source.butler } = row
-  const match = step.matchIn(row.document, table)
+  const match = step.matchIn(row, table)
   const wholeTitle = forDisplay((row.name ?? (row.title || id)).slice(0, titleLengthOf(table) + TITLE_MARGIN))
   const title = cutTitle(wholeTitle, highlightsIn(wholeTitle, match), titleLengthOf(table))
   const passage = forDisplay(nearest ?? choosePassage(passageTexts(row, table, step.coverage), row.title, match) ?? '')
@@ -65,14 +61,14 @@ function subtitleOf({ subtitle }: Row): string | undefined {
 }
 
 /** The texts that an excerpt may come from, in order of preference. A name is on show anyway, and so comes last. */
-function passageTexts({ id, document, title, fields: all }: Row, table: Table, coverage: Coverage = 'full'): string[] {
+function passageTexts({ id, title, fields: all }: Row, table: Table, coverage: Coverage = 'full'): string[] {
   const fields = all.filter(({ role }) => coverage === 'full' || (coverage === 'content' && role === 'body'))
   const texts = [...fields.filter(field => !field.isAside), ...fields.filter(field => field.isAside)].map(
     ({ text }) => text,
   )
   const unseen = [
     ...fields.flatMap(({ printed, stored }) => [printed, stored?.text, stored?.printed]),
-    document.id && id,
+    table.isFoundById ? id : undefined,
   ]
   const shown = table.proseTitle === undefined ? [...texts, title] : [title, ...texts]
   return [...shown, ...unseen.filter(text => text !== undefined)]

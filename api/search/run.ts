@@ -4,11 +4,15 @@ import { messageOf, SourceError, StaleTable } from '../core/errors.ts'
 import { asStored } from '../core/filters.ts'
 import type { Logger } from '../core/logger.ts'
 import type { Embedder } from '../core/meaning.ts'
-import type { Filters } from '../core/query.ts'
+import type { Filters } from '../core/narrowing.ts'
 import { explanationOf, type Source, type Table } from '../core/source.ts'
+import type { Bitset } from '../index/bitset.ts'
+import type { Indexes, Opened, ViewOptions } from '../index/indexes.ts'
+import type { IndexView } from '../index/view.ts'
 import type { QueryParser } from '../text/query.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { Deadline } from './deadline.ts'
+import { type Fallback, fallbackView } from './fallback.ts'
 import type { Metrics } from './metrics.ts'
 
 /** What a search is given by its request and its engine. */
@@ -18,14 +22,17 @@ export interface Context {
   timeoutMs: number
   signal?: AbortSignal
   identity?: Identity
-  lag?: Call['lag']
+  lag?: ViewOptions['lag']
+  /** What a table with no index is asked for. */
+  fallback?: Fallback
+  indexes: Indexes
   logger: Logger
   metrics: Metrics
   secrets: SecretNames
   parser: QueryParser
   /** Where search by meaning is set up. */
   embedder?: Embedder
-  /** Counts the tables that were searched, and those that the cache answered for. */
+  /** Counts the tables that were searched, and those whose store was not asked for its changes. */
   tally?: { tables: number; cached: number }
 }
 
@@ -37,52 +44,71 @@ export interface AskedFilters extends Filters {
 /** A source that fails in an optional step makes the answer `incomplete`, and in any other `degraded`. */
 export type Need = 'required' | 'optional'
 
+type Ask<Own, Value> = (own: Own, call: Call, source: Source) => Promise<Value>
+
+const MOST_PASSES = 3
+
 /** One search on its way. Its steps share the sources, one deadline, and what has failed. */
 export class Run {
-  /** Set for a second pass, in which no candidate is taken on trust. */
-  checksEveryRow = false
   readonly #deadline: Deadline
-  readonly #opened = new Map<Source, Promise<Table[]>>()
+  readonly #views = new Map<Source, Promise<IndexView[]>>()
+  readonly #docs = new Map<IndexView, Bitset>()
   readonly #links = new Map<Source, ReturnType<Source['link']>>()
   readonly #failures = new Map<Source, { error: SourceError; need: Need }>()
-  readonly #lags: NonNullable<Table['lag']>[] = []
+  /** The ids of rows that an up-to-date index has, and that could not be read. */
+  readonly #unreadable = new Map<Table, string[]>()
   /** How long each source's work has taken. */
   readonly #spentMs = new Map<Source, number>()
+  #pass = 1
   #hasMetChange = false
   #isIncomplete = false
+  #lacksIndex = false
+  /** The time up to which all indexes have every change, if that is before the search. */
+  #asOf = Infinity
 
   constructor(
     readonly sources: Source[],
     private readonly filters: AskedFilters,
     readonly context: Context,
   ) {
-    const { startedAt, timeoutMs, signal, identity, lag, metrics, tally } = context
-    const onTable: Call['onTable'] = ({ butler, category }, cached) => {
-      metrics[cached ? 'cacheHits' : 'cacheMisses'].inc({ butler, category })
-      if (tally) tally.tables++
-      if (tally && cached) tally.cached++
-    }
-    this.#deadline = new Deadline(startedAt, { timeoutMs, identity, lag, onTable }, signal)
+    const { startedAt, timeoutMs, signal, identity } = context
+    this.#deadline = new Deadline(startedAt, { timeoutMs, identity }, signal)
     for (const source of sources) this.#links.set(source, source.link())
   }
 
-  /** Does the search, and does it once more if a table or a row was not as it had seemed. */
+  /** Does the search, and does it again on up-to-date indexes if a table or a row was not as it had seemed. */
   async complete<Value>(search: () => Promise<Value>): Promise<Value> {
     try {
-      const first = await search()
-      if (!this.#deadline.hasTime) return first
-      const reopened = await this.#reopenStale()
-      if (!this.#hasMetChange && reopened === 0) return first
-      this.checksEveryRow = true
-      this.#isIncomplete = false
-      return await search()
+      for (; ; this.#pass++) {
+        const value = await search()
+        const stale = [...this.#failures].filter(([, { error }]) => error instanceof StaleTable && this.#pass === 1)
+        const isSettled = !this.#hasMetChange && stale.length === 0
+        if (isSettled || this.#pass === MOST_PASSES || !this.#deadline.hasTime) return value
+        for (const [source] of stale) this.#failures.delete(source)
+        // A source that is simply missing is no reason to search twice.
+        const reopened = await this.eachTable(
+          stale.map(([source]) => source),
+          'required',
+          async () => true,
+        )
+        if (!this.#hasMetChange && reopened.length === 0) return value
+        this.#views.clear()
+        this.#hasMetChange = this.#isIncomplete = this.#lacksIndex = false
+        this.#asOf = Infinity
+      }
     } finally {
       this.#deadline.end()
       if (!this.context.signal?.aborted) this.#report()
     }
   }
 
-  /** For when a row that was counted on has gone, or has changed. */
+  /** For when a row that was counted on has gone, or no longer matches. */
+  noteLost(view: IndexView, doc: number): void {
+    this.noteChange()
+    if (this.#pass > 1) this.#unreadable.set(view.table, [...(this.#unreadable.get(view.table) ?? []), view.idOf(doc)])
+  }
+
+  /** For when the page may be out of order, or short. */
   noteChange(): void {
     this.#hasMetChange = true
   }
@@ -104,25 +130,34 @@ export class Run {
     }
   }
 
+  /** The docs of a table that pass the filters. */
+  docsOf(source: Source, view: IndexView): Bitset {
+    const known = this.#docs.get(view)
+    if (known) return known
+    const docs = view.passing(this.filtersFor(source, view.table))
+    for (const id of this.#unreadable.get(view.table) ?? [])
+      for (const { segment, base } of view.leaves) for (const row of segment.ids.findAll(id)) docs.delete(base + row)
+    this.#docs.set(view, docs)
+    return docs
+  }
+
   linkOf(source: Source): ReturnType<Source['link']> {
     return this.#links.get(source) ?? source.link()
   }
 
   /** Asks all of these sources' tables at once. Resolves to the answers of the sources that gave theirs. */
-  async eachTable<Value>(
-    sources: Source[],
-    need: Need,
-    ask: (table: Table, call: Call, source: Source) => Promise<Value>,
-  ): Promise<Value[]> {
-    const answers = await Promise.all(
-      sources.map(source =>
-        this.attempt(source, need, async call => {
-          const tables = await this.#open(source, call)
-          return Promise.all(tables.map(table => ask(table, call, source)))
-        }),
-      ),
-    )
-    return answers.flatMap(values => values ?? [])
+  eachTable<Value>(sources: Source[], need: Need, ask: Ask<Table, Value>): Promise<Value[]> {
+    return this.#each(sources, need, (source, call) => source.open(call), ask)
+  }
+
+  /** The same for their indexes. */
+  eachIndex<Value>(sources: Source[], need: Need, ask: Ask<IndexView, Value>): Promise<Value[]> {
+    const viewsOf = (source: Source, call: Call): Promise<IndexView[]> => {
+      const views = this.#views.get(source) ?? this.#open(source, call)
+      this.#views.set(source, views)
+      return views
+    }
+    return this.#each(sources, need, viewsOf, ask)
   }
 
   /** Resolves to undefined if the source fails, or has failed before. */
@@ -142,8 +177,9 @@ export class Run {
     }
   }
 
-  get hasFailures(): boolean {
-    return this.#failures.size > 0
+  /** Whether rows may be missing that would make a guess at the query needless. */
+  get isPartial(): boolean {
+    return this.#failures.size > 0 || this.#lacksIndex
   }
 
   wholeness(): Wholeness {
@@ -151,12 +187,8 @@ export class Run {
     const all = this.sources.filter(source => this.#failures.has(source))
     const failed = all.every(source => source.isUnconfirmed?.()) ? all : all.filter(source => !source.isUnconfirmed?.())
     const required = failed.filter(source => this.#failures.get(source)?.need === 'required')
-    const isIncomplete =
-      this.#isIncomplete || required.length < failed.length || this.#lags.some(({ isBehind }) => isBehind)
-    const asOf = Math.min(
-      ...this.#lags.map(lag => lag.asOf),
-      this.context.lag === 'as configured' ? this.#startTime : Infinity,
-    )
+    const isIncomplete = this.#isIncomplete || required.length < failed.length
+    const asOf = Math.min(this.#asOf, this.context.lag === 'as configured' ? this.#startTime : Infinity)
     return {
       degraded: required.map(source => this.#describe(source)),
       ...(isIncomplete && { incomplete: true }),
@@ -168,28 +200,37 @@ export class Run {
     return Date.now() - (performance.now() - this.context.startedAt)
   }
 
-  /** Gives how many stale sources could be opened anew. One that is simply missing is no reason to search twice. */
-  async #reopenStale(): Promise<number> {
-    const stale = [...this.#failures].filter(([, { error }]) => error instanceof StaleTable)
-    const opened = await Promise.all(
-      stale.map(([source, { need }]) => {
-        this.#failures.delete(source)
-        this.#opened.delete(source)
-        return this.attempt(source, need, call => this.#open(source, call))
-      }),
+  async #each<Own, Value>(
+    sources: Source[],
+    need: Need,
+    open: (source: Source, call: Call) => Promise<Own[]>,
+    ask: Ask<Own, Value>,
+  ): Promise<Value[]> {
+    const answers = await Promise.all(
+      sources.map(source =>
+        this.attempt(source, need, async call =>
+          Promise.all((await open(source, call)).map(own => ask(own, call, source))),
+        ),
+      ),
     )
-    return opened.filter(Boolean).length
+    return answers.flatMap(values => values ?? [])
   }
 
-  #open(source: Source, call: Call): Promise<Table[]> {
-    const opened =
-      this.#opened.get(source) ??
-      source.open(call).then(tables => {
-        this.#lags.push(...tables.flatMap(table => table.lag ?? []))
-        return tables
-      })
-    this.#opened.set(source, opened)
-    return opened
+  async #open(source: Source, call: Call): Promise<IndexView[]> {
+    const { indexes, lag, fallback, metrics, tally } = this.context
+    const { butler, category } = source
+    const options = { lag: this.#pass === 1 ? lag : undefined, owners: this.filtersFor(source).owners }
+    const viewOf = async ({ table, view: indexed, wasCurrent }: Opened): Promise<IndexView> => {
+      metrics[wasCurrent ? 'cacheHits' : 'cacheMisses'].inc({ butler, category })
+      if (tally) tally.tables++
+      if (tally && wasCurrent) tally.cached++
+      const view = indexed ?? (await fallbackView(table, fallback as Fallback, this.filtersFor(source, table), call))
+      this.#lacksIndex ||= !indexed
+      this.#isIncomplete ||= view.isIncomplete
+      this.#asOf = Math.min(this.#asOf, view.asOf ?? Infinity)
+      return view
+    }
+    return Promise.all((await indexes.open(source, options, call)).map(viewOf))
   }
 
   #describe(source: Source): Degraded {

@@ -1,16 +1,14 @@
-import type { Call } from '../core/call.ts'
 import { ValidationError } from '../core/errors.ts'
 import type { FilterTest } from '../core/filters.ts'
 import type { Inventory, Source } from '../core/source.ts'
 import { type Access, allows, hasFilters, narrow, testsOf } from './access.ts'
 import { type AskedFilters, type Context, Run } from './run.ts'
 
-interface Selection extends Omit<AskedFilters, 'owners'> {
+interface Selection extends Omit<AskedFilters, 'owners'>, Pick<Context, 'lag' | 'fallback'> {
   /** As the caller named them; none means all. */
   categories?: string[]
   butlers?: string[]
   where?: (source: Source) => boolean
-  lag?: Call['lag']
   /** How many times the usual time limit it has. */
   timeoutFactor?: number
 }
@@ -36,7 +34,7 @@ export class Scope {
     return allows(this.access.butlers, name)
   }
 
-  start({ categories = [], butlers = [], where, lag, timeoutFactor = 1, ...filters }: Selection): Run {
+  start({ categories = [], butlers = [], where, lag, fallback, timeoutFactor = 1, ...filters }: Selection): Run {
     const { inventory, context, tests } = this
     checkFilterNames(filters.tests ?? [], inventory.sources)
     const { role, settings, butlers: allowed } = this.access
@@ -58,7 +56,7 @@ export class Scope {
     return new Run(
       sources,
       { owners, ...filters },
-      { identity, lag, ...context, timeoutMs: context.timeoutMs * timeoutFactor },
+      { identity, lag, fallback, ...context, timeoutMs: context.timeoutMs * timeoutFactor },
     )
   }
 }

@@ -28,6 +28,7 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
     days: timeZone ? { after: dayOf(after, timeZone), before: dayOf(before, timeZone) } : undefined,
     tests: filter,
     lag: fresh ? undefined : 'as configured',
+    fallback: { text: q, count: offset + limit + 1, isEnough: match === 'literal' },
   })
   const query = match === 'literal' ? undefined : await scope.context.parser.parse(q)
   const afterKinds = query ? await restsOf(query, scope) : new Map()
@@ -45,7 +46,7 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
   const { degraded, ...wholeness } = run.wholeness()
   const named = [...scope.confirmed().categories.map(({ name }) => name), ...degraded.map(({ category }) => category)]
   const shown = scope.inventory.categories.map(({ name }) => name).filter(name => named.includes(name))
-  const correction = page.correctionFor(hits)
+  const correction = query && page.correctionFor(hits, query)
   const byTypo = results.filter(({ matchedBy }) => matchedBy === 'typo')
   const correctedText = [...byTypo, ...results].flatMap(({ title, excerpt }) => [title, excerpt])
   const inDisplayOrder = shown.flatMap(name => hits.filter(({ source }) => source.category === name))

@@ -6,8 +6,7 @@ import type { Scope } from './scope.ts'
 
 export async function listSources(scope: Scope): Promise<SourcesResponse> {
   const { categories, butlers, hasButlers, sources } = scope.inventory
-  // Only the catalog is read, so an index need not be up to date.
-  const run = scope.start({ where: ({ filters = [] }) => filters.length > 0, lag: Infinity })
+  const run = scope.start({ where: ({ filters = [] }) => filters.length > 0 })
   const described = await run.complete(() =>
     run.eachTable(run.sources, 'optional', async ({ filters = [] }, _, source) => [source, filters] as const),
   )

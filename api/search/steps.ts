@@ -1,12 +1,17 @@
 import type { MatchedBy } from '../contract/answers.ts'
-import { type Filters, type Query, ranker } from '../core/query.ts'
-import type { Cursor, Table } from '../core/source.ts'
-import type { Coverage, Document } from '../text/document.ts'
-import { climber, FIT, type Ladder, ladderFor, ladderOf } from '../text/fit.ts'
-import { inLanguage, type Match, matcher } from '../text/match.ts'
-import { allWords, type ParsedQuery } from '../text/query.ts'
+import type { Call } from '../core/call.ts'
+import type { Row } from '../core/row.ts'
+import { textsIn } from '../core/searched-fields.ts'
+import type { Source, Table } from '../core/source.ts'
+import { bestByTiers, type Found, type Wanted } from '../index/best-docs.ts'
+import type { IndexView } from '../index/view.ts'
+import { type Coverage, coveredRoles, FIELDS } from '../text/fields.ts'
+import { foldCase } from '../text/literal.ts'
+import { inLanguage, type Match, ruleOf, type Tier } from '../text/match.ts'
+import type { ParsedQuery } from '../text/query.ts'
+import { FIT, plainTiers, RANK, smartTiers } from '../text/tiers.ts'
 
-/** Less than lies between any two rungs. */
+/** Less than lies between any two tiers. */
 export const KIND_HANDICAP = 0.25
 
 /** One way to read the query, and so to find rows and to rank them. */
@@ -14,52 +19,49 @@ export interface Step {
   /** `words` stands for `literal` too, in a step that finds both. */
   matchedBy: MatchedBy
   coverage?: Coverage
-  candidates(table: Table, filters: Filters): Cursor
-  /** The rank of a row that was offered with this one, or undefined if it turns out not to match. */
-  rankOf(document: Document, table: Table, offered: number): number | undefined
+  /** A table's best docs. One that is found by meaning has the digest of its nearest passage. */
+  best(view: IndexView, wanted: Wanted, call: Call, source: Source): Promise<(Found & { digest?: string })[]>
   /** What to highlight in a row. */
-  matchIn(document: Document, table: Table): Match
+  matchIn(row: Row, table: Table): Match
   /** How well a row with this rank fits beside those of other categories and steps. Lower is better. */
-  fitOf?(document: Document, table: Table, rank: number): number
+  fitOf?(row: Row, table: Table, rank: number): number
 }
 
-/** What a door may ask of every step. */
-export type StepOptions = Pick<Query, 'coverage' | 'except' | 'proseRank' | 'from'>
+/** What an endpoint may ask of every step. */
+export interface StepOptions {
+  /** Default: full. */
+  coverage?: Coverage
+  /** Rows that match any of these belong to an earlier step. */
+  except?: Match[]
+  /** The one rank of a title that is running text. Default: the first. */
+  proseRank?: number
+}
 
+/** In the spec's order. */
 export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptions = {}): Step {
-  const forTable = perKindOfTable((language, isProse) => {
-    const query = {
-      match: inLanguage(match, language),
-      ...options,
-      except: options.except?.map(own => inLanguage(own, language)),
-    }
-    return { query, rankOf: ranker(query, isProse) }
-  })
+  const { coverage, except = [], proseRank = RANK.equalsTitle } = options
+  const earlier = except.map(own => ruleOf(own, coveredRoles(coverage)))
+  const [ofNames = [], ofProse = []] = [undefined, proseRank].map(rank =>
+    plainTiers(match, coverage, rank).map(tier => ({ ...tier, unless: [...(tier.unless ?? []), ...earlier] })),
+  )
   return {
     matchedBy,
-    coverage: options.coverage,
-    candidates: (table, filters) => table.candidates(Object.assign({}, filters, forTable(table).query)),
-    rankOf: (document, table) => forTable(table).rankOf(document),
-    matchIn: (_, table) => forTable(table).query.match,
+    coverage,
+    best: (view, wanted, call) =>
+      bestByTiers(view, view.table.proseTitle === undefined ? ofNames : ofProse, wanted, call),
+    matchIn: (_, { language }) => inLanguage(match, language),
   }
 }
 
 /** `handicap` is added to its rows' ranks where they are compared with those of other steps. */
-export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = (): number => 0): Step {
-  const forTable = perKindOfTable((language, isProse) => {
-    const match = ladderFor(ladder, language, isProse)
-    const asTyped = match.widest.find(({ by }) => by === 'literal')
-    const words = match.widest.flatMap(own => (own.by === 'words' ? own.words : []))
-    return { match, rankOf: climber(match), asTyped, hasAsTyped: asTyped && matcher(asTyped), words }
-  })
+export function tiersStep(tiers: Tier[], match: Match, matchedBy: MatchedBy, handicap = (): number => 0): Step {
+  // Running text is nobody's name, so there a title that equals the query counts no more than one that has it.
+  const ofProse = tiers.filter(({ inOneField }) => !inOneField)
   return {
     matchedBy,
-    candidates: (table, filters) => table.candidates({ match: forTable(table).match, ...filters }),
-    rankOf: (document, table) => forTable(table).rankOf(document),
-    matchIn(document, table) {
-      const { asTyped, hasAsTyped, words } = forTable(table)
-      return asTyped && hasAsTyped?.(document) !== undefined ? asTyped : { by: 'words', words }
-    },
+    best: (view, wanted, call) =>
+      bestByTiers(view, view.table.proseTitle === undefined ? tiers : ofProse, wanted, call),
+    matchIn: (_, { language }) => inLanguage(match, language),
     fitOf(_, table, rank) {
       // Running text that mentions a name comes after every record that is called so.
       const isMention = table.proseTitle !== undefined && matchedBy !== 'ranked' && rank < FIT.inRow
@@ -68,21 +70,19 @@ export function ladderStep(ladder: Ladder, matchedBy: MatchedBy, handicap = (): 
   }
 }
 
-/** For the rest of a query that starts with its category's name. A row that has all of the query fits a little better. */
-export function kindStep(rest: ParsedQuery): Step {
+/** The rows that have the query as it is typed, or all its words. */
+export function smartStep(query: ParsedQuery): Step {
+  const step = tiersStep(smartTiers(query), { by: 'words', words: query.words }, 'words')
+  const typed = foldCase(query.text)
+  const hasAsTyped = (row: Row): boolean =>
+    textsIn(row, FIELDS.shown | FIELDS.escaped).some(text => foldCase(text).includes(typed))
   return {
-    ...ladderStep(ladderOf(rest), 'words', () => KIND_HANDICAP),
-    matchIn: (_, { language }) => inLanguage(allWords(rest), language),
+    ...step,
+    matchIn: (row, table) => (hasAsTyped(row) ? { by: 'literal', text: query.text } : step.matchIn(row, table)),
   }
 }
 
-/** Works something out once for all the tables that it is the same for. */
-function perKindOfTable<Value>(workOut: (language: string, isProse: boolean) => Value): (table: Table) => Value {
-  const known = new Map<string, Value>()
-  return ({ language, proseTitle }) => {
-    const isProse = proseTitle !== undefined
-    const value = known.get(`${language} ${isProse}`) ?? workOut(language, isProse)
-    known.set(`${language} ${isProse}`, value)
-    return value
-  }
+/** For the rest of a query that starts with its category's name. A row that has all of the query fits a little better. */
+export function kindStep(rest: ParsedQuery): Step {
+  return tiersStep(smartTiers(rest), { by: 'words', words: rest.words }, 'words', () => KIND_HANDICAP)
 }

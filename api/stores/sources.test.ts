@@ -24,12 +24,12 @@ describe.each(CASES)('$name, $how', description => {
     }),
   )
 
-  test('is searched by its indexes once it has them', async () => {
+  test('has an index, which `index` keeps in files', async () => {
     const [{ sources }] = (await diagnose(source.api.search.installation)).databases
     const states = sources
       .filter(found => found.category === category)
       .flatMap(({ indexes }) => indexes.map(({ state }) => state))
-    const expected = name.endsWith('a view') ? 'scanned' : how === 'indexed' ? 'indexed' : 'not indexed'
+    const expected = how === 'indexed' ? 'in files' : 'in memory'
     expect([...new Set(states)]).toEqual(name === 'skill files' ? [] : [expected])
   })
 

@@ -3,13 +3,10 @@ import { runInNewContext } from 'node:vm'
 import fc from 'fast-check'
 import { cutExcerpt, cutTitle } from '../text/excerpt.ts'
 import { fold } from '../text/fold.ts'
-import { Lexicon } from '../text/lexicon.ts'
-import { findMatches, foldCase } from '../text/literal.ts'
-import { titleRank } from '../text/match.ts'
-import { allWordsOf } from '../text/respellings.ts'
-import { tokensOf } from '../text/tokens.ts'
-import { Vocabulary } from '../text/vocabulary.ts'
-import { FoldedText } from '../text/words.ts'
+import { FoldedText } from '../text/folded-text.ts'
+import { findMatches, foldCase, startsWordIn } from '../text/literal.ts'
+import { furtherTermsOf, splitIntoTerms } from '../text/terms.ts'
+import { IndexView } from '../index/view.ts'
 
 // Those that fold to nothing, to more or to a space; marks of several classes; halves of a surrogate pair.
 const PIECES = [
@@ -26,9 +23,9 @@ export const ending = work => runInNewContext('work()', { work }, { timeout: 30_
 export function everything(content, query) {
   const folded = new FoldedText(content)
   const found = [findMatches(content, query), folded.findAll(PLACES.map(place => ({ text: fold(query), place })))]
-  titleRank(content, query)
-  allWordsOf(foldCase(content))
-  new Vocabulary([Lexicon.of(new Map(tokensOf(content).map(token => [token, 1])))]).countInside(fold(query))
+  startsWordIn(foldCase(content), foldCase(query))
+  splitIntoTerms(foldCase(content), fold)
+  furtherTermsOf(foldCase(content))
   return found.flatMap(highlights => [
     { text: content, highlights },
     cutExcerpt(content, highlights),
@@ -39,4 +36,11 @@ export function everything(content, query) {
 export const isSound = ({ text, highlights }) =>
   highlights.every(
     ([start, end], index) => (highlights[index - 1]?.[1] ?? 0) <= start && start < end && end <= text.length,
+  )
+
+/** An index of one row for each of these bodies. */
+export const viewOf = bodies =>
+  IndexView.of(
+    { language: 'english', sortIdOf: id => id },
+    bodies.map((text, id) => ({ id: String(id), time: null, title: '', fields: [{ role: 'body', text }] })),
   )

@@ -15,8 +15,8 @@ export const FIRST_THING = `INSERT INTO things (title, body) VALUES ('first', 'a
 export const thingsSettings = (more = '', top = 'timeout_ms = 30000') =>
   `${top}\n[[sources]]\ncategory = "things"\ntable = "things"\nid = "id"\ntitle = "title"\nfields = ["body"]\ntime = "at"\n${more}`
 
-/** Only a scan sends the database patterns. */
-export const SCAN = '~ ALL('
+/** Only a table with no index is asked this. */
+export const SCAN = ' ILIKE ANY('
 
 /** The API on `things`, through a relay that shows whether a search used the index. */
 export async function startWatched(url, { settings = thingsSettings(), beside, ...options } = {}) {
@@ -38,9 +38,7 @@ export async function startWatched(url, { settings = thingsSettings(), beside, .
     async recovers(q, titles) {
       expect((await look(q)).titles).toEqual(titles)
       await expect.poll(() => indexedFiles(api).length).toBeGreaterThan(0)
-      // Each query is new to the cache, which would otherwise answer in place of a scan.
-      let limit = 99
-      await expect.poll(() => look(q, { limit: limit-- }), { interval: 160 }).toEqual({ titles, by: 'index' })
+      await expect.poll(() => look(q)).toEqual({ titles, by: 'index' })
     },
   }
 }
@@ -55,7 +53,7 @@ export async function startIndexed(sql = `CREATE TABLE ${THINGS}`, options = {})
 }
 
 export const indexedFiles = ({ indexDir }) =>
-  readdirSync(indexDir).flatMap(name => (name.endsWith('.sqlite') ? join(indexDir, name) : []))
+  readdirSync(indexDir).flatMap(name => (name.endsWith('.segment') ? join(indexDir, name) : []))
 
 /** All the bytes in the folder of index files. */
 export const indexBytes = ({ indexDir }) =>

@@ -10,8 +10,11 @@ import { withUrl } from './database.ts'
 export async function startRelay(url) {
   const { hostname, port } = new URL(url)
   const relay = { silent: false, gate: undefined, connections: 0, sent: '', received: '', port }
+  const clients = []
+  relay.dropConnections = () => clients.forEach(client => client.destroy())
   const server = createServer(async client => {
     relay.connections++
+    clients.push(client)
     client.on('error', () => {})
     cleanUp(() => client.destroy())
     await relay.gate

@@ -29,6 +29,7 @@ export function createSqlite(sql, path = join(createFolder(), 'app.db')) {
     path,
     url: `sqlite:${path}`,
     sql: text => database.exec(text),
+    rows: text => database.prepare(text).all(),
     close: () => database.close(),
     /** Objects and arrays go in as JSON. */
     insert(table, row) {

@@ -1,10 +1,11 @@
 import { distance } from 'fastest-levenshtein'
 import type { QueryWord } from './query-words.ts'
+import { FoldedText } from './folded-text.ts'
 import { narrowedTo, type ParsedQuery } from './query.ts'
 import { solidOf } from './respellings.ts'
 import { typoCost } from './typo-cost.ts'
 import type { Vocabulary } from './vocabulary.ts'
-import { FoldedText, type Word } from './words.ts'
+import type { Word } from './words.ts'
 
 /** What may have been meant by a query. */
 export interface Correction {

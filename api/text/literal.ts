@@ -31,3 +31,11 @@ export function findMatches(text: string, query: string): Highlight[] {
   }
   return matches
 }
+
+/** By the spec's rule, in which a word starts after anything but a letter or a digit. Both are in lower case. */
+export function startsWordIn(text: string, part: string): boolean {
+  for (const at of occurrences(text, part)) {
+    if (!/[\p{Alphabetic}\p{Nd}]$/u.test(text.slice(Math.max(at - 2, 0), at))) return true
+  }
+  return false
+}

@@ -1,5 +1,4 @@
 // When a title or a field is the query itself, but for its case, accents and punctuation.
-import { BETWEEN_FIELDS } from './document.ts'
 import { fold } from './fold.ts'
 import { LEAST_DIGITS, solidOf, withSymbolNames } from './respellings.ts'
 import { tokensOf } from './tokens.ts'
@@ -17,12 +16,12 @@ export function nameKey(text: string, inAnyOrder = false): string {
   return /^\d+$/.test(key) ? tokensOf(fold(text)).join('').slice(-LEAST_DIGITS.number) : key
 }
 
-/** The keys of a zone's fields. */
-export function fieldKeys(text: string): string[] {
-  return text
-    .split(BETWEEN_FIELDS)
-    .map(field => nameKey(field))
-    .filter(Boolean)
+/** The same for names with one key, whatever the order of their words. It is 0 for a text that is no name. */
+export function nameHash(text: string): number {
+  const key = nameKey(text)
+  let hash = 0
+  for (let at = 0; at < key.length; at++) hash = (hash + Math.imul(key.charCodeAt(at) ** 3, 0x9e3779b1)) >>> 0
+  return hash
 }
 
 /** What a row's id is compared by. */

@@ -1,6 +1,6 @@
 // For a query of which no row has every word: the rows that have its most telling ones.
-import { SHOWN_ZONES } from './document.ts'
-import type { Ladder } from './fit.ts'
+import { ROLES } from './fields.ts'
+import { ruleOf, type Tier } from './match.ts'
 import { allWords, narrowedTo, type ParsedQuery } from './query.ts'
 import type { Vocabulary } from './vocabulary.ts'
 import type { Word } from './words.ts'
@@ -9,7 +9,7 @@ import type { Word } from './words.ts'
 const MOST_WORDS = 4
 
 /** Undefined if too few of the words are anywhere, as with nonsense. */
-export function sentenceLadder({ words, telling, without }: ParsedQuery, vocabulary: Vocabulary): Ladder | undefined {
+export function sentenceTiers({ words, telling, without }: ParsedQuery, vocabulary: Vocabulary): Tier[] | undefined {
   // Whoever quotes means every word.
   if (words.length < 2 || telling.length === 0 || words.some(({ place }) => place === 'phrase')) return undefined
   const distinct = [...new Map(narrowedTo('start', telling).map(word => [word.text, word])).values()]
@@ -25,15 +25,10 @@ export function sentenceLadder({ words, telling, without }: ParsedQuery, vocabul
     .filter(some => some.length >= least)
     .sort((a, b) => b.length - a.length || weight(b) - weight(a))
   if (combinations.length === 0) return undefined
-  const matchOf = (some: Word[]): Ladder['widest'][number] => allWords({ words: some, without })
-  return {
-    by: 'fit',
-    rungs: combinations.flatMap((some, place) => [
-      { rank: 2 * place + 1, match: matchOf(some), zones: ['title'] },
-      { rank: 2 * place + 2, match: matchOf(some), zones: SHOWN_ZONES },
-    ]),
-    widest: combinations.filter(some => some.length === least).map(matchOf),
-  }
+  return combinations.flatMap((some, place) => [
+    { rank: 2 * place + 1, ...ruleOf(allWords({ words: some, without }), ['title'], ROLES) },
+    { rank: 2 * place + 2, ...ruleOf(allWords({ words: some, without }), ROLES) },
+  ])
 }
 
 /** The rarer the higher, and 0 for a word that no row has. */

@@ -26,11 +26,6 @@ export class Stemmer {
     return this.#stems.memo(token)
   }
 
-  /** Those that differ from the token. For whole lists of words, which would only churn the cache. */
-  otherStemsOf(token: string): string[] {
-    return this.#stemsOf(token).filter(stem => stem !== token)
-  }
-
   stemsIn(text: string): string[] {
     const lowered = foldCase(text)
     const further = furtherWordsOf(lowered.replace(/\S+/g, word => (this.isStopWord(word) ? '' : word)))

@@ -9,8 +9,8 @@ const FOLDS_INTO_WORD = String.raw`[\p{Changes_When_NFKC_Casefolded}--[\p{P}\p{Z
 export const IN_WORD = String.raw`[[\p{L}\p{N}\p{M}${FOLDS_INTO_WORD}]--${UNSPACED}]`
 
 const TOKEN = lazyPattern(`${UNSPACED}${JOINING}*|${IN_WORD}+`, 'gv')
+const TOKEN_HERE = lazyPattern(`${UNSPACED}${JOINING}*|${IN_WORD}+`, 'vy')
 const ASCII_TOKEN = /[a-z0-9]+/gi
-const PLAIN_TOKEN = /^[a-z0-9]+$/
 const INSIDE_WORD = lazyPattern(`(?<=${IN_WORD})${IN_WORD}`, 'vy')
 const INSIDE_ASCII_WORD = /^[a-z0-9]{2}$/i
 const STARTS_UNSPACED = lazyPattern(`^${UNSPACED}`, 'v')
@@ -38,7 +38,7 @@ export function unspacedWordsOf(text: string): string[] {
   return runs.flatMap(segmentsOf).filter(isUnspacedWord)
 }
 
-export function isUnspacedWord(text: string): boolean {
+function isUnspacedWord(text: string): boolean {
   return isUnspaced(text) && tokensOf(text).length > 1
 }
 
@@ -55,36 +55,21 @@ export function isBoundary(text: string, at: number): boolean {
   return !INSIDE_WORD().test(text)
 }
 
-/** A piece of a query that lies within one token of any text that matches. */
+/** Where the token ends that starts at `start`, or `start` if none does. */
+export function endOfToken(text: string, start: number): number {
+  const pattern = TOKEN_HERE()
+  pattern.lastIndex = start
+  return pattern.test(text) ? pattern.lastIndex : start
+}
+
+/** A text that is looked for, and whether a word must start with it, and end with it. */
 export interface Fragment {
   text: string
-  /** Whether a word of that text must start with it, and end with it. */
   isStart: boolean
   isEnd: boolean
 }
 
-/** The fragments of a text that is looked for, in order. Its own two ends may be inside words unless it is said otherwise. */
-export function fragmentsOf(sought: string, isStart = false, isEnd = false): Fragment[] {
-  if (PLAIN_TOKEN.test(sought)) return [{ text: sought, isStart, isEnd }]
-  // A mark at the very start belongs to whichever character stands before it in the text, and so goes by itself.
-  const text = sought.replace(LEADING_MARKS, '')
-  const fragments = [...text.matchAll(isAscii(text) ? ASCII_TOKEN : TOKEN())].map(({ 0: token, index }) => ({
-    text: token,
-    isStart: index > 0 || (isStart && text === sought),
-    isEnd: index + token.length < text.length || isEnd,
-  }))
-  const [mark = ''] = text === sought ? '' : sought
-  return mark ? [{ text: mark, isStart, isEnd: false }, ...fragments] : fragments
-}
-
-export function startsWithMark(text: string): boolean {
-  return LEADING_MARKS.test(text)
-}
-
-/** The same for folded text. Folding can move a mark to the unspaced character before it, so those go by themselves. */
-export function foldedFragmentsOf({ text, isStart, isEnd }: Fragment): Fragment[] {
-  return fragmentsOf(text, isStart, isEnd).map(fragment => {
-    const [character] = isUnspaced(fragment.text) ? fragment.text : ''
-    return character ? { text: character, isStart: false, isEnd: false } : fragment
-  })
+/** The marks that a text starts with. In a longer text they would belong to the character before them. */
+export function leadingMarks(text: string): string {
+  return LEADING_MARKS.exec(text)?.[0] ?? ''
 }

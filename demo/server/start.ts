@@ -33,7 +33,7 @@ export async function startDemo(): Promise<{ app: H3; databaseUrl: string; stop(
   const search = new Service(
     { ...config, settings: { ...config.settings, categories: ENTRY_LINKS } },
     createLogger('warn'),
-    { builds: 'all' },
+    { files: 'none' },
   )
   await search.warmUp()
   const database = new pg.Pool({ connectionString: url, max: 2 }).on('error', () => {})

@@ -1,3 +1,4 @@
+import { compareCodePoints } from '../../core/order.ts'
 import type { Workload } from '../workload.ts'
 
 /** A row, with the texts that are searched. */
@@ -17,16 +18,17 @@ const READ_MS = 600_000
 export async function recordsByTable({ engine }: Workload): Promise<SearchedRecord[][]> {
   const call = { signal: AbortSignal.timeout(READ_MS), timeoutMs: READ_MS }
   const tables: SearchedRecord[][] = []
-  for (const { postgres, category } of engine.installation.sources()) {
-    for (const table of (await postgres?.open()) ?? []) {
-      const { titleIsProse, isFoundById = false } = table.description
+  for (const { stored, category } of engine.installation.sources()) {
+    for (const table of (await stored?.open()) ?? []) {
+      const sync = table.tracking.startSync(undefined, await table.tracking.store.now(), call)
+      const kind = { category, isNamed: table.proseTitle === undefined, isFoundById: table.isFoundById ?? false }
       const records: SearchedRecord[] = []
-      for await (const rows of table.scan(undefined, {}, call)) {
-        for (const { id, title, fields } of rows) {
-          records.push({ category, id, title, fields, isNamed: !titleIsProse, isFoundById })
-        }
+      for (const versions of (await sync.versions(undefined, Number.MAX_SAFE_INTEGER)).batches) {
+        const { rows } = await sync.read(versions.map(([id]) => id))
+        records.push(...rows.map(({ id, title, fields }) => ({ id, title, fields, ...kind })))
       }
-      tables.push(records)
+      // In an order that does not depend on the database, so that a seed draws the same records.
+      tables.push(records.sort((a, b) => compareCodePoints(a.id, b.id)))
     }
   }
   return tables

@@ -77,7 +77,7 @@ await runMain(
         const settings = { butlers: Object.fromEntries(butlers.map(name => [name, { url: urls[1] }])) }
         const config = { ...workload.config, config: settingsFile(settings, defer) }
         console.error('Building indexes')
-        const installation = new Installation(loadConfig(config), console, { builds: 'none', jobs: 2 })
+        const installation = new Installation(loadConfig(config), console, { files: 'existing', jobs: 2 })
         const problems = await index(installation).finally(() => installation.close())
         if (problems.length > 0) throw new Error(problems.join('\n'))
         const server = await serve(config, defer)

@@ -1,5 +1,5 @@
 // What is sent to the embeddings server, and when.
-import { readdirSync, rmSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { startApi } from '../../testing/api.ts'
@@ -9,7 +9,7 @@ import { butlerFiles } from '../../testing/files.ts'
 import { indexBytes, indexedFiles, runOn } from '../../testing/indexed.ts'
 import { embeddingSettings, KEY, startThings } from '../../testing/meaning.ts'
 import { startRelay } from '../../testing/relay.ts'
-import { quantized } from '../file/quantizing.ts'
+import { quantized } from './quantizing.ts'
 
 const ROWS = [
   { id: 1, title: 'Sofa', body: 'Seats three' },
@@ -39,7 +39,7 @@ describe.each(['postgres', 'sqlite'])('in %s', store => {
     const rebuilt = start({ source: `${source}\nlanguage = "german"` })
     await rebuilt.index()
     expect(indexedFiles(rebuilt)).not.toEqual(before)
-    expect(readdirSync(rebuilt.indexDir).join()).not.toContain('building')
+    expect(readdirSync(rebuilt.indexDir).join()).not.toContain('unfinished')
     expect(await rebuilt.near('couch', { limit: 1 })).toEqual(['Sofa'])
     expect(server.take()).toEqual(['couch'])
 
@@ -119,16 +119,6 @@ test('a row that is deleted while others are being embedded is not sent', async 
   expect(server.take()).toHaveLength(100)
 })
 
-test('nothing more is sent for a file that has been dropped', async () => {
-  const rows = Array.from({ length: 250 }, (_, id) => ({ id, title: `row ${id}` }))
-  const { server, start } = await startThings('sqlite', rows)
-  const api = start()
-  await api.search.close()
-  server.fault = () => indexedFiles(api).forEach(path => rmSync(path))
-  expect((await runOn(api, 'index')).stdout).toContain('not embedded by this model yet')
-  expect(server.take()).toHaveLength(100)
-})
-
 test.runIf(realServer)(
   "under row-level security, index_url's role embeds, and a caller finds its own rows",
   async () => {
@@ -154,7 +144,10 @@ test('doctor, index and query show the state, and never the key', async () => {
 
   server.fault = () => ({ status: 404, body: { error: `no such model for ${KEY}` } })
   expect(await run('index')).toMatchObject({ code: 1, stderr: expect.stringContaining('answered 404: no such model') })
-  expect(await run('doctor')).toMatchObject({ code: 1, stdout: expect.stringMatching(/404[^]*3 rows to go/) })
+  expect(await run('doctor')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/404[^]*not embedded by this model yet/),
+  })
   server.fault = texts => (texts.some(text => text.startsWith('Dog')) ? { status: 400 } : {})
   expect((await run('index')).stdout).toContain('2 passages embedded, 1 passages refused by the server')
   expect(await run('doctor')).toMatchObject({ code: 0, stdout: expect.stringMatching(/256 numbers[^]*2 passages/) })

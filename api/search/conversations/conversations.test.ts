@@ -1,7 +1,6 @@
 import fc from 'fast-check'
-import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { beforeAll, describe, expect, test } from 'vitest'
 import { freePort } from '../../bench/local-server.ts'
-import { OpenFile } from '../../index/open-file.ts'
 import { createButlersDatabase, startApi, startButlers } from '../../testing/api.ts'
 import { forGroup } from '../../testing/clean-up.ts'
 import { createDatabase, lock, realServer } from '../../testing/database.ts'
@@ -270,14 +269,12 @@ test("a common word's best messages and total are those of a scan, however old t
   await api.index()
   // These come out of order.
   await db.sql(addChats(rows(320, 340)))
-  const scanning = startButlers(db, { settings: SAIKI_STORES })
-  const counts = vi.spyOn(OpenFile.prototype, 'read')
+  const builtAtOnce = startButlers(db, { settings: SAIKI_STORES })
   for (const q of ['tea', 'ea', 'am', 'a', 'A[*?] N', '?', 'a*'])
     for (const page of [{ limit: 1 }, { limit: 20 }, { limit: 30, offset: 110 }, { butlers: 'health' }]) {
-      const { body } = await scanning.get(`/api/search/messages?${new URLSearchParams({ q, ...page })}`)
+      const { body } = await builtAtOnce.get(`/api/search/messages?${new URLSearchParams({ q, ...page })}`)
       expect(await messages(q, page)).toEqual(body)
     }
-  expect(counts.mock.calls.map(([operation]) => operation)).toContain('messageCount')
 })
 
 test('a match is exact if any of its places is on word boundaries', async () => {

@@ -3,50 +3,52 @@ import type { InferOutput } from 'valibot'
 import type { MessageResult, MessagesResponse, SessionsResponse } from '../../contract/answers.ts'
 import { parameterObject, queryText } from '../../contract/parameters.ts'
 import { CONVERSATION_LIMIT, conversationLimit, conversationRequest } from '../../contract/requests.ts'
-import { yieldIfDue } from '../../core/call.ts'
 import { toolsOf } from '../../core/extras.ts'
+import { filterer } from '../../core/narrowing.ts'
+import { figuresOf, type SessionFigures } from '../../core/session.ts'
+import { yieldIfDue } from '../../core/slices.ts'
 import { spell } from '../../text/corrections.ts'
 import { forDisplay } from '../../text/json.ts'
 import { fitRecord, parseRecord } from '../../text/record.ts'
-import type { SecretNames } from '../../text/secrets.ts'
 import { asTyped, cascade } from '../cascade.ts'
 import { meaningFor } from '../meaning.ts'
 import { parse } from '../parse.ts'
 import { isoTime, milliseconds } from '../result.ts'
 import type { Run } from '../run.ts'
 import type { Scope } from '../scope.ts'
-import { contenders } from './contenders.ts'
-import { Messages } from './messages.ts'
-import { Narrowing } from './narrowing.ts'
-import { byBestMatch, byScore, bySession, fusedScores, score, type Scored, sessionIdOf } from './scores.ts'
+import { Messages, roleOf } from './messages.ts'
+import { rankMessages, rankSessions, type Scored, sessionIdOf } from './scores.ts'
 import { show } from './show.ts'
 
 type Request = InferOutput<typeof conversationRequest>
 type Answer<Result> = Omit<MessagesResponse, 'results'> & { results: Result[] }
 
+/** A message on the page, and the conversation that it is in. */
+interface Read {
+  result: MessageResult
+  session: SessionFigures
+}
+
 export function searchMessages(scope: Scope, parameters: unknown): Promise<MessagesResponse> {
-  return search(
-    scope,
-    parseRequest(parameters, CONVERSATION_LIMIT),
-    scored => scored.sort(byScore),
-    message => message,
-    'best messages',
-  )
+  return search(scope, parseRequest(parameters, CONVERSATION_LIMIT), rankMessages, ({ result }) => result)
 }
 
 export function searchSessions(scope: Scope, parameters: unknown, defaultLimit: number): Promise<SessionsResponse> {
-  const inOrder = (scored: Scored[]): ReturnType<typeof bySession> =>
-    scored.some(({ message }) => 'digest' in message.found) ? byBestMatch(scored) : bySession(scored)
-  return search(scope, parseRequest(parameters, defaultLimit), inOrder, (firstMatch, { matchCount, session }) => ({
-    sessionId: firstMatch.sessionId,
-    matchCount,
-    firstMatch,
-    metadata: {
-      createdAt: milliseconds(session.createdAt),
-      lastActivity: milliseconds(session.lastActivity),
-      messageCount: session.messageCount,
-    },
-  }))
+  return search(
+    scope,
+    parseRequest(parameters, defaultLimit),
+    rankSessions,
+    ({ result, session }, { matchCount = 0 }) => ({
+      sessionId: result.sessionId,
+      matchCount,
+      firstMatch: result,
+      metadata: {
+        createdAt: milliseconds(session.createdAt),
+        lastActivity: milliseconds(session.lastActivity),
+        messageCount: session.messageCount,
+      },
+    }),
+  )
 }
 
 function parseRequest(parameters: unknown, defaultLimit: number): Request {
@@ -58,37 +60,34 @@ function parseRequest(parameters: unknown, defaultLimit: number): Request {
   )
 }
 
-async function search<Item extends Scored, Result>(
+async function search<Result>(
   scope: Scope,
   { q, ...options }: Request,
-  inOrder: (scored: Scored[]) => Item[],
-  shape: (message: MessageResult, item: Item) => Result,
-  needs: 'best messages' | 'all messages' = 'all messages',
+  rank: typeof rankMessages,
+  shape: (read: Read, item: Scored) => Result,
 ): Promise<Answer<Result>> {
   const { limit, offset, butlers, after, before, match, sessionId: session, role, has, tool } = options
-  const run = scope.start({ butlers, after, before, session, where: source => Boolean(source.hasMessages) })
+  const withExtras = Boolean(has || tool)
+  // A name is not found by ILIKE, so with `has` or `tool` every row is read.
+  const fallback = { text: withExtras ? '' : q, count: Infinity, isEnough: match === 'literal', withExtras }
+  const run = scope.start({ butlers, after, before, session, fallback, where: source => Boolean(source.hasMessages) })
   const query = await scope.context.parser.parse(q)
 
   const { total, page, correction } = await run.complete(async () => {
-    const messages = new Messages(run, role, has || tool ? new Narrowing(has, tool) : undefined)
+    const messages = new Messages(run, { role, has, tool: tool || undefined })
     const meaning = meaningFor(run, match, q)
-    const isPlain = needs === 'best messages' && match === 'literal' && !role && !has && !tool
-    const best = isPlain ? await contenders(run, messages, q, offset + limit) : undefined
-    if (best) messages.found = best.found
-    else if (q === '') await messages.addAll()
+    if (q === '') await messages.addAll()
     else if (match === 'literal') await messages.add([asTyped(q)])
     else if (match === 'ranked') await messages.addRanked(query)
     else if (match !== 'semantic') await cascade(run, query, messages)
     const nearest = meaning ? await messages.nearest(meaning, query) : []
-    const [byText, byMeaning] = await Promise.all([score(run, messages.found), score(run, nearest)])
-    const items = inOrder(fusedScores(byText, byMeaning))
-    const page = await readMessages(run, items.slice(offset, offset + limit), scope.context.secrets)
-    return { total: best?.total ?? items.length, page, correction: messages.correction }
+    const { first, total } = await rank(run, messages.groups, nearest, offset + limit)
+    return { total, page: await readMessages(run, first.slice(offset), withExtras), correction: messages.correction }
   })
 
   const contexts = page.map(({ result }) => result.context).join(' ')
   return {
-    results: page.map(({ result, item }) => shape(result, item)),
+    results: page.map(({ item, ...read }) => shape(read, item)),
     total,
     hasMore: offset + limit < total,
     query: q,
@@ -99,55 +98,69 @@ async function search<Item extends Scored, Result>(
 }
 
 /** The page's messages as the caller sees them now, without any that have gone or no longer match. */
-async function readMessages<Item extends Scored>(
-  run: Run,
-  page: Item[],
-  secrets: SecretNames,
-): Promise<{ item: Item; result: MessageResult }[]> {
-  const results = new Map<Item, MessageResult | undefined>()
-  const sources = [...new Set(page.map(({ message }) => message.source))]
-  await run.eachTable(sources, 'required', async (table, call) => {
-    const items = page.filter(({ message }) => message.table === table)
-    const entries = items.map(({ message }) => message.entry)
-    const [rows, places] = await Promise.all([
+async function readMessages(run: Run, page: Scored[], withExtras: boolean): Promise<(Read & { item: Scored })[]> {
+  const reads = new Map<Scored, Read>()
+  const sources = [...new Set(page.map(({ group }) => group.part.source))]
+  await run.eachIndex(sources, 'required', async (view, call, source) => {
+    const { table } = view
+    const items = page.filter(({ group }) => group.part.view === view)
+    const ofRows = table.conversations?.row === 'message' ? table.conversations : undefined
+    const sessionIds = [...new Set(items.map(sessionIdOf))]
+    const [rows, lists, summaries] = await Promise.all([
       table.read(
-        entries.map(({ id }) => id),
-        { withRecord: true },
+        items.map(({ doc }) => view.idOf(doc)),
+        { withRecord: true, withExtras },
         call,
       ),
-      table.conversations?.row === 'message' ? table.conversations.places(entries, call) : undefined,
+      ofRows?.messagesOf(sessionIds, call),
+      ofRows?.summariesOf(sessionIds, call),
     ])
-    const byId = new Map(rows.map(row => [row.id, row]))
+    const byId = new Map(rows.filter(filterer(run.filtersFor(source))).map(row => [row.id, row]))
+
     for (const item of items) {
       await yieldIfDue(call)
-      const { entry, part, extras } = item.message
-      const row = byId.get(entry.id)
-      const shown = row && show(item.message, row)
-      if (!shown) continue
+      const { group, doc, sessions } = item
+      const row = byId.get(view.idOf(doc))
+      const shown = row && show(item, row)
+      if (!shown) {
+        run.noteLost(view, doc)
+        continue
+      }
       const { text, ...found } = shown
       const record =
         row.record === undefined
-          ? { role: item.message.role ?? '', content: forDisplay(text) }
-          : parseRecord(row.record, secrets)
+          ? { role: roleOf(group.part, doc) ?? '', content: forDisplay(text) }
+          : parseRecord(row.record, run.context.secrets)
       const { value, ...truncated } = fitRecord(record, page.length)
-      const tools = extras ? toolsOf(extras) : []
-      results.set(item, {
-        sessionId: sessionIdOf(item.message),
+      const tools = row.extras ? toolsOf(row.extras) : []
+      const sessionId = sessionIdOf(item)
+      const list = lists?.get(sessionId)
+      const result = {
+        sessionId,
         message: value as MessageResult['message'],
         ...truncated,
-        ...(extras?.attachments.length && { attachments: extras.attachments }),
+        ...(row.extras?.attachments.length && { attachments: row.extras.attachments }),
         ...(tools.length > 0 && { tools }),
         ...found,
-        messageIndex: places?.get(entry.id) ?? part,
-        butler: row.owner ?? item.message.source.butler,
+        messageIndex: list
+          ? Math.max(
+              list.findIndex(({ id }) => id === row.id),
+              0,
+            )
+          : Number(group.part.field === 'body'),
+        butler: row.owner ?? source.butler,
         time: isoTime(row.time),
         score: Number(item.score.toPrecision(6)),
-      })
+      }
+      const session = ofRows
+        ? figuresOf(summaries?.get(sessionId), list ?? [])
+        : { createdAt: row.time, lastActivity: sessions.lastOf(doc), messageCount: sessions.lengthOf(doc) }
+      reads.set(item, { result, session })
     }
   })
-  if (results.size < page.length) run.noteChange()
+  if (reads.size < page.length) run.noteChange()
   return page.flatMap(item => {
-    const result = results.get(item)
-    return result ? [{ item, result }] : []
+    const read = reads.get(item)
+    return read ? [{ item, ...read }] : []
   })
 }

@@ -1,41 +1,58 @@
-import type { MessageRole } from '../../contract/answers.ts'
-import { type Call, yieldIfDue } from '../../core/call.ts'
-import { type Extras, searchedNamesOf } from '../../core/extras.ts'
-import { filterer } from '../../core/query.ts'
-import type { Entry } from '../../core/row.ts'
-import type { MessageFilters, Source, Table } from '../../core/source.ts'
+// Every message that matches, as sets of docs, so that the totals are exact and no text is read but for the page.
+import type { ExtraKind, MessageRole } from '../../contract/answers.ts'
+import type { Call } from '../../core/call.ts'
+import { type Extras, namesOf } from '../../core/extras.ts'
+import type { Source, Table } from '../../core/source.ts'
+import { COLUMNS } from '../../index/analysis.ts'
+import { bestByScore, Scores } from '../../index/best-docs.ts'
+import { Bitset } from '../../index/bitset.ts'
+import { bm25 } from '../../index/bm25.ts'
+import type { IndexView } from '../../index/view.ts'
 import type { Correction } from '../../text/corrections.ts'
-import { inLanguage, type Match, messageMatcher } from '../../text/match.ts'
+import { type FieldRole, FIELDS, fieldsOf } from '../../text/fields.ts'
+import { foldCase } from '../../text/literal.ts'
+import { type Match, type Rule, ruleOf } from '../../text/match.ts'
 import type { ParsedQuery } from '../../text/query.ts'
-import { type Alternative, alternativesOf, asCorrected, asTyped, type Collector } from '../cascade.ts'
+import { type Alternative, alternativesOf, asCorrected, type Collector } from '../cascade.ts'
 import type { Meaning } from '../meaning.ts'
-import { bm25, QueryStems, rankedText, synonymsText, unwantedMatches } from '../ranked.ts'
+import { QueryStems, rankedText, synonymsText, unwantedRules } from '../ranked.ts'
 import type { Run } from '../run.ts'
-import { type Narrowing, partWithExtras } from './narrowing.ts'
 
-/** A row that is a whole conversation has the user's message as its title, and the assistant's as its body. */
-export const PARTS = ['title', 'body'] as const
-const EXCHANGE_ROLES = ['user', 'assistant']
-
-/** A message that matches. Its text is read only for the page. */
-export interface Message {
+/** One of the messages that each row of a table has. */
+export interface Part {
   source: Source
-  table: Table
-  entry: Entry
-  /** Its place in `PARTS`. */
-  part: number
-  role: string | undefined
-  /** It has the query itself, on word boundaries. */
-  isExact: boolean
-  /** What found it and how much of its score that leaves it, its BM25 and for which stems, how near which passage is, or that there is no query. */
-  found: Way | { relevance: number; stems: QueryStems } | { relevance: number; digest: string } | { isListed: true }
-  /** With `has` or `tool`. */
-  extras?: Extras
+  view: IndexView
+  /** A row that is a whole conversation has the user's message as its title, and the assistant's as its body. */
+  field: FieldRole
+  /** The docs whose message here passes `role`, `has`, `tool` and the filters. */
+  wanted: Bitset
+  /** Those of them that have been found. */
+  taken: Bitset
 }
 
+/** Messages that were found in the same way. */
+export interface Group {
+  part: Part
+  docs: Bitset
+  /** They have the query itself, on word boundaries. */
+  isExact: boolean
+  found:
+    | Way
+    | { stems: QueryStems; relevanceOf(doc: number): number }
+    | { digestOf(doc: number): string; relevanceOf(doc: number): number }
+    | { isListed: true }
+}
+
+/** What found a message, and how much of its score that leaves it. */
 interface Way {
   match: Match
   share: number
+}
+
+export interface Narrowing {
+  role?: MessageRole
+  has?: ExtraKind
+  tool?: string
 }
 
 /** Even with every bonus, these leave a match below the worst of the step before. */
@@ -46,36 +63,30 @@ const EVENING = 0.25
 /** Every message is more or less near, so a search by meaning takes this many. */
 const MOST_NEAREST = 100
 
-/** Collects every message that matches, since the totals are exact. */
 export class Messages implements Collector {
   readonly laterSteps = 'required'
-  found: Message[] = []
+  readonly groups: Group[] = []
   /** The likeliest correction that found something. */
   correction: Correction | undefined
+  readonly #parts = new Map<IndexView, Promise<Part[]>>()
 
   constructor(
     private readonly run: Run,
-    private readonly role: MessageRole | undefined,
-    private readonly narrowing?: Narrowing,
+    private readonly narrowing: Narrowing,
   ) {}
+
+  /** With `has` or `tool`, the names of a message's files and tools are searched too. */
+  get hasExtras(): boolean {
+    return this.narrowing.has !== undefined || this.narrowing.tool !== undefined
+  }
 
   /** With no query: all that pass `has` and `tool`. */
   async addAll(): Promise<void> {
-    const lists = await this.run.eachTable(this.run.sources, 'required', (table, call, source) =>
-      this.#narrow([], { source, table, call }, () => ({ isExact: false, found: { isListed: true } })),
-    )
-    this.found = lists.flat()
+    await this.#eachPart(async part => this.#take(part, part.wanted, { isListed: true }))
   }
 
   async add(alternatives: Alternative[]): Promise<void> {
-    this.found = await this.#find(
-      alternatives.map(({ match }) => ({ match, share: match.by === 'literal' ? 1 : WORDS_SHARE })),
-    )
-  }
-
-  /** Those that have the text as it is typed. Each table stops once it has given `enough`. */
-  withText(text: string, filters: MessageFilters, enough?: number): Promise<Message[]> {
-    return this.#find([{ match: asTyped(text).match, share: 1 }], enough, filters)
+    await this.#addWays(alternatives.map(({ match }) => ({ match, share: match.by === 'literal' ? 1 : WORDS_SHARE })))
   }
 
   addMatches(query: ParsedQuery): Promise<void> {
@@ -87,165 +98,156 @@ export class Messages implements Collector {
       match: asCorrected(own, query).match,
       share: TYPO_SHARE * own.odds ** EVENING,
     }))
-    const known = new Set(this.found.map(keyOf))
-    const added = (await this.#find(ways)).filter(message => !known.has(keyOf(message)))
-    this.correction = corrections.find((_, place) => added.some(({ found }) => found === ways[place]))
-    this.found = this.found.concat(added)
+    await this.#addWays(ways)
+    this.correction = corrections.find((_, place) => this.groups.some(({ found }) => found === ways[place]))
   }
 
   wantsCorrections(): boolean {
-    return !this.found.some(({ isExact }) => isExact)
+    return !this.groups.some(({ isExact }) => isExact)
   }
 
   async hasAny(match: Match): Promise<boolean> {
-    return this.found.length > 0 && (await this.#find([{ match, share: 1 }], 1)).length > 0
+    const answers = await this.#eachPart(async (part, call) => {
+      for (const rule of this.#rulesOf(match, part))
+        if ((await part.view.matching(rule, part.taken, call)).next(0) >= 0) return true
+      return false
+    })
+    return answers.includes(true)
   }
 
   async addRanked(query: ParsedQuery): Promise<void> {
-    const typed = await this.#rank(new QueryStems(rankedText(query)), relevance => relevance)
-    const least = typed.reduce((low, { found }) => Math.min(low, 'relevance' in found ? found.relevance : low), 1)
+    let least = 1
+    await this.#addStems(new QueryStems(rankedText(query)), query, score => score)
+    for (const { docs, found } of this.groups)
+      for (const doc of docs.toArray()) if ('stems' in found) least = Math.min(least, found.relevanceOf(doc))
     // Synonyms come below all that was typed.
-    const others = await this.#rank(new QueryStems(synonymsText(query)), own => (least * own) / (own + 1))
-    const known = new Set(others.length > 0 ? typed.map(keyOf) : [])
-    const all = typed.concat(others.filter(message => !known.has(keyOf(message))))
-    const unwanted = await this.#unwanted(query)
-    this.found = unwanted.size > 0 ? all.filter(message => !unwanted.has(keyOf(message))) : all
+    await this.#addStems(new QueryStems(synonymsText(query)), query, score => (least * score) / (score + 1))
   }
 
-  /** Nearest first. They are not added to `found`, since their scores are of another kind. */
-  async nearest(meaning: Meaning, query: ParsedQuery): Promise<Message[]> {
-    const { run, narrowing, role } = this
-    const lists = await run.eachTable(meaning.sources, meaning.need, async (table, call, source) => {
-      const filters = run.filtersFor(source)
-      const passing = await narrowing?.rowsOf(table, filters, call)
-      const parts = passing ? [partWithExtras(table)] : [...partsOf(table).keys()]
-      const wanted =
-        table.conversations?.row === 'exchange'
-          ? { parts: parts.filter(part => this.#isWanted(EXCHANGE_ROLES[part])) }
-          : { parts, role }
-      const found = await meaning.nearest(
-        table,
-        { ...filters, ...wanted, ids: passing && [...passing.keys()] },
-        MOST_NEAREST,
-        call,
-      )
-      return found.map(({ entry, part, similarity, digest }) => ({
-        source,
-        table,
-        entry,
-        part,
-        role: roleOf(table, entry, part),
-        extras: passing?.get(entry.id)?.extras,
-        isExact: false,
-        found: { relevance: similarity, digest },
-      }))
-    })
+  /** They are not added to the others, since their scores are of another kind. */
+  async nearest(meaning: Meaning, query: ParsedQuery): Promise<Group[]> {
+    const found = await this.#eachPart(async (part, call) => {
+      const { source, view, field, wanted } = part
+      const { scores, digestOf } = await meaning.nearness(source, view, call, [field === 'title' ? 0 : 1])
+      const rule = { words: [], fields: 0, unless: meaning.need === 'optional' ? unwantedRules(query, [field]) : [] }
+      const best = await bestByScore(view, scores, rule, { among: wanted, count: MOST_NEAREST }, call)
+      return best.map(({ doc, rank }) => ({ part, doc, rank, digestOf }))
+    }, meaning)
     await meaning.finish()
-    const unwanted = meaning.need === 'optional' ? await this.#unwanted(query) : new Set()
-    return lists
+    const nearest = found
       .flat()
-      .filter(message => !unwanted.has(keyOf(message)))
-      .sort((a, b) => b.found.relevance - a.found.relevance)
+      .sort((a, b) => a.rank - b.rank)
       .slice(0, MOST_NEAREST)
-  }
-
-  async #rank(stems: QueryStems, relevanceOf: (bm25: number) => number): Promise<Message[]> {
-    const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
-      const postings = await stems.postings(table, call)
-      if (!postings) return []
-      const passes = filterer(this.run.filtersFor(source))
-      const parts = partsOf(table)
-      const scores = parts.map(zone =>
-        bm25(postings, [zone], parts.length, row => postings.lengthOf(row, zone === 'title' ? 'title' : 'rest')),
-      )
-      const entries = await postings.entries([...new Set(scores.flatMap(own => [...own.keys()]))], call)
-      const byText = scores.flatMap((own, part) =>
-        [...own].flatMap(([row, score]): Message[] => {
-          const entry = entries.get(row)
-          if (!entry || !passes(entry)) return []
-          const role = roleOf(table, entry, part)
-          return this.#isWanted(role)
-            ? [{ source, table, entry, part, role, isExact: false, found: { relevance: relevanceOf(score), stems } }]
-            : []
-        }),
-      )
-      return this.#narrow(byText, { source, table, call }, names => {
-        const share = stems.shareIn(names, table)
-        return share > 0 ? { isExact: false, found: { relevance: relevanceOf(share), stems } } : undefined
-      })
-    })
-    return lists.flat()
-  }
-
-  /** The messages with a word that has a `-` before it, but for those that have the query as it is typed. */
-  async #unwanted(query: ParsedQuery): Promise<Set<string>> {
-    if (query.without.length === 0) return new Set()
-    const ways = [asTyped(query.text).match, ...unwantedMatches(query)].map(match => ({ match, share: 0 }))
-    return new Set((await this.#find(ways)).filter(({ found }) => found !== ways[0]).map(keyOf))
+    return nearest.map(({ part, doc, rank, digestOf }) => ({
+      part,
+      docs: Bitset.range(doc + 1, doc),
+      isExact: false,
+      found: { digestOf, relevanceOf: () => -rank },
+    }))
   }
 
   /** A message counts under the first way that it matches. */
-  async #find(ways: Way[], enough = Infinity, further?: MessageFilters): Promise<Message[]> {
-    const lists = await this.run.eachTable(this.run.sources, 'required', async (table, call, source) => {
-      const matches = ways.map(({ match }) => inLanguage(match, table.language))
-      const messages: Message[] = []
-      const filters = { ...this.run.filtersFor(source), ...further }
-      for await (const rows of table.conversations?.matching(matches, filters, call) ?? []) {
-        for (const { entry, parts } of rows) {
-          for (const [part, matched] of parts.entries()) {
-            const role = roleOf(table, entry, part)
-            const found = matched && this.#isWanted(role) && ways[matched.which]
-            if (found) messages.push({ source, table, entry, part, role, isExact: matched.isExact, found })
-          }
-        }
-        if (messages.length >= enough && !this.narrowing) break
-      }
-      const matchOf = messageMatcher(matches)
-      return this.#narrow(messages, { source, table, call }, names => {
-        const matched = matchOf(names)
-        const found = matched && ways[matched.which]
-        return found && { isExact: matched.isExact, found }
-      })
+  async #addWays(ways: Way[]): Promise<void> {
+    await this.#eachPart(async (part, call) => {
+      const probes = ways.flatMap(way =>
+        this.#rulesOf(way.match, part).flatMap((rule, place) => {
+          const [word] = way.match.by === 'literal' ? rule.words : []
+          const exact = word ? [{ ...rule, words: [{ ...word, place: 'whole phrase' as const }] }] : []
+          return [...exact, rule].map(own => ({ way, rule: own, isExact: own !== rule, isOfNames: place > 0 }))
+        }),
+      )
+      // A name counts only where the text has no match, or a worse one than an exact name.
+      const turnOf = ({ way, isExact, isOfNames }: (typeof probes)[number]): number =>
+        isExact && way === ways[0] ? -1 : Number(isOfNames)
+      for (const { way, rule, isExact } of probes.sort((a, b) => turnOf(a) - turnOf(b)))
+        this.#take(part, await part.view.matching(rule, part.wanted.clone().andNot(part.taken), call), way, isExact)
     })
-    return lists.flat()
   }
 
-  /** With `has` or `tool`: those that pass of the messages found by their text, and those found by a file's or a tool's name. */
-  async #narrow(
-    byText: Message[],
-    { source, table, call }: { source: Source; table: Table; call: Call },
-    byNames: (names: string) => Pick<Message, 'isExact' | 'found'> | undefined,
-  ): Promise<Message[]> {
-    if (!this.narrowing) return byText
-    const passing = await this.narrowing.rowsOf(table, this.run.filtersFor(source), call)
-    const part = partWithExtras(table)
-    const known = new Map(byText.filter(message => message.part === part).map(message => [message.entry.id, message]))
-    const messages: Message[] = []
-    for (const { entry, extras } of passing.values()) {
-      await yieldIfDue(call)
-      const role = roleOf(table, entry, part)
-      if (!this.#isWanted(role)) continue
-      const ofText = known.get(entry.id)
-      const ofNames = ofText?.isExact ? undefined : byNames(searchedNamesOf(extras))
-      const best = ofNames?.isExact ? ofNames : (ofText ?? ofNames)
-      if (best) messages.push({ source, table, entry, part, role, extras, isExact: best.isExact, found: best.found })
+  async #addStems(query: QueryStems, parsed: ParsedQuery, relevanceOf: (score: number) => number): Promise<void> {
+    await this.run.eachIndex(this.run.sources, 'required', async (view, call, source) => {
+      const stems = await query.of(view.table)
+      if (stems.length === 0) return
+      const roles = rolesOf(view.table)
+      const all = await bm25(
+        view,
+        stems,
+        roles.map(role => fieldsOf([role])),
+        call,
+      )
+      for (const part of await this.#partsOf(source, view, call)) {
+        const scores = all[roles.indexOf(part.field)] ?? new Scores(view)
+        for (const doc of this.hasExtras ? part.wanted.clone().andNot(scores.docs).toArray() : []) {
+          const share = query.shareIn(
+            namesOf(JSON.parse(view.valueOf(COLUMNS.extras, doc) as string)).join('\n'),
+            view.table,
+          )
+          if (share > 0) scores.add(doc, share)
+        }
+        const docs = scores.docs.and(part.wanted).andNot(part.taken)
+        for (const rule of unwantedRules(parsed, [part.field])) docs.andNot(await view.matching(rule, docs, call))
+        this.#take(part, docs, { stems: query, relevanceOf: doc => relevanceOf(scores.values[doc] as number) })
+      }
+    })
+  }
+
+  #rulesOf(match: Match, { field }: Part): Rule[] {
+    const rule = ruleOf(match, [field])
+    return this.hasExtras ? [rule, { ...rule, fields: FIELDS.extras }] : [rule]
+  }
+
+  #take(part: Part, docs: Bitset, found: Group['found'], isExact = false): void {
+    if (docs.next(0) < 0) return
+    part.taken.or(docs)
+    this.groups.push({ part, docs, isExact, found })
+  }
+
+  async #eachPart<Value>(ask: (part: Part, call: Call) => Promise<Value>, meaning?: Meaning): Promise<Value[]> {
+    const { run } = this
+    const answers = await run.eachIndex(
+      meaning?.sources ?? run.sources,
+      meaning?.need ?? 'required',
+      async (view, call, source) => Promise.all((await this.#partsOf(source, view, call)).map(part => ask(part, call))),
+    )
+    return answers.flat()
+  }
+
+  #partsOf(source: Source, view: IndexView, call: Call): Promise<Part[]> {
+    const parts = this.#parts.get(view) ?? this.#findParts(source, view, call)
+    this.#parts.set(view, parts)
+    return parts
+  }
+
+  async #findParts(source: Source, view: IndexView, call: Call): Promise<Part[]> {
+    const { role } = this.narrowing
+    const wanted = this.run.docsOf(source, view).clone()
+    let fields = rolesOf(view.table)
+    if (this.hasExtras) {
+      // It fails if the caller may not read them.
+      await view.table.read([], { withExtras: true }, call)
+      const passes = (json: string): boolean => hasExtras(JSON.parse(json), this.narrowing)
+      wanted.and(view.docsOf(({ segment }) => segment.rowsWith(COLUMNS.extras, passes)))
+      fields = fields.slice(-1)
     }
-    return messages
+    if (role && view.table.conversations?.row === 'exchange')
+      fields = fields.filter(field => EXCHANGE_ROLES[field] === role)
+    else if (role) wanted.and(view.docsOf(({ segment }) => segment.rowsWith(COLUMNS.role, [role])))
+    return fields.map(field => ({ source, view, field, wanted, taken: Bitset.empty(view.size) }))
   }
-
-  #isWanted(role: string | undefined): boolean {
-    return this.role === undefined || role === this.role
-  }
 }
 
-function partsOf(table: Table): readonly (typeof PARTS)[number][] {
-  return table.conversations?.row === 'exchange' ? PARTS : PARTS.slice(0, 1)
+const EXCHANGE_ROLES: Partial<Record<FieldRole, string>> = { title: 'user', body: 'assistant' }
+
+export function roleOf({ view, field }: Part, doc: number): string | undefined {
+  return view.table.conversations?.row === 'exchange' ? EXCHANGE_ROLES[field] : view.valueOf(COLUMNS.role, doc)
 }
 
-function roleOf(table: Table, { message }: Entry, part: number): string | undefined {
-  return table.conversations?.row === 'exchange' ? EXCHANGE_ROLES[part] : message?.role
+function rolesOf({ conversations }: Table): FieldRole[] {
+  return conversations?.row === 'exchange' ? ['title', 'body'] : ['title']
 }
 
-export function keyOf({ source, table, entry, part }: Message): string {
-  return [source.category, source.butler, table.name, entry.id, part].join('\0')
+function hasExtras({ attachments, calls, results }: Extras, { has, tool }: Narrowing): boolean {
+  if (has && { attachment: attachments, tool_call: calls, tool_result: results }[has].length === 0) return false
+  const names = [...(has === 'tool_result' ? [] : calls), ...(has === 'tool_call' ? [] : results)]
+  return tool === undefined || names.some(name => foldCase(name) === foldCase(tool))
 }

@@ -4,11 +4,12 @@ import { namesOf } from '../../core/extras.ts'
 import { passageText } from '../../core/passages.ts'
 import type { Row } from '../../core/row.ts'
 import { cutExcerpt, PASSAGE_MARGIN, passageAround } from '../../text/excerpt.ts'
+import { placesOf } from '../../text/folded-text.ts'
+import { firstHighlight } from '../../text/highlights.ts'
 import { forDisplay } from '../../text/json.ts'
 import { foldCase } from '../../text/literal.ts'
-import { exactly, firstHighlight, type Match } from '../../text/match.ts'
-import { placesOf } from '../../text/words.ts'
-import { type Message, PARTS } from './messages.ts'
+import { inLanguage } from '../../text/match.ts'
+import type { Scored } from './scores.ts'
 
 interface Shown {
   matchedText: string
@@ -16,29 +17,29 @@ interface Shown {
 }
 
 /** A message's text, and its first match: an exact one if it has one. Undefined if it no longer matches. */
-export function show(message: Message, row: Row): (Shown & { text: string }) | undefined {
-  const { found, part, extras } = message
-  const text = part === 0 ? row.title : (row.fields[0]?.text ?? '')
-  const names = extras ? namesOf(extras).join(', ') : ''
+export function show({ group, doc }: Scored, row: Row): (Shown & { text: string }) | undefined {
+  const { found, part, isExact } = group
+  const { table } = part.view
+  const text = part.field === 'title' ? row.title : (row.fields[0]?.text ?? '')
+  const names = row.extras ? namesOf(row.extras).join(', ') : ''
   if ('isListed' in found) return { text, ...around(text.trim() || names, [0, 0]) }
-  if ('digest' in found) {
-    const passage = passageText(row, message.table, found.digest)
+  if ('digestOf' in found) {
+    const passage = passageText(row, table, found.digestOf(doc))
     return passage === undefined ? undefined : { text, ...around(passage, [0, 0]) }
   }
 
-  const places = [
-    { text, lowered: row.document[PARTS[part] ?? 'title'] },
-    { text: names, lowered: foldCase(names) },
-  ]
-  const matchIn = (lowered: string): Match =>
-    'match' in found ? found.match : found.stems.wordsIn(lowered, message.table)
-  for (const { text: own, lowered } of message.isExact ? places : []) {
-    const exact = exactly(matchIn(lowered))
-    const [at] = exact ? placesOf(lowered, exact) : []
-    if (exact && at !== undefined) return { text, ...around(own, [at, at + exact.text.length]) }
+  if (isExact && 'match' in found && found.match.by === 'literal') {
+    const exact = { text: foldCase(found.match.text), isStart: true, isEnd: true }
+    for (const own of [text, names]) {
+      const [at] = placesOf(foldCase(own), exact)
+      if (at !== undefined) return { text, ...around(own, [at, at + exact.text.length]) }
+    }
   }
-  for (const { text: own, lowered } of places) {
-    const first = firstHighlight(own, matchIn(lowered))
+  for (const own of [text, names]) {
+    const first = firstHighlight(
+      own,
+      'match' in found ? inLanguage(found.match, table.language) : found.stems.wordsIn(own, table),
+    )
     if (first) return { text, ...around(own, first) }
   }
   return undefined

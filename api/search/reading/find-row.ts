@@ -1,5 +1,5 @@
 import { Refusal } from '../../core/errors.ts'
-import { filterer } from '../../core/query.ts'
+import { filterer } from '../../core/narrowing.ts'
 import type { Row } from '../../core/row.ts'
 import type { Source, Table } from '../../core/source.ts'
 import type { Run } from '../run.ts'
@@ -21,8 +21,7 @@ export async function findRow(
 ): Promise<{ row: Row; table: Table }> {
   const where = (source: Source): boolean =>
     source.category === category && (source.shared ? scope.allowsButler(butler) : source.butler === butler)
-  // Only the row itself is read, so an index need not be up to date.
-  const run = scope.start({ where, lag: Infinity })
+  const run = scope.start({ where })
   const found = await run.complete(() =>
     run.eachTable(run.sources, 'required', async (table, call, source) => {
       const options = { mayBeMalformed: true, withRecord: withMessage && table.conversations !== undefined }

@@ -2,7 +2,7 @@
 import { type SessionMessage, sessionRequest, type SessionResponse } from '../../contract/reading.ts'
 import type { Call } from '../../core/call.ts'
 import { Refusal, ValidationError } from '../../core/errors.ts'
-import { filterer } from '../../core/query.ts'
+import { filterer } from '../../core/narrowing.ts'
 import type { Row } from '../../core/row.ts'
 import type { Source, Table } from '../../core/source.ts'
 import { cutTitle } from '../../text/excerpt.ts'
@@ -31,8 +31,7 @@ export async function readSession(scope: Scope, parameters: unknown): Promise<Se
   const { sessionId, butler, source: name, offset, limit, start } = parse(sessionRequest, parameters)
   const isOfButler = (source: Source): boolean =>
     !butler || (source.shared ? scope.allowsButler(butler) : source.butler.toLowerCase() === butler.toLowerCase())
-  // Only the store is read, so an index need not be up to date.
-  const run = scope.start({ where: source => Boolean(source.hasMessages) && isOfButler(source), lag: Infinity })
+  const run = scope.start({ where: source => Boolean(source.hasMessages) && isOfButler(source) })
 
   const page = await run.complete(async () => {
     const found = theOnly(await find(run, sessionId, butler, name))
@@ -63,7 +62,8 @@ async function find(run: Run, session: string, butler?: string, name?: string): 
   const found = await run.eachTable(run.sources, 'required', async (table, call, source) => {
     const { conversations } = table
     if (!conversations || (name && name !== table.name)) return []
-    const ids = conversations.row === 'exchange' ? [session] : await conversations.idsIn(session, call)
+    const messages = conversations.row === 'message' && (await conversations.messagesOf([session], call))
+    const ids = messages ? (messages.get(session) ?? []).map(({ id }) => id) : [session]
     if (ids.length === 0) return []
     const owners = source.shared && butler ? [butler] : run.filtersFor(source).owners
     // All the rows of a session have one owner.
@@ -125,8 +125,8 @@ class SessionReader {
     const ids = rows.map(({ id }) => id)
     if (ids.length === 0) return undefined
     return this.run.attempt(source, 'optional', async call => {
-      const found = (await table.conversations?.withExtras({ kinds: ['tool_call'], ids }, call)) ?? []
-      return new Map(found.map(({ entry, extras }) => [entry.id, extras.calls]))
+      const found = await table.read(ids, { withExtras: true }, call)
+      return new Map(found.map(({ id, extras }) => [id, extras?.calls ?? []]))
     })
   }
 }

@@ -1,10 +1,11 @@
 import type { VerbRequest } from '../../contract/requests.ts'
 import { compareCodePoints, compareTimes } from '../../core/order.ts'
 import type { Correction } from '../../text/corrections.ts'
-import { type Match, RANK } from '../../text/match.ts'
+import type { Match } from '../../text/match.ts'
 import type { ParsedQuery } from '../../text/query.ts'
+import { RANK } from '../../text/tiers.ts'
 import { type Alternative, alternativesOf, asCorrected, type Collector } from '../cascade.ts'
-import { bestHits, type Hit, type Place, readPage } from '../hits.ts'
+import { bestHits, type Hit } from '../hits.ts'
 import type { Meaning } from '../meaning.ts'
 import { hasMatch } from '../page.ts'
 import { rankedStep } from '../ranked.ts'
@@ -60,7 +61,7 @@ export class List implements Collector {
   async addCorrections(corrections: Correction[], query: ParsedQuery): Promise<void> {
     const { coverage } = this.request
     const finds = await Promise.all(
-      corrections.map(own => hasMatch(this.run, [], asCorrected(own, query).match, 'required', { coverage })),
+      corrections.map(own => hasMatch(this.run, asCorrected(own, query).match, 'required', { coverage })),
     )
     this.corrections = corrections.filter((_, place) => finds[place]).map(({ words }) => words)
   }
@@ -71,18 +72,7 @@ export class List implements Collector {
 
   async hasAny(match: Match): Promise<boolean> {
     if (this.listed.length === 0 && this.request.threshold === 0) return false
-    const { coverage } = this.request
-    return hasMatch(
-      this.run,
-      await readPage(
-        this.run,
-        this.listed.map(({ hit }) => hit),
-        { withRecord: true },
-      ),
-      match,
-      'required',
-      { coverage },
-    )
+    return hasMatch(this.run, match, 'required', { coverage: this.request.coverage })
   }
 
   /** Adds the steps that follow the plain ones. */
@@ -95,7 +85,7 @@ export class List implements Collector {
 
   /** In place of all the other steps. */
   async addNearest(meaning: Meaning, query: ParsedQuery): Promise<void> {
-    await this.#addStep(options => meaning.step(query, options), MEANING_SCALE, meaning.sources)
+    await this.#addStep(() => meaning.step(query), MEANING_SCALE, meaning.sources)
     await meaning.finish()
   }
 
@@ -112,14 +102,14 @@ export class List implements Collector {
 
     const last = step === resumed?.step ? resumed.last : undefined
     // A match in running text says no more than one inside a name.
-    const options = { coverage, except: [...this.#earlier], proseRank: RANK.inTitle, from: last }
+    const options = { coverage, except: [...this.#earlier], proseRank: RANK.inTitle }
     const hits = await bestHits(run, stepWith(options), {
       sources,
       count: limit + 1 - listed.length,
       need: 'required',
       compare: (a, b) => compareMarks(markOf(a), markOf(b)),
-      isInRange: hit => !last || compareMarks(markOf(hit), last) > 0,
-      withRecord: true,
+      from: last && { rank: last.rank, time: last.time === -Infinity ? null : last.time },
+      accepts: last && (hit => compareMarks(markOf(hit), last) > 0),
     })
     const scored = hits.map(hit => ({ hit, step, score: Number(scale.score(hit.rank).toFixed(4)) }))
     listed.push(...scored.filter(({ score }) => score >= threshold))
@@ -127,7 +117,7 @@ export class List implements Collector {
 }
 
 /** A place in the list, as a token holds it. */
-export function markOf({ rank, time, sortId, source, table }: Place): Continuation['last'] {
+export function markOf({ rank, time, sortId, source, table }: Hit): Continuation['last'] {
   return { rank, time: time ?? -Infinity, sortId, source: `${source.category} ${source.butler}`, table: table.name }
 }
 

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto'
 import * as v from 'valibot'
 import type { VerbRequest } from '../../contract/requests.ts'
 import { ValidationError } from '../../core/errors.ts'
+import type { Word } from '../../text/words.ts'
 
 const storable = v.pipe(
   v.string(),
@@ -36,7 +37,7 @@ const schema = v.object({
   ),
 })
 
-export type Continuation = Omit<v.InferOutput<typeof schema>, 'search'>
+export type Continuation = Omit<v.InferOutput<typeof schema>, 'search' | 'corrections'> & { corrections: Word[][] }
 
 export function writeToken(request: VerbRequest, { last, ...rest }: Continuation): string {
   const content = {

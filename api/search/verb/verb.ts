@@ -2,11 +2,10 @@
 import type { SearchResult, VerbResponse } from '../../contract/answers.ts'
 import { verbRequest } from '../../contract/requests.ts'
 import { ValidationError } from '../../core/errors.ts'
-import type { Row } from '../../core/row.ts'
 import { fitRecord, parseRecord } from '../../text/record.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { cascade } from '../cascade.ts'
-import { type Hit, readPage } from '../hits.ts'
+import { type Hit, type ReadHit, readPage } from '../hits.ts'
 import { meaningFor } from '../meaning.ts'
 import { parse } from '../parse.ts'
 import { toResults } from '../result.ts'
@@ -17,6 +16,7 @@ import { readToken, writeToken } from './token.ts'
 type Shown = Omit<VerbResponse['results'][number], 'kind' | 'score'>
 
 const QUICK_LAG_MS = 30_000
+const FALLBACK_ROWS = 1000
 const DEEP_TIMEOUT_FACTOR = 5
 /** The details that hold another record's `uuid`. */
 const REFERENCES = ['group_id', 'derived_from']
@@ -31,6 +31,7 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
     where: ({ kind }) => kind !== undefined && [kind, 'all'].includes(target_type),
     timeoutFactor: effort === 'deep' ? DEEP_TIMEOUT_FACTOR : 1,
     lag: effort === 'quick' ? QUICK_LAG_MS : undefined,
+    fallback: { text: query, count: FALLBACK_ROWS, isEnough: false },
   })
   const parsed = await scope.context.parser.parse(query)
 
@@ -46,12 +47,13 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
     const hits = await readPage(
       run,
       list.listed.slice(0, limit).map(({ hit }) => hit),
-      { withRecord: true },
+      true,
     )
     return { listed: list.listed, corrections: list.corrections, hits, results: await toResults(run, hits) }
   })
 
-  const scores = new Map(listed.map(({ hit, score }) => [hit, score]))
+  const scoreOf = ({ view, doc }: Hit): number =>
+    listed.find(({ hit }) => hit.view === view && hit.doc === doc)?.score ?? 0
   const last = listed.length > limit ? listed[limit - 1] : undefined
   return {
     query,
@@ -63,7 +65,7 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
     results: hits.map((hit, place) => ({
       kind: hit.source.kind ?? 'entity',
       ...recordOf(hit, results[place] as SearchResult, hits.length, scope.context.secrets),
-      score: scores.get(hit) ?? 0,
+      score: scoreOf(hit),
     })),
     continuation_token: last ? writeToken(request, { step: last.step, last: markOf(last.hit), corrections }) : null,
     ...run.wholeness(),
@@ -71,12 +73,7 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
 }
 
 /** A row that is a record of its own goes by the names that its application gives it. */
-function recordOf(
-  { row, source }: Hit & { row: Row },
-  result: SearchResult,
-  count: number,
-  secrets: SecretNames,
-): Shown {
+function recordOf({ row, source }: ReadHit, result: SearchResult, count: number, secrets: SecretNames): Shown {
   if (row.record === undefined) return { uuid: row.id, type: source.category, data: result }
   const details = parseRecord(row.details ?? '{}', secrets) as Record<string, unknown>
   for (const name of REFERENCES) if (details[name]) details[name] = `${source.uuidPrefix ?? ''}${details[name]}`

@@ -1,79 +1,90 @@
-import type { Call } from '../../core/call.ts'
-import { type Filters, filterer, type Query } from '../../core/query.ts'
-import { documentOf, type Field, type Row } from '../../core/row.ts'
-import { candidatesByScan, lexiconOf, postingsByScan } from '../../core/scanning.ts'
-import type { Cursor, Postings, Table } from '../../core/source.ts'
+import { crc32 } from 'node:zlib'
+import type { Field, Row } from '../../core/row.ts'
+import type { Table } from '../../core/source.ts'
+import { checksumsOf, type RowVersion, type Tracking } from '../../core/tracking.ts'
 import { hideSecrets } from '../../text/hiding/hide.ts'
-import type { Lexicon } from '../../text/lexicon.ts'
 import type { SecretNames } from '../../text/secrets.ts'
-import type { Match } from '../../text/match.ts'
 import type { Skill, SkillFiles } from './skill-files.ts'
 
-const rows = new WeakMap<Skill, Row>()
-const lexicons = new WeakMap<Row, Lexicon>()
+interface Read {
+  row: Row
+  version: RowVersion
+}
 
-/** One butler's skills, as they are on the disk when this is made. */
+/** One butler's skills. */
 export class SkillsTable implements Table {
   readonly name = 'skills'
-  readonly #rows: Row[]
+  readonly tracking: Tracking
+  readonly #known = new WeakMap<Skill, Read>()
 
   constructor(
-    files: SkillFiles,
+    private readonly files: SkillFiles,
     readonly language: string,
-    secrets: SecretNames,
-    report: (problems: string[]) => void,
+    private readonly secrets: SecretNames,
+    private readonly report: (problems: string[]) => void,
   ) {
-    const { skills, problems } = files.list()
-    report(problems)
-    this.#rows = skills.map(skill => toRow(skill, secrets))
+    const versions = (): RowVersion[] => this.#list().map(({ version }) => version)
+    this.tracking = {
+      store: { key: files.folder, now: async () => ({ time: Date.now(), version: versions().join() }) },
+      identity: language,
+      isInMemory: true,
+      changesByCommit: { rows: true, visibility: true },
+      accessOf: () => 'all',
+      visible: async () => ({}),
+      continues: () => true,
+      startSync: () => ({
+        changes: async () => undefined,
+        checksums: async () => checksumsOf(versions()),
+        versions: async () => ({ size: versions().length, batches: [versions()] }),
+        read: async ids => {
+          const found = this.#list().filter(({ row }) => ids.includes(row.id))
+          return { rows: found.map(({ row }) => row), versions: found.map(({ version }) => version) }
+        },
+        position: () => ({ text: '', isCurrent: true }),
+      }),
+    }
   }
 
-  candidates(query: Query): Cursor {
-    return candidatesByScan(this, query)
-  }
-
-  async *scan(_matches: Match[] | undefined, filters: Filters): AsyncGenerator<Row[]> {
-    yield this.#rows.filter(filterer(filters))
+  sortIdOf(id: string): string {
+    return id
   }
 
   async read(ids: string[]): Promise<Row[]> {
-    return this.#rows.filter(({ id }) => ids.includes(id))
+    return this.#list().flatMap(({ row }) => (ids.includes(row.id) ? row : []))
   }
 
-  postings(stems: string[], call: Call): Promise<Postings> {
-    return postingsByScan(this, stems, call)
+  async containing(): Promise<string[]> {
+    return this.#list().map(({ row }) => row.id)
   }
 
-  async lexicons(call: Call): Promise<Lexicon[]> {
-    for (const row of this.#rows) if (!lexicons.has(row)) lexicons.set(row, await lexiconOf([[row]], call))
-    return this.#rows.flatMap(row => lexicons.get(row) ?? [])
+  /** As they are on the disk now. */
+  #list(): Read[] {
+    const { skills, problems } = this.files.list()
+    this.report(problems)
+    return skills.map(skill => {
+      const read = this.#known.get(skill) ?? {
+        row: this.#toRow(skill),
+        version: [skill.name, 0, 1, crc32(skill.text, crc32(skill.name))],
+      }
+      this.#known.set(skill, read)
+      return read
+    })
   }
-}
 
-function toRow(skill: Skill, secrets: SecretNames): Row {
-  const known = rows.get(skill)
-  if (known) return known
-  const { name, text, bodyStart } = skill
-  const frontMatter = hideSecrets(text.slice(0, bodyStart), secrets)
-  const fields: Field[] = [
-    { name: 'text', role: 'body', text: hideSecrets(text.slice(bodyStart), secrets) },
-    {
-      name: 'front matter',
-      role: 'body',
-      isAside: true,
-      text: frontMatter,
-      lines: () => frontMatter.trim().slice(3, -3),
-    },
-  ]
-  const row = {
-    id: name,
-    sortId: name,
-    time: null,
-    title: name,
-    fields,
-    linkValues: {},
-    document: documentOf({ text: name }, fields),
+  #toRow({ name, text, bodyStart }: Skill): Row {
+    const [frontMatter = '', body = ''] = [text.slice(0, bodyStart), text.slice(bodyStart)].map(own =>
+      hideSecrets(own.replaceAll('\0', ' '), this.secrets),
+    )
+    const fields: Field[] = [
+      { name: 'text', role: 'body', text: body },
+      {
+        name: 'front matter',
+        role: 'body',
+        isAside: true,
+        text: frontMatter,
+        lines: () => frontMatter.trim().slice(3, -3),
+      },
+    ]
+    return { id: name, time: null, title: name, fields, linkValues: {} }
   }
-  rows.set(skill, row)
-  return row
 }

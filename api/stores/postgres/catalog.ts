@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Catalog, Reference, TableName } from '../../core/description.ts'
 import { StaleTable } from '../../core/errors.ts'
 import type { Database } from './database.ts'
-import { HAS_OLD_INDEX } from './old-index.ts'
-import { HAS_VOLATILE_POLICY } from './policy-sql.ts'
+import { HAS_VOLATILE_POLICY, IS_PLAIN_VIEW } from './policy-sql.ts'
 
 export type ColumnType =
   'text' | 'json' | 'jsonb' | 'array' | 'integer' | 'uuid' | 'timestamptz' | 'timestamp' | 'date' | 'other'
@@ -19,6 +18,8 @@ export interface Column {
   /** An enum's, in their order. */
   labels: string[] | null
   notNull: boolean
+  /** By the role that logs in. */
+  isReadable: boolean
   /** It is `json` or an array of that, which is kept as it was written, with any spacing and escapes. */
   isRawJson: boolean
   /** Changes when its text can change with no new version of any row: another column or type, or a renamed enum label. */
@@ -29,16 +30,18 @@ export interface CatalogTable extends TableName {
   oid: string
   columns: Column[]
   references: Reference[]
-  /** Its rows are all kept by this server's own tables: no view, foreign table or old-style inheritance. */
+  primaryKey: string[]
+  /** Its rows are all kept by this server's own tables, and so have an `xmin` that its snapshots tell of. */
   isLocal: boolean
+  /** That, or a view of such tables that depends on neither the time nor the caller. */
+  isPlain: boolean
   /** Changes when it is rewritten or truncated, and when a partition comes or goes. */
   storage: string
-  /** It was a few pages long when it was last analysed. */
-  isSmall: boolean
-  /** To a power of two, so that the catalog stays the same while the table grows. */
-  roughPages: number
+  /** Down to a power of two, so that the catalog stays the same while the table grows. */
+  estimatedRows: number
   /** What the role that logs in may select. */
   access: 'all' | 'some columns' | 'none'
+  hasColumnGrants: boolean
   /** Row-level security applies to that role; it may apply to some other. */
   isRestricted: boolean
   hasPolicies: boolean
@@ -50,11 +53,10 @@ interface Contents {
   database: string
   serverStart: string
   encoding: string
-  hasOldIndex: boolean
   tables: CatalogTable[]
 }
 
-/** How long a migration can go unnoticed by a search that is not indexed. */
+/** How long a migration can go unnoticed by what reads no index, such as a preview. */
 const MAX_AGE_MS = 10_000
 
 const INNER_TYPES = `
@@ -64,6 +66,7 @@ const INNER_TYPES = `
 // A domain shares its base type's output function and category, so those tell the type at any depth.
 const COLUMNS = `
   SELECT coalesce(json_agg(json_build_object('name', a.attname, 'notNull', a.attnotnull,
+    'isReadable', has_column_privilege(c.oid, a.attnum, 'SELECT'),
     'typeName', format_type(t.oid, -1), 'printer', t.typoutput::text,
     'labels', CASE WHEN t.typcategory = 'E' THEN (${INNER_TYPES}
       SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid IN (TABLE inner_type)) END,
@@ -100,26 +103,32 @@ const REFERENCES = `
 
 // pg_partition_tree would wait for locks.
 const PARTITIONS = `
-  WITH RECURSIVE part(oid) AS (SELECT c.oid WHERE c.relkind = 'p' UNION SELECT inhrelid FROM pg_catalog.pg_inherits JOIN part ON inhparent = part.oid)
-  SELECT bool_or(relkind = 'f') AS has_foreign, sum(hashoid(relfilenode)) AS files FROM part JOIN pg_catalog.pg_class USING (oid)`
+  WITH RECURSIVE part(oid) AS (SELECT c.oid WHERE c.relhassubclass UNION SELECT inhrelid FROM pg_catalog.pg_inherits JOIN part ON inhparent = part.oid)
+  SELECT bool_or(relkind = 'f') AS has_foreign, sum(hashoid(relfilenode)) AS files,
+    sum(reltuples) FILTER (WHERE relkind = 'r') AS rows FROM part JOIN pg_catalog.pg_class USING (oid)`
+
+// Its coordinator's snapshot may stand still while a worker commits.
+const HAS_CITUS = `EXISTS (SELECT FROM pg_catalog.pg_extension WHERE extname = 'citus')`
 
 // pg_catalog, because information_schema hides what the role may not read, and denied would look like absent.
 const CONTENTS = `
   SELECT (SELECT oid::text FROM pg_catalog.pg_database WHERE datname = current_database()) AS database,
     date_part('epoch', pg_postmaster_start_time())::text AS "serverStart",
-    getdatabaseencoding() AS encoding, ${HAS_OLD_INDEX} AS "hasOldIndex", coalesce(json_agg(found ORDER BY schema, name), '[]') AS tables
+    getdatabaseencoding() AS encoding, coalesce(json_agg(found ORDER BY schema, name), '[]') AS tables
   FROM (
     SELECT n.nspname AS schema, c.relname AS name, c.oid::text, (${COLUMNS}) AS columns, (${REFERENCES}) AS "references",
-      CASE c.relkind WHEN 'p' THEN NOT parts.has_foreign ELSE c.relkind IN ('r', 'm') AND NOT c.relhassubclass END AS "isLocal",
-      concat_ws(' ', c.relfilenode, parts.files) AS storage, c.relkind = 'r' AND c.relpages < 20 AS "isSmall",
-      2 ^ ceil(log(2, greatest(c.relpages, 1)))::float8 AS "roughPages",
+      local.it AS "isLocal", local.it OR CASE WHEN c.relkind = 'v' THEN NOT ${HAS_CITUS} AND ${IS_PLAIN_VIEW} ELSE false END AS "isPlain",
+      concat_ws(' ', c.relfilenode, parts.files) AS storage, 2 ^ floor(log(2, greatest(coalesce(parts.rows, c.reltuples), 1)::numeric))::float8 AS "estimatedRows",
+      coalesce((SELECT ${namesOf('c.oid', 'conkey')} FROM pg_catalog.pg_constraint WHERE conrelid = c.oid AND contype = 'p'), '[]') AS "primaryKey",
+      EXISTS (SELECT FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attacl IS NOT NULL) AS "hasColumnGrants",
       CASE WHEN has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') THEN 'all'
         WHEN has_any_column_privilege(c.oid, 'SELECT') THEN 'some columns' ELSE 'none' END AS access,
       row_security_active(c.oid) AS "isRestricted", c.relrowsecurity AS "hasPolicies",
       ${HAS_VOLATILE_POLICY} AS "hasVolatilePolicy"
     FROM unnest($1::name[], $2::name[]) AS wanted(schema, name)
     JOIN pg_catalog.pg_namespace n ON n.nspname = wanted.schema
-    JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name, LATERAL (${PARTITIONS}) AS parts
+    JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name, LATERAL (${PARTITIONS}) AS parts,
+      LATERAL (SELECT c.relkind IN ('r', 'm', 'p') AND parts.has_foreign IS NOT TRUE AND NOT ${HAS_CITUS}) AS local(it)
     WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
   ) AS found`
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { Call } from '../../core/call.ts'
 import { SourceError } from '../../core/errors.ts'
 import { type Address, addressOf, type Connection, type Link, NoAnswer } from './connect.ts'
@@ -17,13 +18,17 @@ export type Settings = Record<string, string>
 
 /** A replica cancels a statement that is in the way of its replay. */
 const REPLAY_CONFLICT = '40001'
-const IDLE_TRANSACTION_MS = 2000
-const ROWS_PER_FETCH = 1000
+const SUSPENDED_MS = 5000
 
 // Outside a transaction nothing is prepared: PGlite would mix its several messages with another connection's.
 const BEGIN = { text: 'BEGIN READ ONLY' }
+const BEGIN_AT_ONE_INSTANT = { text: 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY' }
 const ROLLBACK = { text: 'ROLLBACK' }
-const FETCH = { text: `FETCH ${ROWS_PER_FETCH} FROM found`, rowMode: 'array' } as const
+const COMMIT = { text: 'COMMIT' }
+/** A cursor is otherwise planned for its first rows, and one of a few megabytes would go to the disk. */
+const WHOLE_CURSORS = {
+  text: `SELECT set_config('cursor_tuple_fraction', '1', true), set_config('work_mem', '16MB', true)`,
+}
 const SET = 'SELECT count(set_config(key, value, true)) FROM json_each_text($1)'
 
 /** One database. It only reads, and keeps nothing in a session that a transaction pooler may hand on. */
@@ -56,12 +61,24 @@ export class Database {
   }
 
   /** Runs statements in turn in a read-only transaction, in one round trip. */
-  async transaction<Row>(statements: Statement[], call: Call, settings?: Settings): Promise<Outcome<Row>> {
-    const { results, failure } = await this.exchange<Row>(
-      link => [...this.#opening(link, call, settings), ...statements, ROLLBACK],
-      call,
-    )
-    return { results: results.slice(2, 2 + statements.length), failure }
+  async transaction<Row>(
+    statements: Statement[],
+    call: Call,
+    settings?: Settings,
+    isolation?: 'at one instant',
+  ): Promise<Outcome<Row>> {
+    let sent: Statement[] = []
+    let answering: Statement[] = statements
+    const { results, failure } = await this.exchange<Row>(link => {
+      const opening = [isolation ? BEGIN_AT_ONE_INSTANT : BEGIN, this.#setting(link, call, settings)]
+      // A pooler would not give a cursor's connection to the next transaction.
+      const held = link.isDirect && statements.some(({ isLarge }) => isLarge) && holding(statements, opening)
+      answering = held ? held.answering : statements
+      return (sent = held ? held.all : [...opening, ...statements, ROLLBACK])
+    }, call)
+    const answers = answering.map(statement => results[sent.indexOf(statement)])
+    const missing = answers.indexOf(undefined)
+    return { results: answers.slice(0, missing < 0 ? undefined : missing) as Row[][], failure }
   }
 
   /** Runs statements that need no transaction, and may depend on the connection. */
@@ -74,31 +91,6 @@ export class Database {
     return outcome
   }
 
-  /** The rows of a statement as arrays, a batch at a time. It holds a connection until the last has been taken. */
-  async *stream<Row extends unknown[]>(statement: Statement, call: Call, settings?: Settings): AsyncGenerator<Row[]> {
-    const declare = { text: `DECLARE found NO SCROLL CURSOR FOR ${statement.text}`, values: statement.values }
-    const { loan, rows: first } = await this.#withLocks(statement, async forLocks => {
-      const all = { cursor_tuple_fraction: '1', ...forLocks, ...settings }
-      const { loan, outcome } = await this.#outage.unlessSilent(
-        () => this.#open<Row>(link => [...this.#opening(link, call, all), declare, FETCH], call),
-        late => void this.#rollBack(late.loan),
-      )
-      if (outcome.failure) await this.#rollBack(loan)
-      return { loan, rows: lastRows(outcome) }
-    })
-    try {
-      let rows = first
-      while (rows.length === ROWS_PER_FETCH) {
-        yield rows
-        if (call.signal.aborted) throw this.#late(call)
-        rows = lastRows(await this.#send<Row>(loan.link, [FETCH], call.signal))
-      }
-      yield rows
-    } finally {
-      void this.#rollBack(loan)
-    }
-  }
-
   close(): Promise<void> {
     return this.#pool.close()
   }
@@ -107,13 +99,14 @@ export class Database {
     return table ? this.#locks.run(qualified(table), read) : read()
   }
 
-  #opening({ encoding }: Link, { identity, timeoutMs = this.timeoutMs }: Call, settings?: Settings): Statement[] {
+  #setting({ encoding }: Link, { identity, timeoutMs = this.timeoutMs }: Call, settings?: Settings): Statement {
     const all = {
       ...identity?.settings,
       // For when this process dies before it can cancel.
       statement_timeout: timeoutMs,
       // For when it is suspended, since an open transaction holds locks that a migration would wait for.
-      idle_in_transaction_session_timeout: IDLE_TRANSACTION_MS,
+      idle_in_transaction_session_timeout: SUSPENDED_MS,
+      tcp_user_timeout: SUSPENDED_MS,
       // It costs these statements more than it saves.
       jit: 'off',
       // A server that prints fewer digits would round the times that pages are cut by.
@@ -123,7 +116,7 @@ export class Database {
       ...settings,
       ...(identity?.role && { role: identity.role }),
     }
-    return [BEGIN, { name: 'set', text: SET, values: [JSON.stringify(all)] }]
+    return { name: 'set', text: SET, values: [JSON.stringify(all)] }
   }
 
   /** Takes a connection and runs the first statements on it. The caller ends the loan. */
@@ -170,7 +163,22 @@ export class Database {
   }
 }
 
-function lastRows<Row>({ results, failure }: Outcome<Row>): Row[] {
-  if (failure) throw failure
-  return results.at(-1) ?? []
+/**
+ * A statement keeps its locks until its last row is sent, which would be for good if this process were suspended. So
+ * large results go into cursors that outlive their transaction, and are fetched from those.
+ */
+function holding(statements: Statement[], opening: Statement[]): { all: Statement[]; answering: Statement[] } {
+  // The name is unique for PGlite, where connections share a session.
+  const cursors = statements.map(({ isLarge }) => isLarge && `"found ${randomUUID()}"`)
+  const asked = statements.map((own, at) =>
+    cursors[at]
+      ? { text: `DECLARE ${cursors[at]} NO SCROLL CURSOR WITH HOLD FOR ${own.text}`, values: own.values }
+      : own,
+  )
+  const answering = statements.map((own, at) =>
+    cursors[at] ? { text: `FETCH ALL FROM ${cursors[at]}`, rowMode: own.rowMode } : own,
+  )
+  const fetches = answering.filter((_, at) => cursors[at])
+  const closes = cursors.flatMap(name => (name ? { text: `CLOSE ${name}` } : []))
+  return { all: [...opening, WHOLE_CURSORS, ...asked, COMMIT, ...opening, ...fetches, ROLLBACK, ...closes], answering }
 }

@@ -8,7 +8,6 @@ import { cleanUp } from '../../testing/clean-up.ts'
 import { like, startServer } from '../../testing/command.ts'
 import { connect, createDatabase, lock, realServer, waitingStatements, withUrl } from '../../testing/database.ts'
 import { butlerFiles } from '../../testing/files.ts'
-import { startRelay } from '../../testing/relay.ts'
 import { serverPrograms, startLocalServer } from '../../bench/local-server.ts'
 import { connectionTo } from '../../config/connection.ts'
 import { Database } from './database.ts'
@@ -119,31 +118,15 @@ describe.runIf(realServer)('on a real server', () => {
     expect(api.logged).toEqual([])
   })
 
-  test('a search that is dropped leaves the catalog known', async () => {
-    const db = await createButlersDatabase()
-    const relay = await startRelay(db.url)
-    const api = startButlers(relay, { settings: 'timeout_ms = 600000' })
-    const unlock = await lock(db, 'health.research')
-    const caller = new AbortController()
-    const dropped = api.search.search({ q: 'x' }, { signal: caller.signal }).catch(() => {})
-    await expect.poll(() => waitingStatements(db)).toBe(1)
-    // Its answer names each column.
-    expect(relay.received).toContain('started_at')
-    await (caller.abort(), dropped)
-    await expect.poll(() => waitingStatements(db)).toBe(0)
-    await unlock()
-    relay.received = ''
-    await api.find('y')
-    expect(relay.received).not.toContain('started_at')
-  })
-
   test('a request that the client drops stops its statements', async () => {
     const db = await createButlersDatabase()
     const { flags, env } = like(startButlers(db, { settings: 'timeout_ms = 600000' }))
     // The server tries its sources as it starts. It names this one when it has tried them all.
     await db.sql('DROP TABLE general.state')
+    await db.insert('health.research', { title: 'x', content: '' })
     const { url, output } = await startServer(['serve', ...flags], { env })
     await expect.poll(() => output.stderr).toContain('A source is not ready')
+    await fetch(`${url}/api/search?q=x`)
     await lock(db, 'health.research')
     const caller = new AbortController()
     const answer = fetch(`${url}/api/search?q=x`, { signal: caller.signal }).catch(() => {})

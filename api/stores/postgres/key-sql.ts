@@ -27,10 +27,6 @@ export class KeySql {
     this.isPresent = allOf(this.#names.map(name => `${relation.column(name)} IS NOT NULL`))
   }
 
-  get isNullable(): boolean {
-    return this.#names.some(name => !this.relation.describe(name).notNull)
-  }
-
   /** Changes with the types of its columns. */
   get signature(): string {
     return this.#names.map(name => this.relation.describe(name).signature).join()

@@ -94,16 +94,16 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
   test('a locked table takes one connection however many search, and the other tables answer meanwhile', async () => {
     const db = await createButlersDatabase()
     await db.insert('general.sessions', { prompt: 'needle one' })
+    await db.insert('health.research', { title: 'needle one', content: '' })
     const skip = skippableTime()
     const api = startButlers(db, { settings: `timeout_ms = ${TIMEOUT_MS}` })
+    await api.find('needle')
     const reads = vi.spyOn(PostgresTable.prototype, 'read')
     cleanUp(() => reads.mockRestore())
     const unlock = await lock(db, 'health.research')
     const answers = Promise.all(
       Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })),
     )
-    // Each search asks four butlers' sessions, and then reads the one candidate.
-    await expect.poll(() => tablesAnswered(api)).toBe(14 * 4)
     await expect.poll(() => reads.mock.settledResults.filter(({ type }) => type === 'fulfilled').length).toBe(14)
     await expect.poll(() => waitingStatements(db)).toBe(1)
     skip(PAST_FIRST_STEP_MS)

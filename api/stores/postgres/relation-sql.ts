@@ -1,7 +1,6 @@
 import type { Leaf, Lookup, Reference, TableName, Value } from '../../core/description.ts'
 import { SourceError } from '../../core/errors.ts'
 import type { StoredValue } from '../../core/row.ts'
-import type { Format } from '../../text/formats/formats.ts'
 import { type Column, type PostgresCatalog, TIME_TYPES } from './catalog.ts'
 import { conditionSql } from './condition-sql.ts'
 import { allOf, identifier, literal, qualified } from './sql.ts'
@@ -12,7 +11,6 @@ export interface ValueSql {
   /** The name that can make it a secret. */
   name?: string
   isRawJson?: boolean
-  markup?: Format
 }
 
 /** Bytes that these encodings can store but do not define. One of them would fail the statement on its way to UTF-8. */
@@ -36,11 +34,6 @@ export class RelationSql {
     const whole = qualified(catalog.table(table))
     this.name = alias ? identifier(alias) : whole
     this.from = alias ? `${whole} AS ${this.name}` : whole
-  }
-
-  get oidIfLarge(): string | undefined {
-    const { oid, isSmall } = this.catalog.table(this.table)
-    return isSmall ? undefined : oid
   }
 
   describe(name: string): Column {
@@ -110,7 +103,7 @@ export class RelationSql {
             : type === 'json' || type === 'jsonb'
               ? asJson('json')
               : ({ text: this.text(leaf.column), format: 'text' } as const)
-        return { ...value, name: leaf.secretBy && this.text(leaf.secretBy), markup: leaf.markup?.format }
+        return { ...value, name: leaf.secretBy && this.text(leaf.secretBy) }
       }
       case 'unless':
         return asText(`nullif(${this.column(leaf.column)}::text, ${literal(leaf.placeholder)})`)
@@ -155,8 +148,8 @@ export class RelationSql {
     return this.describe(name).type === 'integer' ? `lpad(${this.text(name)}, 20, '0')` : this.text(name)
   }
 
-  #lookup({ via, column, markup }: Lookup): ValueSql {
-    const value = this.end(via).value({ kind: 'column', column, markup })
+  #lookup({ via, column }: Lookup): ValueSql {
+    const value = this.end(via).value({ kind: 'column', column })
     return { ...value, text: `(${this.referred(via, value.text)} COLLATE "C")` }
   }
 

@@ -1,22 +1,30 @@
 // The statements that read whole rows, and how their columns become a `Row`.
+import { EXTRA_KINDS } from '../../contract/answers.ts'
 import { knownIdOf, type Leaf, leavesOf, textsOf } from '../../core/description.ts'
+import { extrasOf, type StoredExtras } from '../../core/extras.ts'
 import { LONGEST_VALUE } from '../../core/limits.ts'
-import type { Row, StoredValue } from '../../core/row.ts'
+import type { Row, StoredChild, StoredValue } from '../../core/row.ts'
 import { rowOf } from '../../core/stored-row.ts'
 import type { SecretNames } from '../../text/secrets.ts'
+import { extrasSql } from './extras-sql.ts'
 import type { ValueSql } from './relation-sql.ts'
-import { literal, type Parameters } from './sql.ts'
+import { literal } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
 type Cell = string | null
-export type StoredRow = [id: string, sortId: string, time: number | null, ...rest: unknown[]]
+export type StoredRow = [id: string, time: number | null, ...rest: unknown[]]
 
 export interface RowOptions {
-  /** A subquery for the ids of the rows that are wanted, which spares reading other rows' children. */
-  ids?: string
+  /** All that any caller may see, and without the subtitle and the link's columns. */
+  forIndex?: boolean
+  withExtras?: boolean
   withRecord?: boolean
-  /** With the subtitle and the link's columns, which only a result needs. */
-  isShown?: boolean
+}
+
+/** What is searched of a row, and of a row of each child. */
+export interface SearchedCells {
+  own: string[]
+  children: string[][]
 }
 
 export class RowSql {
@@ -40,6 +48,7 @@ export class RowSql {
         .map(leaf => [leaf, relation.value(leaf)]),
     )
     this.#children = table.children.map(child => child.description.fields.map(leaf => child.relation.value(leaf)))
+
     const others = {
       knownId: knownId && knownId !== description.id && relation.text(knownId),
       owner: owner && relation.value(owner).text,
@@ -53,6 +62,7 @@ export class RowSql {
     this.#others = [...Object.entries(others), ...ofFilters].filter((entry): entry is [string, string] =>
       Boolean(entry[1]),
     )
+
     this.#subtitle = new Map(subtitle.map(leaf => [leaf, relation.value(leaf)]))
     const linkText = (name: string): string => {
       const lookup = linked.find(own => own.name === name)
@@ -61,28 +71,48 @@ export class RowSql {
     this.#links = new Map(linkColumns.map(name => [name, linkText(name)]))
   }
 
-  /** Up to and including FROM and its joins. */
-  select({ ids, withRecord, isShown }: RowOptions): string {
+  cellsOf(withExtras = false): SearchedCells {
     const { table } = this
-    const { relation, description } = table
-    const cells = (value: ValueSql): string[] => [limited(value.text), ...(value.name ? [value.name] : [])]
-    const children = table.joinChildren(({ relation: own, description: child }) => {
-      const texts = child.fields.flatMap(leaf => cells(own.value(leaf))).join(', ')
-      const order = [...own.newestFirst(child.time), `ARRAY[${texts}]`].join(', ')
-      return limited(`json_agg(json_build_array(${texts}) ORDER BY ${order})::text`)
-    }, ids)
+    const place = withExtras && table.description.conversation?.extras
+    const extras = place ? extrasSql(place, table.relation) : {}
+    return {
+      own: [
+        table.epoch,
+        ...[...this.#values.values()].flatMap(cellsOf),
+        ...this.#others.map(([, sql]) => sql),
+        ...(table.description.conversation ? EXTRA_KINDS.map(kind => extras[kind] ?? 'NULL') : []),
+      ],
+      children: table.children.map(({ key }, at) => [
+        ...(this.#children[at] ?? []).flatMap(cellsOf),
+        ...(key ? [key] : []),
+      ]),
+    }
+  }
+
+  /** For the rows whose ids are in `$1`. */
+  select({ forIndex = false, withExtras, withRecord }: RowOptions): string {
+    const { table } = this
+    const { relation, description, key } = table
+    const cells = this.cellsOf(withExtras)
+    const isWanted = key.isOneOf('$1')
+    const children = table.joinChildren(
+      `SELECT ${key.columns} FROM ${relation.name} WHERE ${isWanted}`,
+      forIndex,
+      (child, at) => {
+        const texts = cells.children[at]?.join(', ')
+        const order = [...child.relation.newestFirst(child.description.time), `ARRAY[${texts}]`].join(', ')
+        return limited(`json_agg(json_build_array(${texts}) ORDER BY ${order})::text`)
+      },
+    )
     const shown = [...[...this.#subtitle.values()].map(({ text }) => limited(text)), ...this.#links.values()]
     const columns = [
-      table.key.text,
-      table.key.sortText,
-      table.epoch,
-      ...[...this.#values].flatMap(([, value]) => cells(value)),
+      key.text,
+      ...cells.own,
       ...children.values,
-      ...this.#others.map(([, sql]) => sql),
-      ...shown.map(sql => (isShown ? sql : 'NULL')),
+      ...shown.map(sql => (forIndex ? 'NULL' : sql)),
       ...(withRecord && description.record ? [relation.text(description.record), this.#details].map(limited) : []),
     ]
-    return `SELECT ${columns.join(', ')} FROM ${relation.name} ${children.joins}`
+    return `SELECT ${columns.join(', ')} FROM ${relation.name} ${children.joins} WHERE ${isWanted} AND ${forIndex ? table.indexed : table.visible()}`
   }
 
   get #details(): string {
@@ -91,27 +121,25 @@ export class RowSql {
     return members ? `json_build_object(${members.join(', ')})::text` : 'NULL'
   }
 
-  toRow([id, sortId, time, ...rest]: StoredRow): Row {
+  toRow([id, time, ...rest]: StoredRow): Row {
     const { description } = this.table
     const cells = rest.values()
-    const own = new Map([...this.#values].map(([leaf, value]) => [leaf, takeValue(value, cells)]))
-    const children = this.#children.map(values => ({
-      json: cells.next().value as Cell,
-      valuesOf: (rows: Cell[][]) =>
-        rows.map(row => {
-          const ofChild = row.values()
-          return values.map(value => takeValue(value, ofChild))
-        }),
-    }))
+    const next = (): Cell => cells.next().value as Cell
+    const own = new Map<Leaf, StoredValue>()
+    for (const [leaf, value] of this.#values) own.set(leaf, takeValue(value, cells))
     const others = new Map(this.#others.map(([name]) => [name, cells.next().value ?? undefined]))
     const text = (name: string): string | undefined => others.get(name) as string | undefined
+    const extras = description.conversation && extrasOf(EXTRA_KINDS.map(next) as StoredExtras)
+    const children = this.#children.map(values => ({
+      json: next(),
+      rowsOf: (rows: Cell[][]) => rows.map(row => childOf(values, row)),
+    }))
     for (const [leaf, value] of this.#subtitle) own.set(leaf, takeValue(value, cells))
-    const linkValues = Object.fromEntries([...this.#links.keys()].map(name => [name, cells.next().value as Cell]))
-    const [record, details] = [...cells] as Cell[]
+    const linkValues = Object.fromEntries([...this.#links.keys()].map(name => [name, next()]))
+
     const filters = this.table.filters.map(({ filter }) => filter)
     const values = {
       id,
-      sortId,
       time,
       valueOf: (leaf: Leaf) => own.get(leaf) as StoredValue,
       children,
@@ -121,17 +149,27 @@ export class RowSql {
       session: text('session'),
       role: text('role'),
       ended: others.get('ended') as number | undefined,
+      extras,
       linkValues,
-      record: record ?? undefined,
-      details: details ?? undefined,
+      record: next() ?? undefined,
+      details: next() ?? undefined,
     }
     return rowOf(values, description, filters, this.secrets)
   }
 }
 
+function cellsOf({ text, name }: ValueSql): string[] {
+  return [limited(text), ...(name ? [name] : [])]
+}
+
 function takeValue({ format, name, isRawJson }: ValueSql, cells: Iterator<unknown>): StoredValue {
   const text: Cell = cells.next().value ?? null
   return { text, format, isAsPrinted: !isRawJson, name: name && cells.next().value }
+}
+
+function childOf(values: ValueSql[], row: Cell[]): StoredChild {
+  const cells = row.values()
+  return { values: values.map(value => takeValue(value, cells)), key: cells.next().value ?? undefined }
 }
 
 /** One character more than is searched, which tells that there is more. */

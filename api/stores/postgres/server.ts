@@ -1,14 +1,10 @@
-import type { Call } from '../../core/call.ts'
-import type { TrackedStore } from '../../core/changes.ts'
+import type { TrackedStore } from '../../core/tracking.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { Batcher } from './batcher.ts'
 import { CatalogCache } from './catalog.ts'
 import type { Connection } from './connect.ts'
 import { Database, type Limits } from './database.ts'
-import type { ResultCache, Wanted } from './result-cache.ts'
 import { type Snapshot, Snapshots } from './snapshot.ts'
-
-let serverCount = 0
 
 /** One database and all that is kept about it, however many sources it has. */
 export class Server implements TrackedStore {
@@ -17,8 +13,6 @@ export class Server implements TrackedStore {
   readonly batcher: Batcher
   readonly catalogs: CatalogCache
   readonly snapshots: Snapshots
-  /** Tells this database and role from the others. */
-  readonly #cacheKey = serverCount++
   /** The catalog is read again after any commit, since that may have been a migration. */
   #catalogFor: { snapshot: Snapshot; read: Promise<unknown> } | undefined
 
@@ -26,7 +20,6 @@ export class Server implements TrackedStore {
     readonly connection: Connection,
     limits: Limits,
     readonly secrets: SecretNames,
-    private readonly cache: ResultCache,
   ) {
     this.database = new Database(connection, limits)
     const { host, port, name } = this.database.address
@@ -47,31 +40,5 @@ export class Server implements TrackedStore {
     }
     await this.#catalogFor?.read
     return snapshot
-  }
-
-  wantsIndex(): boolean {
-    return this.catalogs.known?.contents.hasOldIndex ?? false
-  }
-
-  cached<Value>(
-    what: unknown[],
-    call: Call,
-    { changesByCommit, ...wanted }: Omit<Wanted<Value>, 'key' | 'version'> & { changesByCommit: boolean },
-  ): Promise<{ value: Value; wasCached: boolean }> {
-    return this.cache.get({
-      ...wanted,
-      key: this.#keyOf(what, call),
-      version: async () => (changesByCommit ? (await this.snapshots.of(call)).version : undefined),
-    })
-  }
-
-  async hasCached(what: unknown[], call: Call): Promise<boolean> {
-    const version = this.cache.versionOf(this.#keyOf(what, call))
-    return version !== undefined && version === (await this.snapshots.of(call)).version
-  }
-
-  /** No caller gets what was read for another. */
-  #keyOf(what: unknown[], { identity }: Call): string {
-    return JSON.stringify([this.#cacheKey, identity, ...what])
   }
 }

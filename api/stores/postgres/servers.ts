@@ -1,13 +1,11 @@
 import type { SecretNames } from '../../text/secrets.ts'
 import type { Connection } from './connect.ts'
 import type { Limits } from './database.ts'
-import { ResultCache } from './result-cache.ts'
 import { Server } from './server.ts'
 
-/** One pool and one catalog for each database, however many sources are in it, and one result cache for all. */
+/** One pool and one catalog for each database, however many sources are in it. */
 export class Servers {
   readonly #open = new Map<string, Server>()
-  readonly #cache = new ResultCache()
 
   constructor(
     private readonly limits: Limits,
@@ -16,7 +14,7 @@ export class Servers {
 
   get(connection: Connection): Server {
     const key = JSON.stringify(connection)
-    const server = this.#open.get(key) ?? new Server(connection, this.limits, this.secrets, this.#cache)
+    const server = this.#open.get(key) ?? new Server(connection, this.limits, this.secrets)
     this.#open.set(key, server)
     return server
   }

@@ -1,12 +1,13 @@
 import { within } from '../../core/call.ts'
-import { type TableDescription, type TableName, textTablesOf } from '../../core/description.ts'
+import type { TableDescription, TableName } from '../../core/description.ts'
 import { messageOf, SourceError } from '../../core/errors.ts'
 import { linkColumns } from '../../core/link.ts'
 import type { SourceOptions, StoredTables } from '../../core/stored-tables.ts'
 import type { PostgresCatalog } from './catalog.ts'
 import type { Server } from './server.ts'
 import { PostgresTable } from './table.ts'
-import { obstacleTo, PostgresTracking } from './tracking.ts'
+import { TableReader } from './table-reader.ts'
+import { TableSql } from './table-sql.ts'
 
 /** A source's tables, as the database has them now. */
 export class PostgresTables implements StoredTables {
@@ -80,18 +81,9 @@ export class PostgresTables implements StoredTables {
   }
 
   #table(description: TableDescription, catalog: PostgresCatalog, tracked: PostgresCatalog | string): PostgresTable {
-    const { category, butler, link, nameSuffix = '', language } = this.options
-    const source = { category, butler }
+    const { link, nameSuffix = '', language } = this.options
     const name = `${description.table.schema}.${description.table.name}${nameSuffix}`
-    const table = new PostgresTable(description, catalog, this.server, {
-      name,
-      source,
-      linkColumns: linkColumns(link),
-      language,
-    })
-    for (const own of textTablesOf(description)) catalog.table(own)
-    const obstacle = typeof tracked === 'string' ? `index_url: ${tracked}` : obstacleTo(description, catalog, tracked)
-    table.tracking = obstacle ? { obstacle } : new PostgresTracking(table, this.server, this.builder, source)
-    return table
+    const reader = new TableReader(new TableSql(description, catalog), this.server, linkColumns(link))
+    return new PostgresTable(name, language, reader, { server: this.builder, catalog: tracked })
   }
 }

@@ -4,13 +4,15 @@ import type { TableName } from '../../core/description.ts'
 
 export interface Statement {
   text: string
-  values?: unknown[]
+  values?: readonly unknown[]
   /** Names the text of a statement whose plan is worth keeping. */
   name?: string
   /** Its plan is kept only while a connection has few, so that it leaves room for others. */
   givesWay?: boolean
   /** The table that it reads, where a lock on that may hold it up. */
   table?: TableName
+  /** Its rows may be more than the network's buffers hold. */
+  isLarge?: boolean
   /** Its rows come as arrays. */
   rowMode?: 'array'
 }

@@ -1,6 +1,7 @@
+import { splitConditions } from '../../core/dependence.ts'
 import type { ChildDescription, Condition, TableDescription } from '../../core/description.ts'
 import type { FilterTest } from '../../core/filters.ts'
-import type { Filters } from '../../core/query.ts'
+import type { Filters } from '../../core/narrowing.ts'
 import type { PostgresCatalog } from './catalog.ts'
 import { conditionSql } from './condition-sql.ts'
 import { FilterSql } from './filter-sql.ts'
@@ -17,6 +18,10 @@ export interface ChildSql {
   /** The parent's id. */
   parent: KeySql
   where: string
+  /** The part of that which depends on the row alone. */
+  indexed: string
+  /** What tells its rows apart, if only some callers may see them. */
+  key?: string
 }
 
 /** The parts of a described table's statements that do not depend on what is searched for. */
@@ -26,6 +31,8 @@ export class TableSql {
   readonly key: KeySql
   readonly filters: FilterSql[]
   readonly epoch: string
+  /** What the rows in its index meet. The other conditions are asked for each caller. */
+  readonly indexed: string
   /** The order within a rank. */
   readonly order: string
 
@@ -34,12 +41,13 @@ export class TableSql {
     readonly catalog: PostgresCatalog,
   ) {
     const relation = (this.relation = new RelationSql(description.table, catalog))
-    this.children = (description.children ?? []).map(child => childSql(child, catalog))
+    this.children = (description.children ?? []).map((child, place) => childSql(child, place, catalog))
     this.key = new KeySql(relation, description.id)
     this.filters = (description.filters ?? []).map(
       ({ name, value }) => new FilterSql(name, value, relation, catalog.contents.encoding),
     )
     this.epoch = relation.epoch(description.time)
+    this.indexed = this.visible(splitConditions(description.where).indexed)
     this.order = [...relation.newestFirst(description.time), this.key.sortText].join(', ')
   }
 
@@ -69,19 +77,20 @@ export class TableSql {
     return allOf(conditions)
   }
 
-  /**
-   * Joins one value for each child table, made by `aggregate` from a parent's rows, and names those values.
-   * With `parents`, a subquery, only their children are read.
-   */
-  joinChildren(aggregate: (child: ChildSql) => string, parents?: string): { joins: string; values: string[] } {
+  /** Joins one value for each child table, made by `aggregate` from the rows of one of `parents`, and names those values. */
+  joinChildren(
+    parents: string,
+    forIndex: boolean,
+    aggregate: (child: ChildSql, place: number) => string,
+  ): { joins: string; values: string[] } {
     // No column of a user's is likely to have these names, which a `where` could otherwise mistake.
     const joins = this.children.map((child, place) => {
       const where = allOf([
-        child.where,
+        forIndex ? child.indexed : child.where,
         ...this.#shares(child),
-        ...(parents ? [`(${child.parent.columns}) IN (${parents})`] : []),
+        `(${child.parent.columns}) IN (${parents})`,
       ])
-      return `LEFT JOIN (SELECT ${child.parent.value}, ${aggregate(child)} FROM ${child.from} WHERE ${where} GROUP BY 1)
+      return `LEFT JOIN (SELECT ${child.parent.value}, ${aggregate(child, place)} FROM ${child.from} WHERE ${where} GROUP BY 1)
         AS "child ${place}"("child's parent", "child's text") ON "child ${place}"."child's parent" = ${this.key.value}`
     })
     return { joins: joins.join(' '), values: this.children.map((_, place) => `"child ${place}"."child's text"`) }
@@ -101,13 +110,25 @@ export class TableSql {
   }
 }
 
-function childSql(description: ChildDescription, catalog: PostgresCatalog): ChildSql {
+function childSql(description: ChildDescription, place: number, catalog: PostgresCatalog): ChildSql {
   const { table, parent, through, where = [] } = description
   const relation = new RelationSql(table, catalog)
-  const common = { description, relation, where: conditionSql({ all: where }, table) }
-  if (!through) return { ...common, relations: [relation], from: relation.name, parent: new KeySql(relation, parent) }
-
-  const other = new RelationSql(through.table, catalog)
+  const other = through && new RelationSql(through.table, catalog)
+  const relations = other ? [relation, other] : [relation]
+  const { indexed, asked } = splitConditions(where)
+  const isGuarded = asked.length > 0 || relations.some(own => catalog.table(own.table).hasPolicies)
+  const { primaryKey } = catalog.table(table)
+  // Rows that are equal in every column are seen by the same callers.
+  const identity = primaryKey.length > 0 ? new KeySql(relation, primaryKey).text : `md5((${relation.name}.*)::text)`
+  const common = {
+    description,
+    relation,
+    relations,
+    where: conditionSql({ all: where }, table),
+    indexed: conditionSql({ all: indexed }, table),
+    key: isGuarded ? `('${place} ' || ${identity})` : undefined,
+  }
+  if (!other) return { ...common, from: relation.name, parent: new KeySql(relation, parent) }
   const from = `${relation.name} JOIN ${other.name} ON ${new KeySql(relation, parent).value} = ${literal(through.prefix)} || ${other.column(through.key)}`
-  return { ...common, relations: [relation, other], from, parent: new KeySql(other, through.parent) }
+  return { ...common, from, parent: new KeySql(other, through.parent) }
 }

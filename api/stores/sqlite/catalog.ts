@@ -18,6 +18,8 @@ export interface CatalogTable {
   primaryKey: string[]
   references: Reference[]
   isView: boolean
+  /** A view that may ask for the time or for chance, and whose rows can change with no commit. */
+  isVolatile: boolean
   hasRowid: boolean
 }
 
@@ -38,6 +40,9 @@ const UUID_STAND_IN = /^char\s*\(\s*3[26]\s*\)|blob|binary/i
 /** How Django and others declare a column of JSON, whose secrets have to be hidden. */
 const JSON_CHECK = /json_valid\s*\(\s*(?:"((?:[^"]|"")+)"|[`[]?([^\s`\],)]+))/gi
 
+/** A view can read another, so these count in any view of the file. */
+const VOLATILE = ["''now''", 'current_date', 'current_time', 'random', 'unixepoch()', 'julianday()', 'date()', 'time()']
+
 const TABLE = `
   SELECT name, type = 'view', type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%' AND EXISTS (
       SELECT 1 FROM pragma_index_list(own.name) WHERE origin = 'pk'
@@ -45,7 +50,8 @@ const TABLE = `
     (SELECT json_group_array(json_array(name, type, "notnull", pk)) FROM pragma_table_xinfo(own.name) WHERE hidden <> 1),
     (SELECT json_group_array(json_array(id, "table", "from", coalesce(
         (SELECT name FROM pragma_table_info(fk."table") WHERE iif(fk."to" IS NULL, pk = fk.seq + 1, lower(name) = lower(fk."to"))), '')))
-      FROM pragma_foreign_key_list(own.name) AS fk)
+      FROM pragma_foreign_key_list(own.name) AS fk),
+    EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'view' AND (${VOLATILE.map(word => `sql LIKE '%${word}%'`).join(' OR ')}))
   FROM sqlite_schema AS own WHERE type IN ('table', 'view') AND name = ? COLLATE NOCASE`
 
 /** Some of a file's tables. A file has no schemas, so the one in a table's name is passed over. */
@@ -91,9 +97,9 @@ export class SqliteCatalog implements Catalog {
 }
 
 export async function readTable(file: SqliteFile, wanted: string, call: Call): Promise<CatalogTable | undefined> {
-  const [found] = await file.read<[string, number, number, string, string, string]>(TABLE, [wanted], call)
+  const [found] = await file.read<[string, number, number, string, string, string, number]>(TABLE, [wanted], call)
   if (!found) return undefined
-  const [name, isView, isWithoutRowid, sql] = found
+  const [name, isView, isWithoutRowid, sql, , , hasVolatileView] = found
   const columns: [name: string, type: string, notNull: number, placeInKey: number][] = JSON.parse(found[4])
   const keys: [id: number, table: string, column: string, key: string][] = JSON.parse(found[5])
   const checkedAsJson = [...sql.matchAll(JSON_CHECK)].map(([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare)
@@ -117,6 +123,7 @@ export async function readTable(file: SqliteFile, wanted: string, call: Call): P
       return { columns: parts.map(part => part[2]), table, key: parts.map(part => part[3]) }
     }),
     isView: isView === 1,
+    isVolatile: isView === 1 && hasVolatileView === 1,
     hasRowid: !isView && !isWithoutRowid,
   }
 }

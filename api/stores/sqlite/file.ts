@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BirpcReturn } from 'birpc'
 import type { Call } from '../../core/call.ts'
-import type { Moment, TrackedStore } from '../../core/changes.ts'
+import type { Moment, TrackedStore } from '../../core/tracking.ts'
 import { SourceError, StaleTable } from '../../core/errors.ts'
 import type { Cell } from './connection.ts'
 import type { Reader } from './reader.ts'
@@ -14,7 +14,6 @@ const CODES = { busy: [5, 6, 15], refused: [3, 8, 14], damaged: [11, 26] }
 /** An application's SQLite file, however many sources it has. */
 export class SqliteFile implements TrackedStore {
   readonly key: string
-  readonly #versions = new WeakMap<Call, Promise<string>>()
 
   constructor(
     readonly path: string,
@@ -34,20 +33,14 @@ export class SqliteFile implements TrackedStore {
     return (await this.#ask(remote => remote.all(this.path, sql, values), call)) as Row[]
   }
 
-  /** As of the first time that this call asked. */
-  versionFor(call: Call): Promise<string> {
-    const version = this.#versions.get(call) ?? this.#ask(remote => remote.version(this.path), call)
-    this.#versions.set(call, version)
-    return version
+  /** The same for as long as nothing is committed. */
+  version(call: Call): Promise<string> {
+    return this.#ask(remote => remote.version(this.path), call)
   }
 
   async now(): Promise<Moment> {
     const time = Date.now()
-    return { version: await this.versionFor(this.ownCall()), time }
-  }
-
-  wantsIndex(): boolean {
-    return false
+    return { version: await this.version(this.ownCall()), time }
   }
 
   async #ask<Value>(ask: (remote: BirpcReturn<ReaderFunctions>) => Promise<Reply<Value>>, call: Call): Promise<Value> {

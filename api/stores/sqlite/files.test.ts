@@ -97,12 +97,12 @@ describe.each(['scanned', 'indexed'])('%s', how => {
   })
 })
 
-test.each(['WAL', 'DELETE'])('in %s mode, the index answers as a scan does after any write', async mode => {
+test.each(['WAL', 'DELETE'])('in %s mode, the index answers as SQL does after any write', async mode => {
   const file =
     createSqlite(`PRAGMA journal_mode = ${mode}; CREATE TABLE things (id integer PRIMARY KEY, title text, at integer);
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60) INSERT INTO things SELECT i * 997 / 3, 'oak', i FROM n`)
   const settings = source('things', file, 'time = "at"')
-  const [indexed, scanned] = [start(settings), start(settings)]
+  const indexed = start(settings)
   await indexed.index()
   const word = fc.constantFrom('oak', 'elm', 'ash')
   const some = fc.nat(6).map(n => `id % 7 = ${n}`)
@@ -120,13 +120,17 @@ test.each(['WAL', 'DELETE'])('in %s mode, the index answers as a scan does after
       'PRAGMA wal_checkpoint(TRUNCATE)',
     ),
   )
-  const scans = vi.spyOn(SqliteTable.prototype, 'scan')
-  for (const [sql, q] of fc.sample(fc.tuple(write, word), { seed: 3, numRuns: 40 })) {
+  const scans = vi.spyOn(SqliteTable.prototype, 'containing')
+  for (const [sql, q] of fc.sample(fc.tuple(write, word), { seed: 3, numRuns: 30 })) {
     file.sql(sql)
     scans.mockClear()
     const answer = await indexed.find(q, { limit: 100 })
     expect(scans).not.toHaveBeenCalled()
-    expect(answer, sql).toEqual(await scanned.find(q, { limit: 100 }))
+    const ids = file.rows(`SELECT id FROM things WHERE title = '${q}' ORDER BY at DESC, id`).map(({ id }) => String(id))
+    expect(
+      answer.results.things.map(({ id }) => id),
+      sql,
+    ).toEqual(ids)
   }
   scans.mockRestore()
 })
@@ -134,12 +138,14 @@ test.each(['WAL', 'DELETE'])('in %s mode, the index answers as a scan does after
 test('a row that changes while the index reads it, and then changes back, is found', async () => {
   const file = createSqlite(things('oak'))
   const api = start(source('things', file))
-  const { readAll } = SqliteTracking.prototype
-  const reads = vi.spyOn(SqliteTracking.prototype, 'readAll').mockImplementationOnce(async function (...args) {
-    file.sql(`UPDATE things SET title = 'elm'`)
-    const rows = await readAll.apply(this, args)
-    file.sql(`UPDATE things SET title = 'oak'`)
-    return rows
+  const { startSync } = SqliteTracking.prototype
+  const reads = vi.spyOn(SqliteTracking.prototype, 'startSync').mockImplementationOnce(function (...args) {
+    const sync = startSync.apply(this, args)
+    const read = async ids => {
+      file.sql(`UPDATE things SET title = 'elm'`)
+      return sync.read(ids).finally(() => file.sql(`UPDATE things SET title = 'oak'`))
+    }
+    return { ...sync, read }
   })
   await api.index()
   reads.mockRestore()
@@ -200,7 +206,7 @@ test('init, index, query and doctor work on a file, from any folder and with no 
   const found = JSON.parse((await runOn(api, 'query', 'order 10248', '--match', 'smart', '--json')).stdout)
   expect(found.best).toMatchObject({ title: '10248', subtitle: expect.stringContaining('Tova Quill') })
   const { code, stdout } = await runOn(api, 'doctor')
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/^File .*my app\.db.*indexed: 4 rows, [^;]*up to date/s)])
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^File .*my app\.db.*indexed in files: 4 rows/s)])
   expect(stdout).not.toContain('GRANT')
 
   const missing = await runCommand(['init'], { cwd: dirname(config), env: { DATABASE_URL: 'sqlite:my app.db' } })

@@ -1,15 +1,11 @@
-import { LRUCache } from 'lru-cache'
 import { SqliteFile } from './file.ts'
 import { ANY_READ, Reader } from './reader.ts'
-import type { RowCache } from './table.ts'
 
 /** Each takes some 50 MB. Further files share them. */
 const MOST_READERS = 4
-const CACHE_BYTES = 64_000_000
 
-/** The SQLite files that sources name, and one cache for the rows that scans have read from them. */
+/** The SQLite files that sources name. */
 export class SqliteFiles {
-  readonly cache: RowCache = new LRUCache({ maxSize: CACHE_BYTES, sizeCalculation: ({ bytes }) => bytes })
   readonly #files = new Map<string, SqliteFile>()
   readonly #readers = Array.from({ length: MOST_READERS }, () => new Reader())
 

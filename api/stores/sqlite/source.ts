@@ -6,9 +6,8 @@ import type { SourceOptions, StoredTables } from '../../core/stored-tables.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { type CatalogTable, readTable, SqliteCatalog } from './catalog.ts'
 import type { SqliteFile } from './file.ts'
-import { type RowCache, SqliteTable } from './table.ts'
+import { SqliteTable } from './table.ts'
 import { TableSql } from './table-sql.ts'
-import { SqliteTracking } from './tracking.ts'
 
 /** A source's tables, as the file has them now. */
 export class SqliteTables implements StoredTables {
@@ -19,7 +18,6 @@ export class SqliteTables implements StoredTables {
     readonly store: SqliteFile,
     private readonly options: SourceOptions,
     private readonly secrets: SecretNames,
-    private readonly cache: RowCache,
   ) {
     this.storeName = `File ${store.path}`
   }
@@ -30,8 +28,7 @@ export class SqliteTables implements StoredTables {
   }
 
   async open(call = this.store.ownCall()): Promise<SqliteTable[]> {
-    // Not the call's version: the index opens a source again after it has taken a later moment.
-    const version = await this.store.versionFor({ ...call })
+    const version = await this.store.version(call)
     if (this.#opened?.version === version) return this.#opened.tables
     const catalog = await this.#readCatalog(call)
     // A table that is as it was keeps its checksums.
@@ -46,7 +43,7 @@ export class SqliteTables implements StoredTables {
     for (const table of await this.open()) {
       const call = this.store.ownCall()
       await table.read([], { withRecord: true }, call)
-      await table.conversations?.sessions([''], call)
+      if (table.conversations?.row === 'message') await table.conversations.summariesOf([], call)
     }
   }
 
@@ -65,15 +62,13 @@ export class SqliteTables implements StoredTables {
   }
 
   #table(description: TableDescription, catalog: SqliteCatalog): SqliteTable {
-    const { secrets, cache } = this
-    const { category, butler, link, nameSuffix = '', language } = this.options
-    const source = { category, butler }
+    const { link, nameSuffix = '', language } = this.options
     const name = `${description.table.schema}.${description.table.name}${nameSuffix}`
-    const sql = new TableSql(description, catalog, linkColumns(link))
-    const table = new SqliteTable(sql, this.store, { name, source, language, secrets, cache })
-    table.tracking = table.changesByCommit
-      ? new SqliteTracking(table, source, secrets)
-      : { obstacle: 'it reads a view, or its where depends on more than its own row' }
-    return table
+    return new SqliteTable(
+      name,
+      language,
+      new TableSql(description, catalog, this.secrets, linkColumns(link)),
+      this.store,
+    )
   }
 }

@@ -1,6 +1,10 @@
 // A described table's statements, and how their columns become a `Row`.
+import { EXTRA_KINDS } from '../../contract/answers.ts'
+import type { Call } from '../../core/call.ts'
+import { splitConditions } from '../../core/dependence.ts'
 import {
   type ChildDescription,
+  type Condition,
   knownIdOf,
   type Leaf,
   leavesOf,
@@ -9,12 +13,15 @@ import {
   type Value,
 } from '../../core/description.ts'
 import { SourceError } from '../../core/errors.ts'
+import { extrasOf, type StoredExtras } from '../../core/extras.ts'
 import type { FilterType, TableFilter } from '../../core/filters.ts'
 import type { Row, StoredValue } from '../../core/row.ts'
+import { yieldIfDue } from '../../core/slices.ts'
 import { rowOf } from '../../core/stored-row.ts'
 import type { ValueKind } from '../../core/survey.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import type { Column, SqliteCatalog } from './catalog.ts'
+import { extrasSql } from './extras-sql.ts'
 import { RelationSql, type ValueSql } from './relation-sql.ts'
 import { allOf, literal } from './sql.ts'
 import { instantOf, secondsOf } from './times.ts'
@@ -24,6 +31,13 @@ type Cells = (string | null)[]
 
 /** `searched` is what decides whether a row is found, `shown` adds what a result needs, and `whole` its record. */
 export type Extent = 'searched' | 'shown' | 'whole'
+
+/** A parent's rows as JSON: those that an index holds, and those that may be shown. */
+interface ChildSql {
+  indexed: string
+  visible: string
+  values: ValueSql[]
+}
 
 const FILTER_TYPES: Partial<Record<ValueKind, FilterType>> = {
   integer: 'integer',
@@ -42,6 +56,10 @@ export class TableSql {
   readonly time: string
   /** What a row must meet to be shown at all. */
   readonly visible: string
+  /** The part of that which depends on the row alone. The rest is asked for each search. */
+  readonly indexed: string
+  /** The children with conditions of that other kind, and what tells their rows apart. */
+  readonly guardedChildren: { key: string; from: string; where: string }[] = []
   readonly filters: TableFilter[]
   /** Bytes that change when anything that is searched does. */
   readonly version: string
@@ -49,13 +67,14 @@ export class TableSql {
   /** For each column of the key. */
   readonly isInteger: boolean[]
   readonly #values: Map<Leaf, ValueSql>
-  readonly #children: { sql: string; values: ValueSql[] }[]
+  readonly children: ChildSql[]
   /** The other cells of a row, by their names. */
   readonly #cells: Record<Extent, Map<unknown, string>>
 
   constructor(
     readonly description: TableDescription,
     readonly catalog: SqliteCatalog,
+    readonly secrets: SecretNames,
     private readonly linkColumns: string[],
   ) {
     const {
@@ -76,12 +95,12 @@ export class TableSql {
     this.isInteger = key.map(name => catalog.column(description.table, name).kind === 'integer')
     this.id = key.length === 1 ? keyTexts : `json_array(${keyTexts})`
     this.time = description.time ? relation.text(description.time) : 'NULL'
-    this.visible = allOf([
-      ...key.map(name => `${relation.column(name)} IS NOT NULL`),
-      relation.condition({ all: where }),
-    ])
+    const meeting = (conditions: Condition[]): string =>
+      allOf([...key.map(name => `${relation.column(name)} IS NOT NULL`), relation.condition({ all: conditions })])
+    this.visible = meeting(where)
+    this.indexed = meeting(splitConditions(where).indexed)
     this.filters = filters.map(({ name, value }) => filterOf(name, relation.describe(value)))
-    this.#children = children.map(child => this.#childSql(child))
+    this.children = children.map((child, place) => this.#childSql(child, place))
 
     const searchedLeaves = textsOf(description).flatMap(leavesOf)
     const role = conversation?.row === 'message' ? [conversation.role] : []
@@ -92,18 +111,22 @@ export class TableSql {
       conversation?.row === 'message' &&
       `substr(${relation.text(conversation.session)}, ${(conversation.prefix?.length ?? 0) + 1})`
     const knownId = knownIdOf(description)
+    const extras =
+      conversation?.extras?.holds === 'message' ? extrasSql(relation.column(conversation.extras.column)) : {}
     const others: [unknown, string][] = [
-      ...this.#children.map((child): [unknown, string] => [child, child.sql]),
       ...filters.map(({ name, value }): [string, string] => [`filter ${name}`, whole(value)]),
       ['session', session || 'NULL'],
       ['knownId', knownId ? relation.keyText(knownId) : 'NULL'],
+      ...Object.entries<string>(extras),
     ]
-    const searched = new Map([...ofLeaves([...searchedLeaves, ...role]), ...others])
+    const ofChildren = (which: 'indexed' | 'visible'): [unknown, string][] =>
+      this.children.map(child => [child, child[which]])
+    const searched = new Map([...ofLeaves([...searchedLeaves, ...role]), ...others, ...ofChildren('indexed')])
     const links = linkColumns.map((name): [string, string] => [
       `link ${name}`,
       (name === 'conversation' && session) || whole(plain(name)),
     ])
-    const shown = new Map([...searched, ...ofLeaves(subtitle), ...links])
+    const shown = new Map([...searched, ...ofChildren('visible'), ...ofLeaves(subtitle), ...links])
     const ofRecord: [string, string][] = [
       ['record', record ? this.#asJson(record) : 'NULL'],
       [
@@ -120,7 +143,7 @@ export class TableSql {
     const short = new Set(stored.flatMap(name => (name ? relation.column(name) : [])))
     const long = new Set([
       ...[...searchedLeaves, ...role].map(leaf => this.#values.get(leaf)?.raw ?? ''),
-      ...this.#children.map(child => child.sql),
+      ...this.children.map(child => child.indexed),
       ...filters.map(({ value }) => whole(value)),
     ])
     const parts = [
@@ -153,13 +176,16 @@ export class TableSql {
       WHERE ${allOf(parts.map(({ value }) => `${value} IS NOT NULL`))})`
   }
 
-  /** Whole numbers sort by their value. */
-  sortIdOf(id: string): string {
-    const parts: string[] = this.#key.length === 1 ? [id] : JSON.parse(id)
-    return parts.map((part, at) => (this.isInteger[at] ? part.padStart(20, '0') : part)).join('\x01')
+  async toRows(stored: StoredRow[], extent: Extent, call: Call): Promise<Row[]> {
+    const rows: Row[] = []
+    for (const row of stored) {
+      rows.push(this.#toRow(row, extent))
+      await yieldIfDue(call)
+    }
+    return rows
   }
 
-  toRow([id, time, json]: StoredRow, extent: Extent, secrets: SecretNames): Row {
+  #toRow([id, time, json]: StoredRow, extent: Extent): Row {
     const { description, filters } = this
     const { conversation } = description
     const rest: Cells = JSON.parse(json)
@@ -171,32 +197,32 @@ export class TableSql {
     })
     const values = {
       id,
-      sortId: this.sortIdOf(id),
       time: secondsOf(time),
       valueOf: (leaf: Leaf) => stored(this.#values.get(leaf), text(leaf)),
-      children: this.#children.map(child => ({
+      children: this.children.map(child => ({
         json: text(child) ?? null,
-        valuesOf: (rows: Cells[]) =>
-          newestFirst(rows).map(row => row.map((cell, at) => stored(child.values[at], cell))),
+        rowsOf: (rows: Cells[]) =>
+          newestFirst(rows).map(([key, ...row]) => ({
+            key: key ?? undefined,
+            values: row.map((cell, at) => stored(child.values[at], cell)),
+          })),
       })),
       filterTexts: filters.map(({ name, type }) => {
         const value = text(`filter ${name}`) ?? null
         return type === 'time' || type === 'date' ? instantOf(value) : value
       }),
       knownId: text('knownId'),
+      extras: extrasOf(EXTRA_KINDS.map(kind => text(kind) ?? null) as StoredExtras),
       session: text('session'),
       role: conversation?.row === 'message' ? text(conversation.role) : undefined,
       linkValues: Object.fromEntries(this.linkColumns.map(name => [name, text(`link ${name}`) ?? null])),
       record: text('record'),
       details: text('details'),
     }
-    return rowOf(values, description, filters, secrets)
+    return rowOf(values, description, filters, this.secrets)
   }
 
-  #childSql({ table, parent, fields, time, where = [], shares = [] }: ChildDescription): {
-    sql: string
-    values: ValueSql[]
-  } {
+  #childSql({ table, parent, fields, time, where = [], shares = [] }: ChildDescription, place: number): ChildSql {
     // The inner select has the table's own name, for its `where`. The outer has another, since it may be the parent's.
     const inner = new RelationSql(table, this.catalog)
     const child = new RelationSql(table, this.catalog, 'child row')
@@ -204,12 +230,22 @@ export class TableSql {
     const textIn = (relation: RelationSql, value: Value): string =>
       relation.ofValue(value, holder => holder.keyText(value.column))
     const isShared = shares.map(({ own, parents }) => `${textIn(child, own)} IS ${textIn(this.relation, parents)}`)
-    const row = textsAsJson([time ? child.text(time) : 'NULL', ...values.map(({ text }) => text)])
+    const { indexed, asked } = splitConditions(where)
+    const { primaryKey, columns } = this.catalog.table(table)
+    // Rows that are equal in every column are equally visible.
+    const identity = primaryKey.length > 0 ? primaryKey : columns.map(({ name }) => name)
+    const keyIn = (own: RelationSql): string =>
+      `${place} || ' ' || json_array(${identity.map(name => own.keyText(name)).join(', ')})`
+    if (asked.length > 0)
+      this.guardedChildren.push({ key: keyIn(inner), from: inner.from, where: inner.condition({ all: where }) })
+
+    const texts = [asked.length > 0 ? keyIn(child) : 'NULL', ...values.map(({ text }) => text)]
+    const row = textsAsJson([time ? child.text(time) : 'NULL', ...texts])
     // In a fixed order, since the row's version is made from it.
-    const sql = `(SELECT json_group_array(${row} ORDER BY ${values.map(({ text }) => text).join(', ')})
-      FROM (SELECT * FROM ${inner.from} WHERE ${inner.condition({ all: where })}) AS ${child.name}
+    const meeting = (conditions: Condition[]): string => `(SELECT json_group_array(${row} ORDER BY ${texts.join(', ')})
+      FROM (SELECT * FROM ${inner.from} WHERE ${inner.condition({ all: conditions })}) AS ${child.name}
       WHERE (${child.columns([parent].flat())}) = (${this.relation.columns(this.#key)}) AND ${allOf(isShared)})`
-    return { sql, values }
+    return { indexed: meeting(indexed), visible: meeting(where), values }
   }
 
   /** Python writes NaN, which is no JSON, and `json` makes it null. */

@@ -1,163 +1,163 @@
 // Finds a table's changes by reading. SQLite keeps no trace of when a row was written, so a row's stamp is a checksum
 // of all that is searched in it. One digest for each stretch of rows spares taking most of those again.
 import { crc32 } from 'node:zlib'
-import { type Call, yieldIfDue } from '../../core/call.ts'
-import { BUCKETS, type LedgerEntry, type TrackedStore, type Tracking } from '../../core/changes.ts'
-import { comparePositions } from '../../core/order.ts'
-import type { Searchable } from '../../core/row.ts'
-import type { SecretNames } from '../../text/secrets.ts'
+import type { Call } from '../../core/call.ts'
+import { dependenceOf, splitConditions } from '../../core/dependence.ts'
+import { referencesOf, tablesOf } from '../../core/description.ts'
+import { yieldIfDue } from '../../core/slices.ts'
+import {
+  BUCKETS,
+  checksumsOf,
+  type Moment,
+  type RowVersion,
+  type Sync,
+  type Tracking,
+  type Visible,
+} from '../../core/tracking.ts'
+import type { SqliteFile } from './file.ts'
 import { stretchesOf } from './stretches.ts'
-import type { SqliteTable } from './table.ts'
-import type { StoredRow } from './table-sql.ts'
-import { secondsOf } from './times.ts'
+import type { StoredRow, TableSql } from './table-sql.ts'
 
-interface Stamped {
-  id: string
-  time: number | null
-  bucket: number
-  stamp: number
+interface Stretch {
+  digest: string
+  /** As JSON, which takes the least memory. */
+  stamps: string
+  checksums: Float64Array
 }
 
-const ENTRIES_PER_BATCH = 1000
-
 export class SqliteTracking implements Tracking {
-  readonly store: TrackedStore
-  readonly key: string
   readonly identity: string
-  /** Children and the rows that it refers to are in a row's own stamp. */
-  readonly partCount = 1
-  #stretches = new Map<string, { digest: string; rows: Stamped[] }>()
-  /** The stamps that the ledger last gave, until their rows are read. */
-  readonly #listed = new Map<string, number>()
-  /** Added to the stamp of a row that changed between those two, which would otherwise go unseen if it changed back. */
-  readonly #salts = new Map<string, number>()
+  readonly changesByCommit: Tracking['changesByCommit']
+  #stretches = new Map<string, Stretch>()
 
   constructor(
-    private readonly table: SqliteTable,
-    source: { butler: string; category: string },
-    secrets: SecretNames,
+    private readonly sql: TableSql,
+    readonly store: SqliteFile,
+    language: string,
   ) {
-    const { sql, filters, language } = table
-    const indexed = { ...sql.description, subtitle: undefined, linked: undefined }
-    this.store = table.file
-    this.key = JSON.stringify([source.category, source.butler, table.name])
+    const { description, catalog } = sql
+    const indexed = { ...description, subtitle: undefined, linked: undefined }
     this.identity = JSON.stringify([
       indexed,
       sql.columns('searched'),
       sql.isInteger,
-      filters,
+      sql.filters,
       language,
-      secrets.pattern('_'),
+      sql.secrets.endings,
     ])
-  }
-
-  async mark(): Promise<string> {
-    return 'none'
-  }
-
-  continuity(): 'broken' {
-    return 'broken'
-  }
-
-  async recent(): Promise<{ count: number }[]> {
-    return []
-  }
-
-  async sums(_part: number, call: Call): Promise<number[]> {
-    const sums = Array.from({ length: BUCKETS }, () => 0)
-    for (const rows of await this.#stamped(call))
-      for (const row of rows) sums[row.bucket] = (sums[row.bucket] ?? 0) + row.stamp + (this.#salts.get(row.id) ?? 0)
-    return sums
-  }
-
-  async *ledger(_part: number, buckets: number[] | undefined, call: Call): AsyncGenerator<LedgerEntry[]> {
-    // Buckets are asked for just after the sums, for which the table was read.
-    const stretches = buckets ? [...this.#stretches.values()].map(({ rows }) => rows) : await this.#stamped(call)
-    const wanted = buckets && new Set(buckets)
-    const byId = new Map<string, Stamped & { count: number; rank: number; sortId: string }>()
-    for (const rows of stretches) {
-      for (const row of rows.filter(({ bucket }) => wanted?.has(bucket) ?? true)) {
-        const { count = 0, stamp = 0 } = byId.get(row.id) ?? {}
-        byId.set(row.id, {
-          ...row,
-          count: count + 1,
-          stamp: stamp + row.stamp,
-          rank: 0,
-          sortId: this.table.sql.sortIdOf(row.id),
-        })
-      }
-      await yieldIfDue(call)
-    }
-    this.#listed.clear()
-    const oldestFirst = [...byId.values()].sort((a, b) => comparePositions(b, a))
-    for (let at = 0; at < oldestFirst.length; at += ENTRIES_PER_BATCH) {
-      const batch = oldestFirst.slice(at, at + ENTRIES_PER_BATCH)
-      for (const { id, count, stamp } of batch) if (count === 1) this.#listed.set(id, stamp)
-      yield batch.map(({ id, bucket, count, stamp, time }) => [
-        id,
-        bucket,
-        count,
-        stamp + count * (this.#salts.get(id) ?? 0),
-        time,
-      ])
+    // A file has no settings and no other servers, so only the clock and chance can change a row with no commit.
+    const isSteady = tablesOf(description).every(name => !catalog.find(name)?.isVolatile)
+    this.changesByCommit = {
+      rows: isSteady && dependenceOf(referencesOf(description).flatMap(({ where = [] }) => where)) !== 'anything',
+      visibility: isSteady && dependenceOf(this.#conditions) !== 'anything',
     }
   }
 
-  async affected(_part: number, keys: string[]): Promise<string[]> {
-    return keys
+  accessOf(): 'all' | 'some' {
+    return splitConditions(this.#conditions).asked.length > 0 ? 'some' : 'all'
   }
 
-  async readAll(ids: string[], call: Call): Promise<Searchable[]> {
-    const { sql, file } = this.table
-    const text = `SELECT crc32(${sql.version}), ${sql.columns('searched')} FROM ${sql.relation.from} WHERE ${sql.isWanted} AND ${sql.visible}`
+  async visible(call: Call): Promise<Visible> {
+    const { sql, store } = this
+    const list = async (key: string, from: string, where: string): Promise<string[]> =>
+      JSON.parse(
+        (
+          await store.read<[string]>(`SELECT json_group_array(${key} || '') FROM ${from} WHERE ${where}`, [], call)
+        )[0]?.[0] ?? '[]',
+      )
+    const children = await Promise.all(sql.guardedChildren.map(({ key, from, where }) => list(key, from, where)))
+    const ids = sql.visible === sql.indexed ? undefined : await list(sql.id, sql.relation.from, sql.visible)
+    return { ids, children: children.flat() }
+  }
+
+  /** A stamp stands for the same text in any file. */
+  continues(): boolean {
+    return true
+  }
+
+  startSync(_since: string | undefined, _moment: Moment, { signal }: Call): Sync {
+    // With a search's time limit for each statement, which may keep the application from writing.
+    const call = { signal }
+    let listed: Promise<Stretch[]> | undefined
+    const stretches = (): Promise<Stretch[]> => (listed ??= this.#readStretches(call))
+    return {
+      changes: async () => undefined,
+      async checksums() {
+        const all = await stretches()
+        return Array.from({ length: BUCKETS }, (_, bucket) =>
+          all.reduce((sum, own) => sum + (own.checksums[bucket] as number), 0),
+        )
+      },
+      async versions(buckets) {
+        const wanted = buckets && new Set(buckets)
+        const stamps: [string, number][] = []
+        for (const stretch of await stretches()) {
+          await yieldIfDue(call)
+          for (const own of JSON.parse(stretch.stamps)) if (wanted?.has(bucketOf(own[0])) ?? true) stamps.push(own)
+        }
+        const versions = versionsOf(stamps.reverse())
+        return { size: versions.length, batches: [versions] }
+      },
+      read: ids => this.#read(ids, call),
+      position: () => ({ text: '', isCurrent: true }),
+    }
+  }
+
+  get #conditions(): NonNullable<TableSql['description']['where']> {
+    const { description } = this.sql
+    return [description, ...(description.children ?? [])].flatMap(({ where = [] }) => where)
+  }
+
+  async #read(ids: string[], call: Call): ReturnType<Sync['read']> {
+    const { sql, store } = this
+    const text = `SELECT crc32(${sql.version}), ${sql.columns('searched')} FROM ${sql.relation.from} WHERE ${sql.isWanted} AND ${sql.indexed}`
     const wanted = new Set(ids)
-    const found = (await file.read<[number, ...StoredRow]>(text, [JSON.stringify(ids)], call)).filter(row =>
+    const found = (await store.read<[number, ...StoredRow]>(text, [JSON.stringify(ids)], call)).filter(row =>
       wanted.has(row[1]),
     )
-    const stamps = new Map(found.map(([stamp, id]) => [id, stamp]))
-    for (const id of ids) {
-      if (this.#listed.has(id) && this.#listed.get(id) !== stamps.get(id))
-        this.#salts.set(id, (this.#salts.get(id) ?? 0) + 1)
-      this.#listed.delete(id)
+    return {
+      rows: await sql.toRows(
+        found.map(([, ...row]) => row),
+        'searched',
+        call,
+      ),
+      versions: versionsOf(found.map(([stamp, id]) => [id, stamp])),
     }
-    return this.table.toRows(
-      found.map(([, ...row]) => row),
-      'searched',
-      call,
-    )
   }
 
-  /** A file has no roles. */
-  view(): 'all' {
-    return 'all'
-  }
-
-  async visibleIds(call: Call): Promise<string[]> {
-    return (await this.#stamped(call)).flatMap(rows => rows.map(({ id }) => id))
-  }
-
-  /** Every row as it is now, by stretch. */
-  async #stamped(call: Call): Promise<Stamped[][]> {
-    const { sql, file } = this.table
-    const stretches = new Map<string, { digest: string; rows: Stamped[] }>()
-    for (const stretch of await stretchesOf(file, sql, call)) {
-      const from = `FROM ${sql.relation.from} WHERE ${stretch} AND ${sql.visible}`
+  /** Every row as it is now. */
+  async #readStretches(call: Call): Promise<Stretch[]> {
+    const { sql, store } = this
+    const stretches = new Map<string, Stretch>()
+    for (const stretch of await stretchesOf(store, sql, call)) {
+      const from = `FROM ${sql.relation.from} WHERE ${stretch} AND ${sql.indexed}`
       const digest = `sha1(CAST(group_concat(${sql.version}, char(30)) AS BLOB))`
       const known = this.#stretches.get(stretch)
-      const isSame = known && (await file.read<[string]>(`SELECT ${digest} ${from}`, [], call))[0]?.[0] === known.digest
+      const isSame =
+        known && (await store.read<[string]>(`SELECT ${digest} ${from}`, [], call))[0]?.[0] === known.digest
       // In one statement, so that the digest is that of these very rows.
-      const both = `SELECT ${digest}, json_group_array(json_array(${sql.id} || '', ${sql.time}, crc32(${sql.version}))) ${from}`
-      stretches.set(stretch, isSame ? known : toStretch(await file.read<[string, string]>(both, [], call)))
+      const both = `SELECT ${digest}, json_group_array(json_array(${sql.id} || '', crc32(${sql.version}))) ${from}`
+      stretches.set(stretch, isSame ? known : toStretch(await store.read<[string, string]>(both, [], call)))
     }
     this.#stretches = stretches
-    return [...stretches.values()].map(({ rows }) => rows)
+    return [...stretches.values()]
   }
 }
 
-function toStretch([found]: [digest: string, rows: string][]): { digest: string; rows: Stamped[] } {
-  const rows: [id: string, time: string | null, stamp: number][] = JSON.parse(found?.[1] ?? '[]')
-  return {
-    digest: found?.[0] ?? '',
-    rows: rows.map(([id, time, stamp]) => ({ id, time: secondsOf(time), bucket: crc32(id) % BUCKETS, stamp })),
+function toStretch([[digest = '', stamps = '[]'] = []]: string[][]): Stretch {
+  return { digest, stamps, checksums: Float64Array.from(checksumsOf(versionsOf(JSON.parse(stamps)))) }
+}
+
+function bucketOf(id: string): number {
+  return crc32(id) % BUCKETS
+}
+
+/** Rows with one id have one version. */
+function versionsOf(stamps: [id: string, stamp: number][]): RowVersion[] {
+  const versions = new Map<string, RowVersion>()
+  for (const [id, stamp] of stamps) {
+    const [, , count = 0, sum = 0] = versions.get(id) ?? []
+    versions.set(id, [id, bucketOf(id), count + 1, sum + stamp])
   }
+  return [...versions.values()]
 }

@@ -1,0 +1,48 @@
+// Long work is done in slices, since hosts mount search in their own process.
+import { setImmediate } from 'node:timers/promises'
+
+const SLICE_MS = 5
+const SORTED_AT_ONCE = 2048
+let sliceEnds = 0
+
+export function isSliceOver(): boolean {
+  return performance.now() > sliceEnds
+}
+
+/** For each round of a long loop: lets other requests have their turn now and then, and stops if the work has. */
+export async function yieldIfDue(call?: { signal: AbortSignal }): Promise<void> {
+  if (isSliceOver()) {
+    await setImmediate()
+    sliceEnds = Math.max(sliceEnds, performance.now() + SLICE_MS)
+  }
+  call?.signal.throwIfAborted()
+}
+
+/** Calls `visit` for each number below `count`. */
+export async function inSlices(
+  count: number,
+  visit: (at: number) => void,
+  call?: { signal: AbortSignal },
+): Promise<void> {
+  for (let at = 0; at < count; at++) {
+    visit(at)
+    if (at % 128 === 127 && isSliceOver()) await yieldIfDue(call)
+  }
+}
+
+/** A merge sort, for lists that `sort` would take too long over. */
+export async function sortedInSlices<Item>(items: Item[], compare: (a: Item, b: Item) => number): Promise<Item[]> {
+  if (items.length <= SORTED_AT_ONCE) return items.toSorted(compare)
+  await yieldIfDue()
+  const left = await sortedInSlices(items.slice(0, items.length >> 1), compare)
+  const right = await sortedInSlices(items.slice(items.length >> 1), compare)
+  const merged: Item[] = []
+  let [fromLeft, fromRight] = [0, 0]
+  await inSlices(items.length, () => {
+    const takesLeft =
+      fromRight === right.length ||
+      (fromLeft < left.length && compare(left[fromLeft] as Item, right[fromRight] as Item) <= 0)
+    merged.push((takesLeft ? left[fromLeft++] : right[fromRight++]) as Item)
+  })
+  return merged
+}

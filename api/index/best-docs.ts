@@ -1,0 +1,113 @@
+// The search loop: a table's best docs, tier by tier. Rows are newest first, so it stops when the page is full.
+import type { Call } from '../core/call.ts'
+import { comparePositions, insertInOrder, type Position } from '../core/order.ts'
+import { isSliceOver, yieldIfDue } from '../core/slices.ts'
+import { firstIndexWhere } from '../text/binary-search.ts'
+import type { Rule, Tier } from '../text/match.ts'
+import { Bitset } from './bitset.ts'
+import type { IndexView, Leaf } from './view.ts'
+
+export interface Found extends Position {
+  doc: number
+  id: string
+  /** What it was found by. */
+  rule: Rule
+}
+
+export interface Wanted {
+  /** The docs to choose from. */
+  among: Bitset
+  count: number
+  /** Those before this are not wanted. `accepts` has the last word on those that tie with it. */
+  from?: Pick<Position, 'rank' | 'time'>
+  accepts?(found: Found): boolean
+}
+
+export async function bestByTiers(view: IndexView, tiers: Tier[], wanted: Wanted, call: Call): Promise<Found[]> {
+  const { count, from } = wanted
+  const among = wanted.among.clone()
+  const best: Found[] = []
+  /** Tiers that were not gone through to their ends, whose docs are therefore still among the others. */
+  const skipped: Rule[] = []
+  for (const tier of tiers) {
+    const rule = skipped.length > 0 ? { ...tier, unless: [...(tier.unless ?? []), ...skipped] } : tier
+    if (from && tier.rank <= from.rank) skipped.push(tier)
+    if (from && tier.rank < from.rank) continue
+
+    for (const leaf of view.leaves) {
+      if (isSliceOver()) await yieldIfDue(call)
+      const remaining = view.rowsIn(among, leaf)
+      const isTooLate = (row: number): boolean => best.length === count && isAfter(tier.rank, leaf, row, best.at(-1))
+      const start = from?.rank === tier.rank ? firstRowFrom(leaf, from.time) : 0
+      const first = remaining.next(start)
+      const candidates = first < 0 || isTooLate(first) ? undefined : leaf.matcher.candidates(rule, remaining)
+      if (!candidates) continue
+
+      const { rows, meets } = candidates
+      for (let row = rows.next(start), looked = 0; row >= 0 && !isTooLate(row); row = rows.next(row + 1)) {
+        if (++looked % 64 === 0 && isSliceOver()) await yieldIfDue(call)
+        if (!meets(row)) continue
+        remaining.delete(row)
+        const found = foundAt(view, leaf, row, tier.rank, rule)
+        // Any later row of this segment would come after this one.
+        if (wanted.accepts?.(found) !== false && !insertInOrder(best, found, comparePositions, count)) break
+      }
+    }
+    if (best.length === count) break
+  }
+  return best
+}
+
+/** Of the docs that have a score and meet the rule. A doc's rank is its score, negated. */
+export async function bestByScore(
+  view: IndexView,
+  scores: Scores,
+  rule: Rule,
+  { among, count, from, accepts }: Wanted,
+  call: Call,
+): Promise<Found[]> {
+  const best: Found[] = []
+  const docs = scores.docs.clone().and(among)
+  for (let doc = docs.next(0), looked = 0; doc >= 0; doc = docs.next(doc + 1)) {
+    if (++looked % 256 === 0 && isSliceOver()) await yieldIfDue(call)
+    const rank = -(scores.values[doc] as number)
+    const leaf = view.leafOf(doc)
+    if ((from && rank < from.rank) || (best.length === count && isAfter(rank, leaf, doc - leaf.base, best.at(-1))))
+      continue
+    const found = foundAt(view, leaf, doc - leaf.base, rank, rule)
+    if (accepts?.(found) !== false && view.meets(rule, doc)) insertInOrder(best, found, comparePositions, count)
+  }
+  return best
+}
+
+/** A score for some of a view's docs. Higher is better. */
+export class Scores {
+  readonly docs: Bitset
+  readonly values: Float64Array
+
+  constructor({ size }: IndexView) {
+    this.docs = Bitset.empty(size)
+    this.values = new Float64Array(size)
+  }
+
+  add(doc: number, score: number): void {
+    this.docs.add(doc)
+    this.values[doc] = (this.values[doc] as number) + score
+  }
+}
+
+function foundAt({ table }: IndexView, { segment, base }: Leaf, row: number, rank: number, rule: Rule): Found {
+  const id = segment.ids.get(row)
+  return { doc: base + row, id, sortId: table.sortIdOf(id), time: segment.timeOf(row), rank, rule }
+}
+
+/** By rank and time alone, which is quick to tell. */
+function isAfter(rank: number, { segment }: Leaf, row: number, other: Found | undefined): boolean {
+  if (!other || rank !== other.rank) return rank > (other?.rank ?? rank)
+  const time = segment.timeOf(row)
+  return other.time !== null && (time === null || time < other.time)
+}
+
+function firstRowFrom({ segment }: Leaf, time: number | null): number {
+  return firstIndexWhere(segment.size, row => (segment.timeOf(row) ?? -Infinity) <= (time ?? -Infinity))
+}

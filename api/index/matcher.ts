@@ -1,0 +1,184 @@
+// The one place that decides whether a row meets a rule. Postings rule most rows out, and a row's own terms tell the rest.
+import { FIELDS } from '../text/fields.ts'
+import type { Rule } from '../text/match.ts'
+import { nameHash } from '../text/names.ts'
+import type { Stemmer } from '../text/stems.ts'
+import type { Word } from '../text/words.ts'
+import { COLUMNS } from './analysis.ts'
+import { Bitset } from './bitset.ts'
+import { SPACE } from './dictionary.ts'
+import { Expander, type Sequence, type TermSet } from './expansion.ts'
+import type { RowTerms } from './row-terms.ts'
+import { IN_OTHERS, IN_TITLES, type Segment } from './segment.ts'
+
+export interface Candidates {
+  rows: Bitset
+  /** Whether one of those rows meets the rule. */
+  meets(row: number): boolean
+}
+
+/** Costs, in bytes of postings that take as long to read: finding one term's list, and looking at one row's terms. */
+const COST = { list: 40, row: 200 }
+/** What takes more bytes of postings than this for each row is so common that the first few rows will do. */
+const MOST_BYTES_PER_ROW = 4
+const FEW_ROWS = 16
+
+/** For one segment, as one caller sees it in one search. */
+export class Matcher {
+  readonly expander: Expander
+  readonly #reader: RowTerms
+  readonly #rowsOfSets = [new Map<TermSet, Bitset>(), new Map<TermSet, Bitset>()]
+
+  constructor(
+    private readonly segment: Segment,
+    private readonly language: string,
+    stemmer: Stemmer,
+    private readonly hiddenChildren?: Bitset,
+  ) {
+    this.expander = new Expander(segment.dictionary, stemmer)
+    this.#reader = segment.rowTerms(hiddenChildren)
+  }
+
+  /** At least the rows among these that meet the rule. Undefined if none can. */
+  candidates(rule: Rule, among: Bitset): Candidates | undefined {
+    const { segment } = this
+    const { words, fields, id, inOneField, unless = [] } = rule
+    if (id === undefined && (fields & segment.data.fields) === 0) return undefined
+    const longestFirst = words.toSorted((a, b) => b.text.length - a.text.length)
+    if (longestFirst.some(word => this.#sequencesOf(word).length === 0)) return undefined
+
+    const rows = id === undefined ? among.clone() : segment.rowsWith(COLUMNS.id, [id]).and(among)
+    const lists = listsFor(fields)
+    // A list also has the rows whose term is in a kind of field that is not asked for, or in a hidden child.
+    const listed = lists.reduce((all, list) => all | (list === IN_TITLES ? FIELDS.anyTitle : FIELDS.anyOther), 0)
+    let isCertain = (listed & segment.data.fields & ~fields) === 0 && !this.hiddenChildren && !inOneField
+    let count = rows.count()
+    for (const word of longestFirst) {
+      if (count === 0) return undefined
+      const found = this.#rowsWith(word, lists, Math.min(COST.row * count, MOST_BYTES_PER_ROW * segment.size))
+      isCertain &&= found?.isCertain ?? false
+      if (found) count = rows.and(found.rows).count()
+    }
+    if (inOneField?.name !== undefined && count > FEW_ROWS) count = this.#keepNamed(rows, inOneField.name).count()
+    if (count === 0) return undefined
+    if (isCertain && unless.length === 0) return { rows, meets: () => true }
+    const meets = this.#compile(rule)
+    return { rows, meets: row => meets(this.#reader.open(row)) }
+  }
+
+  /** For a single row. */
+  meets(rule: Rule, row: number): boolean {
+    if (rule.id !== undefined) return this.segment.valueOf(COLUMNS.id, row) === rule.id
+    return this.#compile(rule)(this.#reader.open(row))
+  }
+
+  #sequencesOf(word: Word): Sequence[] {
+    const forms = word.forms?.filter(({ language = this.language }) => language === this.language) ?? []
+    return [word, ...forms].flatMap(spelling => this.expander.sequencesOf(spelling))
+  }
+
+  /** By postings alone. Undefined if to read those would cost more than the budget. */
+  #rowsWith(word: Word, lists: number[], budget: number): { rows: Bitset; isCertain: boolean } | undefined {
+    if (lists.length === 0) return undefined
+    const rows = Bitset.empty(this.segment.size)
+    let isCertain = true
+    for (const { sets } of this.#sequencesOf(word)) {
+      const cheapestFirst = sets.map(set => ({ set, cost: this.#costOf(set, lists) })).sort((a, b) => a.cost - b.cost)
+      let own: Bitset | undefined
+      for (const { set, cost } of cheapestFirst) {
+        if (cost > Math.min(budget, own ? COST.row * own.count() : Infinity)) break
+        const ofSet = lists.reduce((all, list) => all.or(this.#rowsOf(set, list)), Bitset.empty(this.segment.size))
+        own = own?.and(ofSet) ?? ofSet
+      }
+      if (!own) return undefined
+      rows.or(own)
+      isCertain &&= sets.length === 1 || own.count() === 0
+    }
+    return { rows, isCertain }
+  }
+
+  #costOf(set: TermSet, lists: number[]): number {
+    if (!set.terms || set.has(SPACE)) return Infinity
+    let cost = 0
+    for (const list of lists.filter(own => !this.#rowsOfSets[own]?.has(set))) {
+      for (const term of set.terms) {
+        const bytes = this.segment.postingBytes(term, list)
+        if (bytes > 0) cost += COST.list + bytes
+      }
+    }
+    return cost
+  }
+
+  #rowsOf(set: TermSet, list: number): Bitset {
+    const known = this.#rowsOfSets[list]?.get(set)
+    if (known) return known
+    const rows = Bitset.empty(this.segment.size)
+    for (const term of set.terms ?? []) this.segment.addRowsOf(term, list, rows)
+    this.#rowsOfSets[list]?.set(set, rows)
+    return rows
+  }
+
+  #keepNamed(rows: Bitset, name: string): Bitset {
+    const hash = nameHash(name)
+    if (hash === 0) return rows
+    const { hashes, rows: owners } = this.segment.data.names
+    const named = Bitset.empty(this.segment.size)
+    for (let at = hashes.indexOf(hash); at >= 0; at = hashes.indexOf(hash, at + 1)) named.add(owners[at] as number)
+    return rows.and(named)
+  }
+
+  #compile({ words, fields, inOneField, unless = [] }: Rule): (row: RowTerms) => boolean {
+    const sought = words.map(word => this.#sequencesOf(word))
+    const exceptions = unless.map(rule => this.#compile(rule))
+    const isFound = new Uint8Array(sought.length)
+    const hasWords = (row: RowTerms): boolean => {
+      let missing = sought.length
+      isFound.fill(0)
+      for (row.rewind(); missing > 0 && row.next(fields);) {
+        const length = row.decode()
+        for (let word = 0; word < sought.length; word++) {
+          if (isFound[word] || !this.#hasAny(row.terms, length, sought[word] as Sequence[])) continue
+          isFound[word] = 1
+          missing--
+        }
+        if (inOneField && (missing > 0 || !inOneField.passes(this.#textOf(row.terms, length)))) {
+          missing = sought.length
+          isFound.fill(0)
+        }
+      }
+      return missing === 0
+    }
+    return row => hasWords(row) && !exceptions.some(meets => meets(row))
+  }
+
+  #hasAny(terms: Int32Array, length: number, sequences: Sequence[]): boolean {
+    for (const sequence of sequences) {
+      const first = sequence.sets[0] as TermSet
+      for (let at = 0; at < length; at++)
+        if (first.has(terms[at] as number) && this.#goesOn(terms, at + 1, length, sequence)) return true
+    }
+    return false
+  }
+
+  /** Whether the rest of the sequence, after its first set, stands at `from`. */
+  #goesOn(terms: Int32Array, from: number, length: number, { sets, isFolded }: Sequence): boolean {
+    let step = 1
+    for (let at = from; step < sets.length && at < length; at++) {
+      const term = terms[at] as number
+      if ((sets[step] as TermSet).has(term)) step++
+      else if (!isFolded || this.segment.dictionary.keys.lengthOf(term) > 0) break
+    }
+    return step === sets.length
+  }
+
+  #textOf(terms: Int32Array, length: number): string {
+    const { dictionary } = this.segment
+    let text = ''
+    for (const term of terms.subarray(0, length)) if (dictionary.isInText(term)) text += dictionary.textOf(term)
+    return text
+  }
+}
+
+export function listsFor(fields: number): number[] {
+  return [...(fields & FIELDS.anyTitle ? [IN_TITLES] : []), ...(fields & FIELDS.anyOther ? [IN_OTHERS] : [])]
+}

@@ -1,0 +1,68 @@
+import type { Call } from '../../core/call.ts'
+import { SourceError, StaleTable } from '../../core/errors.ts'
+import type { Row } from '../../core/row.ts'
+import { yieldIfDue } from '../../core/slices.ts'
+import type { ReadOptions } from '../../core/source.ts'
+import { requiredSetting } from './condition-sql.ts'
+import { RowSql, type StoredRow } from './row-sql.ts'
+import type { Server } from './server.ts'
+import { preparedNameOf, type Statement } from './sql.ts'
+import type { TableSql } from './table-sql.ts'
+
+/** An unset setting is an error, and on a connection that has had it before, an empty string. */
+const UNSET_SETTING = ['42704', '22P02']
+
+/** Reads a table's rows by their ids. */
+export class TableReader {
+  readonly rows: RowSql
+  readonly #statements = new Map<string, Statement>()
+
+  constructor(
+    readonly sql: TableSql,
+    readonly server: Server,
+    linkColumns: string[],
+  ) {
+    this.rows = new RowSql(sql, server.secrets, linkColumns)
+  }
+
+  statementFor(ids: string[], { withRecord = false, withExtras = false }: ReadOptions): Statement {
+    const key = `${withRecord} ${withExtras}`
+    let statement = this.#statements.get(key)
+    if (!statement) {
+      const text = this.rows.select({ withRecord, withExtras })
+      // A prepared statement keeps the type of its ids, which a migration can change.
+      const name = preparedNameOf(text + this.sql.key.signature)
+      this.#statements.set(key, (statement = { name, text, table: this.sql.description.table, rowMode: 'array' }))
+    }
+    return { values: [ids], ...statement }
+  }
+
+  readonly toRows = async (stored: StoredRow[], call: Call): Promise<Row[]> => {
+    const rows: Row[] = []
+    for (const row of stored) {
+      rows.push(this.rows.toRow(row))
+      await yieldIfDue(call)
+    }
+    return rows
+  }
+
+  /** Adds what an error does not say by itself. */
+  readonly explain = (error: unknown): unknown => {
+    if (!(error instanceof SourceError)) return error
+    if (error.reason === 'missing') {
+      // The catalog may have promised a table or a column that has just been dropped.
+      this.server.catalogs.forget()
+      return new StaleTable(error.reason, error.message, error)
+    }
+    const { description } = this.sql
+    const setting = requiredSetting([description, ...(description.children ?? [])].flatMap(({ where = [] }) => where))
+    if (!setting || !UNSET_SETTING.includes(error.code ?? '')) return error
+    return new SourceError(
+      error.reason,
+      `${error.message} (its where reads the setting ${setting}, and no caller has set it)`,
+      {
+        mend: `write current_setting(${setting}, true), which is null when it is not set, and nullif(…, '') before a cast.`,
+      },
+    )
+  }
+}

@@ -1,0 +1,126 @@
+// The ranking rules: the ways in which a row can fit a query, best first.
+import { type Coverage, coveredRoles, type FieldRole, FIELDS, fieldsOf, ROLES } from './fields.ts'
+import { fold, isAscii } from './fold.ts'
+import { foldCase, startsWordIn } from './literal.ts'
+import { type Match, type Rule, ruleOf, type Tier } from './match.ts'
+import { idKeyOfQuery, nameKey } from './names.ts'
+import { allWords, narrowedTo, type ParsedQuery, withoutForms } from './query.ts'
+import type { Word } from './words.ts'
+
+/** Of `literal` and the verb. A row that has all of a query's words in its title has the first. */
+export const RANK = { equalsTitle: 0, startsTitleWord: 1, inTitle: 2, elsewhere: 3 }
+
+/** Of `smart`. The tiers for whole words and their starts take four ranks from `inTitle`, and four from `inRow`. */
+export const FIT = {
+  id: 0,
+  isTitle: 1,
+  isTitleReordered: 2,
+  /** A code or an address is a field's whole value, which says more than a mention in a title. */
+  codeIsField: 3,
+  inTitle: 4,
+  /** Between a title's whole words and their starts. */
+  isField: 5.5,
+  inRow: 10,
+  insideTitleWords: 20,
+  insideRowWords: 21,
+  asTyped: 22,
+  synonymInTitle: 30,
+  synonymInRow: 31,
+}
+
+/** Whether a row with this rank has the query's words whole, as they were typed. */
+export function hasWholeWords(rank: number): boolean {
+  return rank <= FIT.isField || rank === FIT.inRow || rank === FIT.inRow + 1
+}
+
+/** Whether a row with this rank has the words of a corrected query side by side. */
+export function hasWordsTogether(rank: number): boolean {
+  return rank <= FIT.inTitle || rank === FIT.isField || rank === FIT.inRow
+}
+
+/** The spec's order. A title that is running text has only one rank, `proseRank`. */
+export function plainTiers(match: Match, coverage: Coverage | undefined, proseRank?: number): Tier[] {
+  const roles = coveredRoles(coverage)
+  const inTitle = ruleOf(match, ['title'], roles)
+  const elsewhere = roles.length > 1 ? [{ rank: RANK.elsewhere, ...ruleOf(match, roles) }] : []
+  if (proseRank !== undefined || match.by === 'words')
+    return [{ rank: proseRank ?? RANK.equalsTitle, ...inTitle }, ...elsewhere]
+
+  const text = foldCase(match.text)
+  return [
+    { ...inTitle, rank: RANK.equalsTitle, inOneField: { passes: title => title === text, name: text } },
+    {
+      ...inTitle,
+      rank: RANK.startsTitleWord,
+      words: [{ text, place: 'phrase start' }],
+      inOneField: { passes: title => startsWordIn(title, text) },
+    },
+    { ...inTitle, rank: RANK.inTitle },
+    ...elsewhere,
+  ]
+}
+
+/** The order of `smart`. A query that has been corrected is nobody's id, and was not typed so. */
+export function smartTiers(
+  query: Pick<ParsedQuery, 'text' | 'without'> & { words: Word[] },
+  isCorrected?: 'corrected',
+): Tier[] {
+  const { text, without } = query
+  const having = (words: Word[], roles: FieldRole[]): Rule => ruleOf(allWords({ words, without }), roles, ROLES)
+  const typed = withoutForms(['synonym'], query.words)
+  const whole = narrowedTo('whole', withoutForms(['inflection'], typed))
+
+  const together = fold(foldCase(text)).replace(/\s+/g, ' ')
+  const hasPhrase = without.length === 0 && together !== '' && !(typed.length === 1 && together === typed[0]?.text)
+  const graded: (Word[] | false)[] = [
+    hasPhrase && [{ text: together, place: 'whole' }],
+    whole,
+    hasPhrase && !isCorrected && [{ text: together, place: 'start' }],
+    narrowedTo('start', typed),
+  ]
+  const gradedFrom = (first: number, roles: FieldRole[]): Tier[] =>
+    graded.flatMap((words, step) => (words ? { rank: first + step, ...having(words, roles) } : []))
+  const hasSynonyms = query.words.some(({ forms }) => forms?.some(({ kind }) => kind === 'synonym'))
+  const id = isCorrected || without.length > 0 ? undefined : idKeyOfQuery(text)
+
+  const tiers: (Tier | false)[] = [
+    id !== undefined && { rank: FIT.id, id, words: [], fields: 0 },
+    ...(without.length > 0 ? [] : nameTiers(foldCase(text), whole)),
+    ...gradedFrom(FIT.inTitle, ['title']),
+    ...gradedFrom(FIT.inRow, ROLES),
+    { rank: FIT.insideTitleWords, ...having(typed, ['title']) },
+    { rank: FIT.insideRowWords, ...having(typed, ROLES) },
+    ...(isCorrected ? [] : asTypedTiers(text, without.length > 0)),
+    hasSynonyms && { rank: FIT.synonymInTitle, ...having(query.words, ['title']) },
+    hasSynonyms && { rank: FIT.synonymInRow, ...having(query.words, ROLES) },
+  ]
+  return tiers.filter(tier => tier !== false).sort((a, b) => a.rank - b.rank)
+}
+
+/** One field is the query, and no more. A name's key leaves out symbols and a phone number's prefix, so the words count too. */
+function nameTiers(name: string, words: Word[]): Tier[] {
+  const [key, reorderedKey] = [nameKey(name), nameKey(name, true)]
+  if (key === '') return []
+  const isName = { name, passes: (field: string) => nameKey(field) === key }
+  const isReordered = { name, passes: (field: string) => nameKey(field, true) === reorderedKey }
+  const ofField = /[\p{Nd}@]/u.test(name) ? FIT.codeIsField : FIT.isField
+  return [
+    { rank: FIT.isTitle, words, fields: FIELDS.title, inOneField: isName },
+    ...(words.length > 1 ? [{ rank: FIT.isTitleReordered, words, fields: FIELDS.title, inOneField: isReordered }] : []),
+    { rank: ofField, words, fields: fieldsOf(['body', 'meta']), inOneField: isName },
+  ]
+}
+
+/** For the rows that have the query as it is typed, and yet do not match by its words. */
+function asTypedTiers(text: string, hasUnwanted: boolean): Tier[] {
+  const anywhere = ruleOf({ by: 'literal', text }, ROLES)
+  // `rm -rf` is then meant as it stands.
+  if (hasUnwanted) {
+    return [
+      { ...anywhere, rank: FIT.isTitle, fields: FIELDS.title },
+      { ...anywhere, rank: FIT.codeIsField },
+    ]
+  }
+  // Beyond ASCII, folding can join the query's first or last character to its neighbour in a text.
+  return [{ ...anywhere, rank: FIT.asTyped, ...(isAscii(text) && { fields: FIELDS.escaped }) }]
+}
