@@ -28,9 +28,12 @@ const builtInScript = {
 export default defineBuildConfig({
   entries: Object.entries(ENTRIES).map(([name, input]) => ({ input, name })),
   declaration: 'node16',
+  externals: ['@lit/reactive-element'],
   rollup: {
-    // The element changes its settings, so it must not share a copy with the page.
-    inlineDependencies: ['hotkeys-js'],
+    // The element changes the settings of hotkeys-js, so it must not share a copy with the page.
+    inlineDependencies: ['hotkeys-js', '@lit/task'],
+    // All that @lit/task takes from this package, the installed Lit exports too.
+    output: { paths: { '@lit/reactive-element': 'lit' } },
     // Class fields would hide the accessors that Lit makes for the element's properties.
     esbuild: { target: 'es2022', tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } } },
   },

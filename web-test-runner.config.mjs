@@ -1,7 +1,7 @@
 import { esbuildPlugin } from '@web/dev-server-esbuild'
 import { chromeLauncher } from '@web/test-runner-chrome'
 import { chromeArguments, findChrome } from './scripts/find-chrome.mjs'
-import { bundlesPlugin, wheelPlugin } from './widget/testing/plugins.mjs'
+import { bundlesPlugin, mousePlugin } from './widget/testing/plugins.mjs'
 
 const chrome = chromeLauncher({
   // With scrollbars, to see that the page does not shift when they go.
@@ -27,7 +27,7 @@ export default {
   concurrency: 1,
   concurrentBrowsers: 1,
   browsers: firefox ? [chrome, firefox] : [chrome],
-  plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), bundlesPlugin(), wheelPlugin()],
+  plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), bundlesPlugin(), mousePlugin()],
   testsFinishTimeout: 300_000,
   browserStartTimeout: 120_000,
   testFramework: { config: { timeout: 20_000 } },

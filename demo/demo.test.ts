@@ -69,7 +69,7 @@ describe.each([
   test('a command leads to its page, and a preview shows more than the row', async () => {
     const { page, errors } = await openPage(browser, `${demo.url}${base}/`)
     await searchFor(page, 'in:skills morning-b')
-    await page.getByRole('region', { name: 'Preview' }).getByText('front matter').waitFor()
+    await page.getByRole('region', { name: 'Preview' }).getByText('Description', { exact: true }).waitFor()
     await page.getByRole('combobox').fill('>health')
     await page.keyboard.press('Enter')
     await page.waitForURL(`${demo.url}${base}/butlers/health`)
@@ -145,6 +145,37 @@ describe.each([
     expect([page.url(), await page.getByRole('option').count()]).toEqual([`${demo.url}${base}/`, 4])
   })
 
+  test('a double click on a result clicks nothing on the page that it leads to', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`)
+    const listen = () => document.addEventListener('click', ({ detail }) => (sessionStorage.lastClick = detail))
+    await Promise.all([page.addInitScript(listen), page.evaluate(listen)])
+    await searchFor(page, 'bob jones')
+    const { x, y } = await page.getByRole('option').first().boundingBox()
+    const session = await page.context().newCDPSession(page)
+    const started = Date.now() / 1000
+    for (const clickCount of [1, 2]) {
+      // The second is 200 ms after the first, however long the page takes here.
+      const click = { x: x + 20, y: y + 20, button: 'left', clickCount, timestamp: started + (clickCount - 1) * 0.2 }
+      for (const type of ['mousePressed', 'mouseReleased'])
+        await session.send('Input.dispatchMouseEvent', { type, ...click })
+      await page.getByRole('heading', { level: 1, name: 'Bob Jones' }).waitFor()
+    }
+    expect(await page.evaluate(() => sessionStorage.lastClick)).toBe('1')
+  })
+
+  test('opening the record that is open adds nothing to the history', async () => {
+    const { page } = await openPage(browser, `${demo.url}${base}/`)
+    const lengths = []
+    for (let visit = 0; visit < 2; visit++) {
+      await searchFor(page, 'bob jones')
+      await Promise.all([page.waitForResponse('**/demo/page?*'), page.keyboard.press('Enter')])
+      await page.getByRole('heading', { level: 1, name: 'Bob Jones' }).waitFor()
+      await page.getByRole('progressbar').waitFor({ state: 'detached' })
+      lengths.push(await page.evaluate(() => history.length))
+    }
+    expect(lengths[1]).toBe(lengths[0])
+  })
+
   test("from the sidebar's Search item, by mouse", async () => {
     const { page } = await openPage(browser, `${demo.url}${base}/`)
     await page.getByRole('button', { name: 'Search' }).click()
@@ -153,6 +184,18 @@ describe.each([
     await page.getByRole('heading', { name: 'telegram_bot_status' }).waitFor()
     expect(page.url()).toBe(`${demo.url}${base}/butlers/switchboard?tab=state&mark=telegram_bot_status`)
   })
+})
+
+test('in the React app, a slow page shows that it is loading', async () => {
+  const { page } = await openPage(browser, `${demo.url}/app/`)
+  await searchFor(page, 'bob jones')
+  const held = new Promise(resolve => page.route('**/demo/page?*', resolve))
+  await page.keyboard.press('Enter')
+  const bar = page.getByRole('progressbar', { name: 'Loading the page' })
+  await bar.waitFor()
+  await (await held).continue()
+  await page.getByRole('heading', { level: 1, name: 'Bob Jones' }).waitFor()
+  expect(await bar.count()).toBe(0)
 })
 
 test('in forced colours, the highlighted row and the pressed chip are outlined', async () => {

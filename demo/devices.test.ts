@@ -83,6 +83,43 @@ test('a phone in landscape gets no keyboard hints', async () => {
   expect(await page.locator('kbd:visible').count()).toBe(0)
 })
 
+test.each(['width=device-width, initial-scale=1', 'width=device-width'])(
+  'on a phone whose page has a wide table and %s, it has the size of the screen',
+  async viewport => {
+    const { page } = await openPage(browser, host, {
+      viewport: { width: 390, height: 700 },
+      isMobile: true,
+      hasTouch: true,
+    })
+    await page.emulateMedia({ reducedMotion: 'reduce' })
+    await page.evaluate(content => {
+      document.querySelector('meta[name=viewport]').content = content
+      document.body.insertAdjacentHTML('beforeend', '<table width="1200"><tr><td>Wide</table>')
+    }, viewport)
+    await page.waitForFunction(() => innerWidth >= 1200)
+    await searchFor(page, 'lisbon')
+    const widths = await page
+      .getByRole('dialog')
+      .evaluate(dialog => [dialog.offsetWidth, Math.round(dialog.getBoundingClientRect().right * visualViewport.scale)])
+    expect([widths, await page.getByRole('region', { name: 'Preview' }).count()]).toEqual([[390, 390], 0])
+  },
+)
+
+test("its text follows the browser's font size, and not the page's", async () => {
+  const { page } = await openPage(browser, host)
+  await page.addStyleTag({ content: 'html { font-size: 62.5% }' })
+  await searchFor(page, 'lisbon')
+  const sizes = () =>
+    page
+      .locator('input, .title, time')
+      .evaluateAll(nodes => nodes.map(node => parseFloat(getComputedStyle(node).fontSize)))
+  const usual = await sizes()
+  const session = await page.context().newCDPSession(page)
+  await session.send('Page.setFontSizes', { fontSizes: { standard: 24 } })
+  expect(usual.slice(0, 2)).toEqual([16, 14])
+  await expect.poll(sizes).toEqual(usual.map(size => expect.closeTo(size * 1.5)))
+})
+
 test("a second tab's open palette follows the recent searches, and its removals undo nothing", async () => {
   const { page: first } = await openPage(browser, host)
   await first.evaluate(() => localStorage.setItem('butlers:recent-searches', '["old", "older"]'))

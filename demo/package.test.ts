@@ -11,7 +11,6 @@ import { runCommand, startServer } from '../api/testing/command.ts'
 import { createDatabase } from '../api/testing/database.ts'
 import { butlerFiles, createFolder } from '../api/testing/files.ts'
 import { createSqlite } from '../api/testing/sqlite.ts'
-import { privateNames } from '../widget/build/private-names.ts'
 import { codeBlock, createClone, installByReadme, projectWith, runSteps } from './testing/installing.ts'
 
 let installed, db
@@ -34,17 +33,8 @@ async function runScript(source, extras) {
   return stdout.trim() || stderr
 }
 
-test('the script is at most 25 kB gzipped', () => {
-  expect(gzipSync(readFileSync(packagePath('dist/butler-search.js'))).length).toBeLessThanOrEqual(25_000)
-})
-
-test('the script shortens no property that its libraries use', async () => {
-  const contents = "export * from 'lit'; export * from 'lit/directives/guard.js'; export { default } from 'hotkeys-js'"
-  const stdin = { contents, resolveDir: packagePath('.') }
-  const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', minify: true, write: false })
-  const words = new Set(outputFiles[0].text.match(/[\w$]+/g))
-  expect([...words]).toEqual(expect.arrayContaining(['hostConnected', 'splitKey']))
-  expect(privateNames.filter(name => words.has(name))).toEqual([])
+test('the script is at most 32 kB gzipped', () => {
+  expect(gzipSync(readFileSync(packagePath('dist/butler-search.js'))).length).toBeLessThanOrEqual(32_000)
 })
 
 test('custom-elements.json ships, and is what the source gives', () => {

@@ -45,12 +45,12 @@ describe('appearance', () => {
 
   it('takes the variables for its size and shape', async () => {
     const palette = await showing([])
-    palette.host.style.cssText = `--butler-search-width: 500px; --butler-search-height: 300px;
+    palette.host.style.cssText = `--butler-search-width: 500px; --butler-search-height: 150px;
       --butler-search-radius: 1px; --butler-search-backdrop: rgb(4, 4, 4)`
     const { width, height, borderRadius } = getComputedStyle(palette.$('dialog'))
     expect([width, height, borderRadius, getComputedStyle(palette.$('dialog'), '::backdrop').backgroundColor]).to.eql([
       '500px',
-      '300px',
+      '150px',
       '1px',
       'rgb(4, 4, 4)',
     ])
@@ -63,7 +63,7 @@ describe('appearance', () => {
       sources: SOURCES,
       page: `<style>${cssParts.map(({ name }) => `::part(${name}) { --${name}: styled }`).join('')}</style>`,
       slots: slots.map(({ name }) => `<b slot="${name}">${name}</b>`).join(''),
-      respond: q => answer(q === 'none' ? [] : [result('sessions', 'A', { subtitle: 'B' })]),
+      respond: q => answer(q === 'none' ? [] : [result('sessions', 'A', { subtitle: 'B', inactive: true })]),
     })
     const seen = new Set()
     for (const query of ['', 'none', 'some']) {

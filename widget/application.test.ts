@@ -63,7 +63,7 @@ describe('with no butlers', () => {
 
 describe('preview-unlinked', () => {
   const options = { attributes: 'debounce="0" preview-unlinked', preview: id => ({ text: `all of ${id}` }) }
-  const shows = palette => palette.$('.preview p')?.checkVisibility() && palette.$('.preview p').textContent
+  const shows = palette => palette.$('dd')?.checkVisibility() && palette.$('dd').textContent
 
   for (const width of [375, 1200]) {
     it(`shows the record at ${width} px, and Escape, Back and typing return to the list`, async () => {
@@ -81,20 +81,6 @@ describe('preview-unlinked', () => {
       expect([palette.$('#list').checkVisibility(), palette.asked().q]).to.eql([true, 'mornings'])
     })
   }
-
-  it("spells out the columns' names, but for Butlers", async () => {
-    const preview = () => ({ text: '', fields: [{ name: 'customer_id.first_name', value: 'Tova' }] })
-    for (const [sources, name] of [
-      [SHOP, 'Customer first name'],
-      [SOURCES, 'customer_id.first_name'],
-    ]) {
-      const palette = await showing([order('1')], { ...options, sources, preview })
-      await press('Enter')
-      await until(() => palette.$('dt'))
-      expect(palette.texts('dt')).to.eql([name])
-      palette.element.remove()
-    }
-  })
 
   it('closes for a cancelled navigate, for a link, and without the attribute', async () => {
     for (const [found, attributes, cancels] of [

@@ -27,6 +27,28 @@ describe('the best result', () => {
     expect(palette.all('.more')).to.have.length(1)
   })
 
+  it('shows more of its category on Shift+Enter', async () => {
+    const palette = await showing([...MENTIONS, ALICE, OTHER], { best: ALICE, more: ['contacts'] })
+    await press('Shift+Enter')
+    expect(palette.asked().categories).to.equal('contacts')
+  })
+
+  for (const [text, rest, opens] of [
+    ['alice', { degraded: [{ butler: 'health', category: 'state' }] }, false],
+    ['alice', { incomplete: true }, false],
+    ['ALICE  smith', { degraded: [{ butler: 'health', category: 'state' }] }, true],
+  ]) {
+    it(`a hurried Enter on "${text}" with ${Object.keys(rest)} ${opens ? 'opens it' : 'stays, and warns'}`, async () => {
+      const palette = await mount({ attributes: 'debounce="5000"', respond: () => answer([ALICE], rest) })
+      const events = record(palette.element, 'navigate')
+      await palette.show()
+      await type(text)
+      await press('Enter')
+      await palette.settled()
+      expect([events.length, palette.isOpen(), /may be/.test(palette.status())]).to.eql([+opens, !opens, !opens])
+    })
+  }
+
   it('stays in its category when that is on top anyway', async () => {
     const palette = await showing([ALICE, OTHER], { best: ALICE })
     expect([palette.texts('.heading'), palette.active()]).to.eql([['Contacts'], ['Alice Smith']])

@@ -1,34 +1,34 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type PropertyValues, type TemplateResult } from 'lit'
 import type { MatchMode } from '../api/contract/answers.ts'
-import { defaults } from './client.ts'
+import { Client, defaults } from './client.ts'
 import type { ButlerSearchCommand } from './commands.ts'
 import { EntryController } from './controllers/entry.ts'
 import { defaultHotkey, hotkeysController } from './controllers/hotkeys.ts'
 import { ModalController } from './controllers/modal.ts'
 import { PreviewController } from './controllers/preview.ts'
 import { defaultStorageKey, RecentsController } from './controllers/recents.ts'
+import { ScrollController } from './controllers/scroll.ts'
 import { SearchController } from './controllers/search.ts'
 import { SelectionController } from './controllers/selection.ts'
 import { SourcesController } from './controllers/sources.ts'
+import { UserController } from './controllers/user.ts'
 import type { ListenerMethod } from './events.ts'
 import { type Connection, defaultTimeout } from './http.ts'
-import { leave, onKeydown } from './keyboard.ts'
+import { onKeydown, openTopResult } from './keyboard.ts'
 import { type ButlerSearchLabels, withDefaults } from './labels.ts'
 import { buildGroups } from './menu.ts'
-import { valuesOf } from './narrowing.ts'
 import type { Palette } from './palette.ts'
+import { requestFor } from './request.ts'
 import { styles } from './styles/index.ts'
-import { forgetToken } from './token.ts'
-import { renderChips } from './view/chips.ts'
+import { renderField } from './view/field.ts'
 import { renderFooter } from './view/footer.ts'
-import { icon } from './view/icons.ts'
 import { type Group, type Highlighted, renderGroups } from './view/list.ts'
 import { renderNotice } from './view/notice.ts'
 import { renderPreview } from './view/preview.ts'
 
 const defaultDebounce = 300
-/** The narrowest window that has room for the preview. */
-const previewWidth = 900
+/** 900 px, at the usual font size. */
+const roomForPreview = '(width >= 56.25em)'
 
 /**
  * A Cmd+K palette for the butler-search API.
@@ -49,18 +49,19 @@ const previewWidth = 900
  * @csspart active - The highlighted row.
  * @csspart subtitle - What tells a result from others of its title.
  * @csspart badge - A butler's name.
+ * @csspart inactive - The tag on a result that is closed, archived or the like.
  * @csspart mark - A match.
  * @csspart notice - What is said beside or in place of the list.
  * @csspart preview - The preview pane.
  * @csspart footer - The key hints.
- * @cssprop --butler-search-accent - Matches, the caret and focus rings.
+ * @cssprop --butler-search-accent - Matches, the highlighted row, the caret and focus rings.
  * @cssprop --butler-search-background - The panel.
  * @cssprop --butler-search-text - Text; the muted text and the lines are mixed from it.
  * @cssprop --butler-search-font - The font family.
  * @cssprop --butler-search-backdrop - What dims the page.
  * @cssprop --butler-search-radius - The panel's corners.
  * @cssprop --butler-search-width - The panel's width, where the window has room.
- * @cssprop --butler-search-height - Its height, likewise.
+ * @cssprop --butler-search-height - Its greatest height.
  */
 export class ButlerSearchElement extends LitElement {
   static override styles = styles
@@ -97,7 +98,7 @@ export class ButlerSearchElement extends LitElement {
   debounce: number = defaultDebounce
   /** Milliseconds from the request to giving up. Raise it for a server whose deadline is longer. */
   timeout: number = defaultTimeout
-  /** Results in each category. */
+  /** Results in each category. Without it, a list of one category loads more as it is scrolled. */
   limit?: number
   /** The categories to search, separated by commas. */
   categories?: string
@@ -108,7 +109,7 @@ export class ButlerSearchElement extends LitElement {
   hotkey: string = defaultHotkey
   placeholder?: string
   theme: 'auto' | 'light' | 'dark' = 'auto'
-  /** Where localStorage keeps the recent searches; empty to keep none. */
+  /** Where localStorage keeps the recent searches; empty to keep none. A token's `sub` is added to it. */
   storageKey: string = defaultStorageKey
   credentials?: RequestCredentials
   /** A route of the host that answers `{"token": "…"}` for the signed-in user. The token is sent as a bearer token. */
@@ -128,21 +129,31 @@ export class ButlerSearchElement extends LitElement {
   declare removeEventListener: ListenerMethod<EventListenerOptions> & HTMLElement['removeEventListener']
 
   readonly #modal = new ModalController(this)
-  readonly #recents = new RecentsController(this)
-  readonly #selection = new SelectionController(this)
-  readonly #sources = new SourcesController(this)
-  readonly #preview = new PreviewController(this)
-  readonly #entry = new EntryController(this, () => this.#selection.choose())
-  readonly #search = new SearchController(this, () => {
-    this.#recents.save(this.#entry.text.trim(), this.#entry.typed)
-    this.#selection.reveal()
-    // They may have failed for want of a token.
-    if (this.tokenUrl) this.#sources.load()
+  readonly #user = new UserController(this, {
+    onKnown: () => this.#recents.adoptHostsList(),
+    onDoubt: () => this.#askAgain(),
+    onChange: () => {
+      this.#reset()
+      this.#askAgain()
+    },
   })
+  readonly #client = new Client(this, this.#user)
+  readonly #recents: RecentsController = new RecentsController(this, this.#user)
+  readonly #selection = new SelectionController(this)
+  readonly #sources = new SourcesController(this, this.#client)
+  readonly #preview = new PreviewController(this, this.#client)
+  readonly #entry = new EntryController(this, () => this.#selection.choose())
+  readonly #search = new SearchController(this, this.#client, () => {
+    if (!this.#entry.erased) this.#saveQuery()
+    this.#selection.reveal()
+    this.#sources.retry()
+  })
+  readonly #scroll = new ScrollController(this, this.#search)
 
   readonly #palette: Palette = {
     host: this,
     entry: this.#entry,
+    preview: this.#preview,
     recents: this.#recents,
     search: this.#search,
     selection: this.#selection,
@@ -168,8 +179,9 @@ export class ButlerSearchElement extends LitElement {
   /** Closes the palette and clears its input. */
   hide(): void {
     this.open = false
-    this.#entry.set({ text: '', path: [], chip: undefined })
-    this.#recents.commit()
+    // What was left after erasing has turned out to be the query.
+    if (this.#entry.erased && this.#search.answer && !this.#search.loading) this.#saveQuery()
+    this.#reset()
     if (this.tokenUrl) this.#forgetUser()
   }
 
@@ -180,21 +192,8 @@ export class ButlerSearchElement extends LitElement {
     this.#palette.labels = withDefaults(this.labels, this.#sources.hasButlers)
     this.#palette.narrowed = this.#entry.narrowed(this.#sources.names)
 
-    const { q, terms } = this.#palette.narrowed
-    this.#search.follow(
-      {
-        q,
-        limit: this.limit,
-        categories: valuesOf(terms, 'categories').join() || this.categories,
-        butlers: valuesOf(terms, 'butlers').join(),
-        filter: valuesOf(terms, 'filter'),
-        after: valuesOf(terms, 'after').sort().at(-1),
-        before: valuesOf(terms, 'before').sort()[0],
-        match: this.match ?? 'smart',
-        fresh: this.fresh ? undefined : 'false',
-      },
-      this.#entry.typed ? (this.debounce ?? defaultDebounce) : 0,
-    )
+    const request = requestFor(this.#palette.narrowed, this, this.#sources.names)
+    this.#search.follow(request, this.#entry.typed ? (this.debounce ?? defaultDebounce) : 0)
 
     this.#groups = this.open ? buildGroups(this.#palette) : []
     const reachable = this.#groups.flatMap(({ stale, options }) => (stale ? [] : options))
@@ -208,7 +207,7 @@ export class ButlerSearchElement extends LitElement {
     if (!this.#search.loading || active) {
       this.#preview.follow(
         this.#hasPreview ? this.#highlighted.option?.result : undefined,
-        this.#search.answer?.corrected ?? q,
+        this.#search.answer?.corrected ?? this.#palette.narrowed.q,
       )
     }
   }
@@ -216,50 +215,26 @@ export class ButlerSearchElement extends LitElement {
   protected override updated(): void {
     if (!this.#entry.opensTopResult || this.#search.loading) return
     this.#entry.opensTopResult = false
-    const top = this.#groups.flatMap(({ options }) => options).find(({ passive }) => !passive)
-    if (top?.result) this.shadowRoot?.getElementById(top.key)?.click()
+    openTopResult(this.#palette, this.#groups)
   }
 
   protected override render(): TemplateResult {
     const palette = this.#palette
-    const { labels, entry } = palette
+    const { labels } = palette
     const options = this.#groups.flatMap(group => group.options)
     const count = options.length
-    const { showsRecord } = this.#selection
     const scheme = this.theme === 'light' || this.theme === 'dark' ? this.theme : this.#modal.pageScheme
     return html`
-      <div class="reset"><dialog
+      <div class="reset" @click=${this.#modal.onSecondClick}><dialog
         part="dialog"
-        class=${showsRecord ? 'record' : ''}
+        class=${this.#selection.showsRecord ? 'record' : count === 1 ? 'single' : ''}
         aria-label=${labels.search}
         .style=${`color-scheme:${scheme || 'inherit'};${this.#modal.style}`}
         @mousedown=${this.#modal.onMousedown}
         @click=${this.#modal.onClick}
         @close=${this.#modal.onClose}
       >
-        <div class="field">
-          ${icon('search')}
-          ${entry.parent && html`<span class="parent" dir="auto">${entry.parent.title}</span>`}
-          <input
-            role="combobox"
-            part="input"
-            aria-label=${entry.parent?.title ?? labels.search}
-            aria-autocomplete="list"
-            aria-controls="list"
-            aria-expanded=${count > 0}
-            aria-activedescendant=${this.#selection.active ?? nothing}
-            placeholder=${this.placeholder ?? labels.search}
-            dir=${entry.text ? 'auto' : nothing}
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck="false"
-            enterkeyhint="search"
-            .value=${entry.text}
-            @input=${this.#onInput}
-          >
-          <button class="close" tabindex="-1" @click=${() => leave(palette)}>${showsRecord ? labels.back : labels.close}<kbd aria-hidden="true">${labels.escapeKey}</kbd></button>
-        </div>
-        ${renderChips(palette)}
+        ${renderField(palette, count > 0)}
         <div class="body">
           <div class="results">
             <div
@@ -270,10 +245,11 @@ export class ButlerSearchElement extends LitElement {
               aria-label=${labels.search}
               aria-busy=${this.#search.loading}
               ?hidden=${!count}
+              @scroll=${this.#scroll.loadNearEnd}
             >${renderGroups(this.#groups, palette)}</div>
             ${renderNotice(palette, count)}
           </div>
-          ${this.#hasPreview ? renderPreview(this.#preview, palette) : nothing}
+          ${this.#hasPreview ? renderPreview(palette) : nothing}
         </div>
         ${renderFooter(
           palette,
@@ -287,19 +263,31 @@ export class ButlerSearchElement extends LitElement {
   get #hasPreview(): boolean {
     return (
       this.#selection.showsRecord ||
-      (innerWidth >= previewWidth && this.#groups.some(({ options }) => options[0]?.result))
+      (matchMedia(roomForPreview).matches && this.#groups.some(({ options }) => options[0]?.result))
     )
+  }
+
+  #saveQuery(): void {
+    this.#recents.save(this.#entry.text.trim(), this.#entry.typed)
+  }
+
+  #reset(): void {
+    this.#entry.clear()
+    this.#recents.commit()
+    this.#search.follow(undefined, 0)
   }
 
   /** Another user may have signed in by the next opening, with no page load between. */
   #forgetUser(): void {
-    forgetToken(this)
+    this.#user.forget()
     this.#sources.forget()
-    this.#search.follow({ q: '' }, 0)
+    this.#search.follow(undefined, 0)
   }
 
-  #onInput({ target }: Event): void {
-    this.#entry.set({ text: (target as HTMLInputElement).value, typed: true })
+  #askAgain(): void {
+    this.#sources.forget()
+    this.#sources.load()
+    this.#search.restart()
   }
 }
 

@@ -72,7 +72,7 @@ function hasInOrder(text: string, letters: string): boolean {
   return letters.split('').every(letter => (at = text.indexOf(letter, at) + 1))
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
 }
 

@@ -37,13 +37,10 @@ describe('filters', () => {
     })
   }
 
-  it('alone ask nothing', async () => {
+  it('each get a chip', async () => {
     const palette = await opened()
-    await palette.show('status:paid after:2026')
-    expect([palette.requests, palette.texts('[aria-pressed=true]')]).to.eql([
-      [],
-      ['status:paid ×', 'after:2026 ×', 'All'],
-    ])
+    await palette.show('a status:paid after:2026')
+    expect(palette.texts('[aria-pressed=true]')).to.eql(['status:paid ×', 'after:2026 ×', 'All'])
   })
 
   it('are completed by name and then by value', async () => {

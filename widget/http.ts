@@ -49,3 +49,8 @@ export function readJson<Body>(
     read().then(resolve, reject)
   }).finally(() => clearTimeout(timer))
 }
+
+/** Whether the server lacks the route, as an older one or Butlers' own API may. */
+export function isMissingRoute(error: unknown): boolean {
+  return error instanceof Refusal && error.status === 404
+}

@@ -1,6 +1,8 @@
+import { fold } from '../api/text/fold.ts'
+import { wordsOf } from './commands.ts'
 import { isChord, isComposing } from './keys.ts'
 import type { Palette } from './palette.ts'
-import type { Highlighted } from './view/list.ts'
+import type { Group, Highlighted } from './view/list.ts'
 
 /** What the keys do in an open palette. */
 export function onKeydown(event: KeyboardEvent, palette: Palette, highlighted: Highlighted): void {
@@ -12,10 +14,13 @@ export function onKeydown(event: KeyboardEvent, palette: Palette, highlighted: H
   const scrolls = root.activeElement?.matches('.preview') && event.key.startsWith('Arrow')
   if (root.activeElement && isForInput && !scrolls) input.focus()
 
+  const focused = root.activeElement
   const action =
     event.key === 'Escape'
       ? () => leave(palette)
-      : root.activeElement === input && actionFor(event, palette, highlighted)
+      : focused === input
+        ? actionFor(event, palette, highlighted)
+        : focused?.matches('.chips button') && moveAmongChips(event, focused)
   if (!action) return
   event.preventDefault()
   // Held down, Enter would run a recent search and then open its first result, and Delete would empty the list.
@@ -27,6 +32,26 @@ export function leave({ host, selection }: Palette): void {
   if (!selection.showsRecord) return host.hide()
   selection.reveal()
   host.renderRoot.querySelector('input')?.focus()
+}
+
+/**
+ * Finishes an Enter that came before the answer. The user has seen nothing of it, so a listing stays open, and so does
+ * an answer that may lack the record that was meant, unless its top result has just the title that was typed.
+ */
+export function openTopResult({ host, search, narrowed }: Palette, groups: Group[]): void {
+  const top = groups.flatMap(({ options }) => options).find(({ passive }) => !passive)
+  if (!top?.result || !narrowed.q) return
+  const [typed, title] = [narrowed.q, top.result.title ?? ''].map(text => wordsOf(fold(text)).join(' '))
+  if (!search.unfinished || (typed && typed === title)) host.shadowRoot?.getElementById(top.key)?.click()
+}
+
+function moveAmongChips({ key }: KeyboardEvent, chip: Element): (() => void) | undefined {
+  const chips = [...chip.parentElement!.querySelectorAll('button')].filter(other => other.checkVisibility())
+  const at = chips.findIndex(other => other === chip)
+  const forward = chip.matches(':dir(rtl)') ? -1 : 1
+  const places: Record<string, number> = { ArrowRight: at + forward, ArrowLeft: at - forward, Home: 0, End: -1 }
+  const place = places[key]
+  return place === undefined ? undefined : () => chips.at(place % chips.length)?.focus()
 }
 
 function actionFor(
@@ -55,7 +80,10 @@ function actionFor(
   if (key === 'ArrowDown' || key === 'ArrowUp') {
     return () => {
       entry.opensTopResult = false
-      selection.move(key === 'ArrowUp' ? -1 : 1)
+      // The last row of a list that is still growing is not its end.
+      const awaitsMore = search.isEndless && search.paging && selection.active === selection.keys.at(-1)
+      if (key === 'ArrowUp') selection.move(-1)
+      else if (!awaitsMore) selection.move(1)
     }
   }
   if (key === 'Tab') {

@@ -27,6 +27,10 @@ export interface ButlerSearchLabels {
   /** Stands in its place where the API pages no further. */
   noMore: string
   preview: string
+  /** Heads a preview's main text, where the API does not name it. */
+  text: string
+  /** Marks a result that is closed, archived or the like. */
+  inactive: string
   /** Removes one recent search. */
   remove: string
   /** Removes all of them. */
@@ -54,6 +58,10 @@ export interface ButlerSearchLabels {
   incomplete: string
   /** Shown for a word such as `after:2026-02-30`. */
   impossibleDate: (word: string) => string
+  /** Shown for a word such as `in:nowhere`. */
+  unknownCategory: (word: string) => string
+  /** Shown for a query of more characters than the API takes. */
+  tooLong: (limit: number) => string
   /** Shown when sources gave no answer; `sources` reads like `health (Sessions, Research)`, or with no butlers `Orders`. */
   degraded: (sources: string) => string
 }
@@ -74,6 +82,8 @@ const defaultLabels: Omit<ButlerSearchLabels, 'start'> = {
   more: 'Show more',
   noMore: 'There are more results. Narrow the search to see them.',
   preview: 'Preview',
+  text: 'Text',
+  inactive: 'Inactive',
   remove: 'Remove',
   clear: 'Clear all',
   move: 'Move',
@@ -90,6 +100,8 @@ const defaultLabels: Omit<ButlerSearchLabels, 'start'> = {
   partial: 'No result has every word. These have some.',
   incomplete: 'There may be more results.',
   impossibleDate: word => `${word} is not a date (YYYY-MM-DD), so it is searched as text.`,
+  unknownCategory: word => `${word} is not a category, so it is searched as text.`,
+  tooLong: limit => `That is too long to search for. Shorten it to ${limit} characters.`,
   degraded: sources => `Results may be missing. No answer from ${sources}.`,
 }
 

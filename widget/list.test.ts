@@ -57,6 +57,34 @@ describe('the list', () => {
     expect(palette.input.getAttribute('aria-expanded')).to.equal('true')
   })
 
+  it('an inactive row says so in words, and has a fainter title', async () => {
+    const palette = await showing([
+      result('state', 'A'),
+      result('state', 'B'),
+      result('state', 'C', { inactive: true }),
+    ])
+    const [, live, inactive] = palette.all('.title').map(title => getComputedStyle(title).color)
+    expect(palette.all('[role=option]').map(row => row.innerText.includes('Inactive'))).to.eql([false, false, true])
+    expect(inactive).not.to.equal(live)
+  })
+
+  it('JSON in an excerpt reads as names and values', async () => {
+    const highlights = { title: [], excerpt: [[13, 16]] }
+    const palette = await showing([result('state', 'A', { excerpt: '{"lent_to": "Bob", "days": 3}', highlights })])
+    expect(palette.texts('.excerpt, mark')).to.eql(['Lent to: Bob · Days: 3', 'Bob'])
+  })
+
+  it('a query past the limit is refused in plain words, with no request', async () => {
+    const palette = await mount()
+    await palette.show('😀'.repeat(512))
+    await palette.show('a'.repeat(513))
+    expect([palette.requests.length, palette.titles(), palette.status()]).to.eql([
+      1,
+      [],
+      'That is too long to search for. Shorten it to 512 characters.',
+    ])
+  })
+
   it('markup in any field is shown as text', async () => {
     const text = '<img src=x onerror="window.ran = 1"><Component>'
     const palette = await showing([result('sessions', text, { butler: text, excerpt: `${text}!` })])

@@ -7,15 +7,12 @@ import { complete } from './narrowing.ts'
 import { keyOf, type Row } from './paging.ts'
 import type { Host, Palette } from './palette.ts'
 import type { Group, Option } from './view/list.ts'
-import { commandRow, plainRow, resultRow } from './view/rows.ts'
+import { commandRow, plainRow, resultRow, type RowLook } from './view/rows.ts'
 
 /** So many commands stand above a search's results. */
 const commandsBesideResults = 4
 
-const optionsByResults = new WeakMap<
-  SearchResult[],
-  { base?: string; colors?: object; hasButlers: boolean; options: Option[] }
->()
+const optionsByResults = new WeakMap<SearchResult[], { dependencies: unknown[]; options: Option[] }>()
 
 /** What the list offers, and what choosing each row does. What needs no request comes first. */
 export function buildGroups(palette: Palette): Group[] {
@@ -28,7 +25,7 @@ export function buildGroups(palette: Palette): Group[] {
     choose: () => entry.set({ text: complete(entry.text, filter) }),
   }))
   return [
-    { label: labels.recent, options: entry.text.trim() || entry.parent ? [] : recentOptions(palette) },
+    { label: labels.recent, options: entry.text.trim() || entry.parent || entry.chip ? [] : recentOptions(palette) },
     { label: labels.filters, options: completionOptions },
     ...commandGroups(palette),
     ...withBestOnTop(resultGroups(palette), palette),
@@ -120,20 +117,20 @@ function withBestOnTop(groups: Group[], { search, labels }: Palette): Group[] {
 
   const others = own.options.filter(option => !isBest(option))
   const top = { ...own, label: labels.best(own.label), options: own.options.filter(isBest) }
-  // "Show more" stays with the rest of the category, if there is any.
-  if (others.length) Object.assign(top, { showMore: undefined, isCutOff: false })
+  if (others.length) Object.assign(top, { isContinued: true, isCutOff: false })
   return [top, ...groups.map(group => (group === own ? { ...own, options: others } : group))]
 }
 
 /** The same array for the same results, so that an arrow key does not work out hundreds of rows again. */
 function resultOptions(
-  { host, entry, recents, selection, sources: { hasButlers } }: Palette,
+  { host, entry, recents, selection, sources, labels }: Palette,
   found: Row[],
   keyAt: (index: number) => string,
 ): Option[] {
-  const { base, colors } = host
+  const look: RowLook = { colors: host.colors, hasButlers: sources.hasButlers, inactiveLabel: labels.inactive }
+  const dependencies = [host.base, ...Object.values(look)]
   const known = optionsByResults.get(found)
-  if (known && known.base === base && known.colors === colors && known.hasButlers === hasButlers) return known.options
+  if (known?.dependencies.every((value, index) => value === dependencies[index])) return known.options
 
   const options = found.map((result, index): Option => {
     const key = keyAt(index)
@@ -147,11 +144,11 @@ function resultOptions(
       key,
       result,
       href,
-      content: guard([result, colors, hasButlers], () => resultRow(result, colors, hasButlers)),
+      content: guard([result, ...dependencies], () => resultRow(result, look)),
       choose: saveAndChoose,
     }
   })
-  optionsByResults.set(found, { base, colors, hasButlers, options })
+  optionsByResults.set(found, { dependencies, options })
   return options
 }
 

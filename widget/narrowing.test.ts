@@ -1,5 +1,5 @@
 import { expect } from '@open-wc/testing'
-import { mount, mouse, press, SOURCES, type, until } from './testing/palette.ts'
+import { answer, frames, MORNING, mount, mouse, press, SOURCES, type, until } from './testing/palette.ts'
 
 async function opened(options) {
   const palette = await mount({ sources: SOURCES, ...options })
@@ -10,7 +10,9 @@ async function opened(options) {
 
 describe('in: and @', () => {
   for (const [text, asked] of [
-    ['in:contacts alice', { q: 'alice', categories: 'contacts' }],
+    ['in:contacts alice', { q: 'alice', categories: 'contacts', limit: '25' }],
+    ['in:contact alice', { q: 'alice', categories: 'contacts', limit: '25' }],
+    ['in:sk alice', { q: 'alice', categories: 'skills', limit: '25' }],
     [
       'vitamin @Health d IN:skills in:open-orders',
       { q: 'vitamin d', categories: 'skills,open orders', butlers: 'health' },
@@ -28,10 +30,13 @@ describe('in: and @', () => {
     })
   }
 
-  it('a filter alone asks nothing', async () => {
-    const palette = await opened()
-    await palette.show('in:contacts @health')
-    expect([palette.requests, palette.texts('[aria-pressed=true]')]).to.eql([[], ['Contacts']])
+  it('an in: that names no one category is said to be text', async () => {
+    const palette = await opened({ respond: () => answer([]) })
+    await palette.show('in:s alice')
+    expect(palette.texts('.notice p')).to.eql([
+      'No results found',
+      'in:s is not a category, so it is searched as text.',
+    ])
   })
 
   it('Tab and Enter complete them', async () => {
@@ -67,14 +72,59 @@ describe('chips', () => {
   it('work by keyboard, and typing goes on', async () => {
     const palette = await opened()
     await palette.show('ali')
-    for (const key of ['Tab', 'Tab', 'Tab']) await press(key)
+    for (const key of ['Tab', 'End', 'ArrowRight', 'ArrowRight', 'ArrowRight']) await press(key)
     expect(palette.focused()).to.equal('Contacts')
     await press('Enter')
     await press('Tab')
     await type('ce')
     await palette.settled()
-    expect(palette.asked()).to.eql({ q: 'alice', categories: 'contacts' })
+    expect(palette.asked()).to.include({ q: 'alice', categories: 'contacts' })
   })
+
+  it('/ on one is typed', async () => {
+    const palette = await opened()
+    for (const key of ['a', 'Tab', '/']) await press(key)
+    expect([palette.isOpen(), palette.input.value]).to.eql([true, 'a/'])
+  })
+
+  it('are one stop for Tab on the way to Retry', async () => {
+    const palette = await opened({ respond: () => ({ ...MORNING, degraded: [{ butler: 'home', category: 'state' }] }) })
+    await palette.show('a')
+    for (const key of ['Tab', 'Tab']) await press(key)
+    expect(palette.focused()).to.equal('Retry')
+  })
+
+  for (const [text, label, left, pressed] of [
+    ['a @health', '@health ×', 'a', ['All']],
+    ['a @health in:skills', 'All', 'a', ['All']],
+    ['in:skills in:contacts a', 'Skills', 'in:contacts a', ['Contacts']],
+    ['contacts @health', 'Contacts', '@health', ['@health ×']],
+  ]) {
+    it(`${label} leaves "${left}" of "${text}"`, async () => {
+      const palette = await opened()
+      await palette.show(text)
+      await mouse(
+        'click',
+        palette.all('.chips button').find(chip => chip.textContent === label),
+      )
+      expect([palette.input.value.trim(), palette.texts('[aria-pressed=true]')]).to.eql([left, pressed])
+    })
+  }
+
+  for (const [status, requests] of [
+    [502, 2],
+    [404, 1],
+  ]) {
+    it(`after a ${status} for the sources, a search that works leads to ${requests - 1} more requests for them`, async () => {
+      const answers = [new Response('', { status }), SOURCES]
+      const palette = await mount({ sources: () => answers.shift() })
+      await palette.show()
+      await frames()
+      for (const query of ['a', 'b']) await palette.show(query)
+      await frames()
+      expect([palette.sourcesRequests.length, palette.$('.chips').checkVisibility()]).to.eql([requests, requests > 1])
+    })
+  }
 
   it('one replaces an in:, lets go when pressed again, and is gone after closing', async () => {
     const palette = await opened()

@@ -1,6 +1,7 @@
 import type { LitElement } from 'lit'
 import type { ButlerSearchCommand } from './commands.ts'
 import type { EntryController } from './controllers/entry.ts'
+import type { PreviewController } from './controllers/preview.ts'
 import type { RecentsController } from './controllers/recents.ts'
 import type { SearchController } from './controllers/search.ts'
 import type { SelectionController } from './controllers/selection.ts'
@@ -12,6 +13,7 @@ import type { Narrowed } from './narrowing.ts'
 export interface Host extends LitElement {
   base?: string
   categories?: string
+  placeholder?: string
   previewUnlinked?: boolean
   commands?: ButlerSearchCommand[]
   colors?: Record<string, string>
@@ -22,6 +24,7 @@ export interface Host extends LitElement {
 export interface Palette {
   host: Host
   entry: EntryController
+  preview: PreviewController
   recents: RecentsController
   search: SearchController
   selection: SelectionController

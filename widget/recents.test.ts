@@ -1,6 +1,7 @@
 import { expect } from '@open-wc/testing'
 import sinon from 'sinon'
-import { keydown, mount, mouse, press, STORAGE_KEY, type } from './testing/palette.ts'
+import { sendKeys } from '@web/test-runner-commands'
+import { keydown, mount, mouse, press, sleep, STORAGE_KEY, type } from './testing/palette.ts'
 
 describe('recent searches', () => {
   it('a query that extends or shortens the one just saved replaces it, until the palette closes', async () => {
@@ -25,7 +26,7 @@ describe('recent searches', () => {
     await press('Enter')
     await palette.settled()
     await retype(palette, 8)
-    expect(palette.recents()).to.eql(['v', 'vitamin D', 'via'])
+    expect(palette.recents()).to.eql(['vitamin D', 'via'])
     await retype(palette, 0, 'ia')
     await retype(palette, 0, 'duct')
     expect(palette.recents()).to.eql(['viaduct', 'via', 'vitamin D'])
@@ -36,8 +37,39 @@ describe('recent searches', () => {
     const palette = await mount()
     await palette.show('alice')
     await press('Control+Enter')
-    await retype(palette, 3)
-    expect(palette.recents()).to.eql(['al', 'alice'])
+    await retype(palette, 0, 's')
+    expect(palette.recents()).to.eql(['alices', 'alice'])
+  })
+
+  for (const [key, from] of [
+    ['Backspace', 'End'],
+    ['Delete', 'Home'],
+  ]) {
+    it(`holding ${key} over one leaves it whole`, async () => {
+      const palette = await mount({ attributes: '' })
+      await palette.show('blood pressure')
+      await press(from)
+      await sendKeys({ down: key })
+      await sleep(500)
+      await palette.settled()
+      while (palette.input.value) await sendKeys({ down: key })
+      await sendKeys({ up: key })
+      await press('Escape')
+      expect([palette.requests[1].q.length, palette.recents()]).to.eql([13, ['blood pressure']])
+    })
+  }
+
+  it('what is left after erasing is saved on closing, and takes the place of a slip only', async () => {
+    const palette = await mount()
+    for (const [query, backspaces] of [
+      ['alicex', 1],
+      ['blood pressure', 9],
+    ]) {
+      await palette.show(query)
+      await retype(palette, backspaces)
+      await press('Escape')
+    }
+    expect(palette.recents()).to.eql(['blood', 'blood pressure', 'alice'])
   })
 
   for (const [first, second, seconds, kept] of [

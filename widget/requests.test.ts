@@ -124,7 +124,7 @@ describe('what is sent', () => {
     await palette.settled()
     expect(palette.requests.map(({ url }) => url.search)).to.eql([
       '?q=a&match=smart&fresh=false',
-      '?q=a&categories=skills&match=smart&fresh=false',
+      '?q=a&limit=25&categories=skills&match=smart&fresh=false',
     ])
   })
 

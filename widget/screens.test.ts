@@ -1,7 +1,7 @@
 // Small screens, and pages that are hard on a guest.
 import { expect } from '@open-wc/testing'
 import { setViewport } from '@web/test-runner-commands'
-import { frames, mount, mouse, press, result, showing, type, until } from './testing/palette.ts'
+import { answer, frames, mount, mouse, press, result, showing, type, until } from './testing/palette.ts'
 
 const ROWS = ['Prepare my morning briefing', 'Second'].map(title =>
   result('sessions', title, { butler: 'relationship' }),
@@ -21,6 +21,79 @@ describe('screens', () => {
     expect(palette.$('#list').offsetHeight).to.be.at.least(90)
     expect(palette.all('kbd').filter(key => key.checkVisibility())).to.eql([])
   })
+
+  const isInside = (inner, outer) => {
+    const [a, b] = [inner, outer].map(node => node.getBoundingClientRect())
+    return a.width > 0 && a.left > b.left - 1 && a.right < b.right + 1 && a.top > b.top - 1 && a.bottom < b.bottom + 1
+  }
+  const isCut = node => node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight
+
+  it('the panel fits its rows, and the input stays where it is', async () => {
+    await setViewport({ width: 800, height: 900 })
+    const palette = await mount({ respond: q => answer(Array.from({ length: +q }, (_, n) => result('state', `${n}`))) })
+    const seen = []
+    for (const count of ['2', '40']) {
+      await palette.show(count)
+      const [panel, input, row] = ['dialog', 'input', '[role=option]:last-of-type'].map(selector =>
+        palette.$(selector).getBoundingClientRect(),
+      )
+      seen.push({ panel, top: input.top, blank: panel.bottom - row.bottom })
+    }
+    const [few, many] = seen
+    expect(few.blank).to.be.below(55)
+    expect([many.top, many.panel.top, many.panel.bottom]).to.eql([few.top, 170, 730])
+  })
+
+  it('at 195 px a notice is whole, and Retry is in view', async () => {
+    await setViewport({ width: 195, height: 420 })
+    const degraded = [{ butler: 'health', category: 'research' }]
+    const palette = await showing([], { respond: () => answer(ROWS, { degraded }) })
+    expect(palette.all('.notice, .detail').filter(isCut)).to.eql([])
+    expect(isInside(palette.$('.retry'), palette.$('dialog'))).to.be.true
+  })
+
+  it('at 844 × 170 the chip that narrows can be seen and let go of', async () => {
+    await setViewport({ width: 844, height: 170 })
+    const palette = await showing(ROWS, { sources })
+    await palette.show('in:a-rather-long-name-12 walk')
+    const shown = palette.all('.chips button').filter(chip => isInside(chip, palette.$('dialog')))
+    expect(shown.map(chip => chip.textContent)).to.eql(['A rather long name 12'])
+    await mouse('click', shown[0])
+    expect(palette.asked()).to.eql({ q: 'walk' })
+  })
+
+  for (const [width, height] of [
+    [844, 170],
+    [320, 600],
+    [195, 420],
+  ]) {
+    it(`at ${width} × ${height} a long parent command leaves the input room, and leads back`, async () => {
+      await setViewport({ width, height })
+      const title = 'Move this issue to another project of the same team '.repeat(3).trim()
+      const palette = await mount({ commands: [{ id: 'a', title, children: [{ id: 'b', title: 'Child' }] }] })
+      await palette.show()
+      await press('Enter')
+      expect(palette.input.offsetWidth).to.be.above(width / 4)
+      await mouse('click', palette.$('.parent'))
+      expect(palette.titles()).to.eql([title])
+    })
+  }
+
+  it('a typed chip comes into view', async () => {
+    await setViewport({ width: 400, height: 700 })
+    const palette = await showing(ROWS, { sources })
+    await type(' in:a-rather-long-name-12')
+    expect(isInside(palette.$('[aria-pressed=true]'), palette.$('.chips'))).to.be.true
+  })
+
+  for (const width of [375, 1000]) {
+    it(`at ${width} px the date and the badge cut no title short`, async () => {
+      await setViewport({ width, height: 700 })
+      const title = 'Plan a four-day trip to Paris in May, by train and with a day at Giverny'
+      const palette = await showing([result('sessions', title, { butler: 'relationship' })])
+      expect(palette.all('.title, .badge').filter(isCut)).to.eql([])
+    })
+  }
 
   for (const width of [1000, 400]) {
     it(`at ${width} px the mouse reaches the last of 13 chips`, async () => {

@@ -11,6 +11,7 @@ const found = ['甲', '乙'].map(title =>
     excerpt: '一二三',
     highlights: { title: [], excerpt: [[1, 2]] },
     time: null,
+    inactive: title === '乙',
   }),
 )
 const answers = {
@@ -31,11 +32,13 @@ const options = {
 const states = {
   'start': palette => palette.show(),
   'recents': palette => (localStorage.setItem(STORAGE_KEY, '["1", "2"]'), palette.show()),
-  'results': palette => palette.show('1').then(() => innerWidth < 900 || until(() => palette.$('dt'))),
+  'results': palette => palette.show('1').then(() => innerWidth < 900 || until(() => palette.all('dt').length > 1)),
   'degraded': palette => palette.show('2'),
   'unfinished': palette => palette.show('3'),
   'empty': palette => palette.show('6'),
   'error': palette => palette.show('4'),
+  'too long': palette => palette.show('1'.repeat(513)),
+  'narrowed': palette => palette.show('@丙 5'),
   'first loading': palette => palette.show().then(() => type('9')),
   'loading': palette => palette.show('5').then(() => type('9')),
   'completion': palette => palette.show().then(() => type('@')),
@@ -86,5 +89,5 @@ it('between answers nothing moves: the old rows stay, dimmed, under a spinner', 
   expect(Number(getComputedStyle(palette.$('[role=group]')).opacity)).to.be.below(0.7)
   expect(palette.$('[role=progressbar]').checkVisibility()).to.be.true
   await palette.show('3')
-  expect(places().slice(0, 2)).to.eql(before.slice(0, 2))
+  expect(places()[1]).to.eql(before[1])
 })

@@ -2,7 +2,6 @@ import { fileURLToPath } from 'node:url'
 import minifyTemplates from '@lit-labs/rollup-plugin-minify-html-literals'
 import { defineConfig } from 'vite'
 import { asciiOnly } from './build/ascii-only.ts'
-import { privateNames } from './build/private-names.ts'
 
 /**
  * Lit registers itself on `globalThis`, where a page's own Lit would warn of two versions. Inside the script that name
@@ -23,13 +22,6 @@ export default defineConfig({
   define: { 'typeof window': '"object"', 'typeof document': '"object"', 'typeof navigator': '"object"' },
   build: {
     target: 'es2022',
-    // After rolldown's own minifier, it takes off another hundredth.
-    minify: 'terser',
-    terserOptions: {
-      ecma: 2020,
-      compress: { passes: 3, inline: 1, keep_fargs: false, pure_getters: true, unsafe: true, unsafe_arrows: true },
-      mangle: { properties: { builtins: true, regex: new RegExp(`^(${privateNames.join('|')})$`) } },
-    },
     emptyOutDir: false,
     modulePreload: false,
     rolldownOptions: {
@@ -39,7 +31,8 @@ export default defineConfig({
         entryFileNames: 'butler-search.js',
         minify: true,
         intro: OWN_GLOBALS,
-        postBanner: '/*! butler-search, MIT. With Lit (c) Google LLC, BSD-3-Clause; hotkeys-js (c) Kenny Wong, MIT. */',
+        postBanner:
+          '/*! butler-search, MIT. With Lit and @lit/task (c) Google LLC, BSD-3-Clause; hotkeys-js (c) Kenny Wong, MIT. */',
       },
     },
   },

@@ -1,6 +1,6 @@
 import type { ReactiveControllerHost } from 'lit'
 import type { ButlerSearchCommand } from '../commands.ts'
-import { type Names, narrow, type Narrowed, valuesOf } from '../narrowing.ts'
+import { type Names, narrow, type Narrowed } from '../narrowing.ts'
 
 /** What the user has entered: the text, a category's chip, and the commands that were gone into. */
 export class EntryController {
@@ -10,6 +10,8 @@ export class EntryController {
   path: string[] = []
   /** The text came from the keyboard, so more of it may follow. */
   typed = false
+  /** The last edit took text away, so what is left may be a stage on the way to nothing. */
+  erased = false
   /** Enter was pressed before this text had an answer, whose top result is to be opened. */
   opensTopResult = false
 
@@ -35,15 +37,20 @@ export class EntryController {
   }
 
   narrowed(known: Names): Narrowed {
-    const found = narrow(this.commandText === undefined ? this.text : '', known)
-    if (this.chip && !valuesOf(found.terms, 'categories').length) {
-      found.terms.push({ word: '', parameter: 'categories', value: this.chip })
-    }
-    return found
+    return this.commandText === undefined ? narrow(this.text, known, this.chip) : narrow('', known)
   }
 
-  set(change: Partial<Pick<EntryController, 'text' | 'chip' | 'path' | 'typed'>>): void {
-    Object.assign(this, { typed: false, opensTopResult: false }, change)
+  /** From a command's children to the level above. */
+  goUp(): void {
+    this.set({ text: '', path: this.path.slice(0, -1) })
+  }
+
+  clear(): void {
+    this.set({ text: '', path: [], chip: undefined })
+  }
+
+  set(change: Partial<Pick<EntryController, 'text' | 'chip' | 'path' | 'typed' | 'erased'>>): void {
+    Object.assign(this, { typed: false, erased: false, opensTopResult: false }, change)
     this.#onChange()
     this.#host.requestUpdate()
   }

@@ -1,13 +1,7 @@
 import hotkeys from 'hotkeys-js'
 import type { LitElement, ReactiveController } from 'lit'
 import { isChord, isComposing, isTyping, matchesHotkey } from '../keys.ts'
-
-// Its types leave out this parameter until version 4.
-declare module 'hotkeys-js' {
-  interface Hotkeys {
-    noConflict(deep: boolean): Hotkeys
-  }
-}
+import { listenForRepeats } from '../repeats.ts'
 
 export const defaultHotkey = 'mod+k,/'
 
@@ -33,6 +27,7 @@ export function hotkeysController(host: Palette, onKeydown: (event: KeyboardEven
 
 /** Listens from load and as the window captures, to be ahead of the page's shortcuts. With no palette it is idle. */
 function listen(): void {
+  listenForRepeats(() => palettes.size > 0)
   // hotkeys-js puts itself on window as it loads. Give the page back what it had there, or nothing.
   hotkeys.noConflict(true)
   const page = window as { hotkeys?: unknown }
@@ -56,7 +51,9 @@ function routeKeydown(event: KeyboardEvent): void {
   const focused = all.find(
     palette => palette.open && (palette.shadowRoot?.activeElement || event.composedPath().includes(palette)),
   )
-  const couldBeHotkey = !event.defaultPrevented && !isComposing(event) && (isChord(event) || !isTyping(event))
+  // In an open palette a plain key is text, also while a chip has the focus.
+  const isText = !isChord(event) && (focused || isTyping(event))
+  const couldBeHotkey = !event.defaultPrevented && !isComposing(event) && !isText
   const called =
     couldBeHotkey && (focused ? [focused] : all).find(palette => matchesHotkey(event, palette.hotkey ?? defaultHotkey))
   if (!called && !focused) return

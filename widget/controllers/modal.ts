@@ -1,10 +1,14 @@
 import type { LitElement, ReactiveController } from 'lit'
 import { rememberCaret } from '../caret.ts'
 import { toggleEvent } from '../events.ts'
+import { ignoreRepeats, swallow } from '../repeats.ts'
 
 interface ModalHost extends LitElement {
   open: boolean
 }
+
+/** Where the pointer works as on any page: in text to select, and in what the host has slotted in. */
+const ordinaryContent = 'input,.preview,[slot]'
 
 /** Keeps the host's `<dialog>` in step with its `open`, and the page behind it still. */
 export class ModalController implements ReactiveController {
@@ -21,9 +25,15 @@ export class ModalController implements ReactiveController {
     host.addController(this)
   }
 
-  /** For the dialog's `style`. A phone's keyboard covers the layout viewport, and only the visual one tells. */
+  /**
+   * For the dialog's `style`: the part of the page that is in view. A phone's keyboard covers the layout viewport, and
+   * a wide table stretches it.
+   */
   get style(): string {
-    return `--_top:${visualViewport?.offsetTop}px;--_height:${visualViewport?.height}px`
+    const { offsetTop = 0, offsetLeft = 0, width = innerWidth, height = innerHeight, scale = 1 } = visualViewport ?? {}
+    // A page that is zoomed out to fit that table must not take the palette with it.
+    const shrunk = Math.min(scale, 1)
+    return `--_top:${offsetTop}px;--_left:${offsetLeft}px;--_width:${width * shrunk}px;--_height:${height * shrunk}px;--_scale:${1 / shrunk}`
   }
 
   hostConnected(): void {
@@ -50,6 +60,7 @@ export class ModalController implements ReactiveController {
     if (open === Boolean(this.#dismiss)) return
     this.#dismiss?.()
     this.#dismiss = open ? this.#present() : undefined
+    ignoreRepeats(open)
     this.#host.dispatchEvent(toggleEvent(open))
   }
 
@@ -77,9 +88,16 @@ export class ModalController implements ReactiveController {
 
   readonly onMousedown = (event: MouseEvent): void => {
     this.#pressedBackdrop = event.target === event.currentTarget
-    // The input keeps the focus, but for text to select and what the host has slotted in.
-    const target = event.target as Element
-    if (!target.closest('input,.preview,[slot]')) event.preventDefault()
+    // The input keeps the focus.
+    if (!(event.target as Element).closest(ordinaryContent)) event.preventDefault()
+  }
+
+  /** The second click of a double click is on whatever has taken the place of the first one's row or chip. */
+  readonly onSecondClick = {
+    capture: true,
+    handleEvent(event: MouseEvent): void {
+      if (event.detail > 1 && !(event.target as Element).closest(ordinaryContent)) swallow(event)
+    },
   }
 
   /** A drag that starts in the input and ends outside is also a click on the dialog, and must not close it. */

@@ -1,9 +1,7 @@
+import { initialState, Task } from '@lit/task'
 import type { LitElement, ReactiveController } from 'lit'
-import type { PreviewResponse, SearchResult } from '../../api/contract/answers.ts'
-import { fetchPreview, pause } from '../client.ts'
-import type { Connection } from '../http.ts'
+import { type Client, type Details, pause } from '../client.ts'
 import type { Row } from '../paging.ts'
-import { Latest } from './latest.ts'
 
 /** An arrow key that is held down passes a row in less. */
 const restMilliseconds = 80
@@ -13,33 +11,33 @@ export class PreviewController implements ReactiveController {
   /** The result that the pane is for. */
   result?: Row
 
-  readonly #host: LitElement & Connection
-  readonly #latest: Latest
-  readonly #fetched = new WeakMap<SearchResult, Partial<PreviewResponse> | undefined>()
+  readonly #host: LitElement
+  readonly #task: Task<[result: Row | undefined, q: string], void>
+  readonly #fetched = new WeakMap<Row, Details>()
   #scrolledFor?: object
 
-  constructor(host: LitElement & Connection) {
+  constructor(host: LitElement, client: Client) {
     this.#host = host
     host.addController(this)
-    this.#latest = new Latest(host)
+    // A failure is not shown: the pane keeps the result's excerpt.
+    this.#task = new Task(host, {
+      autoRun: false,
+      task: async ([result, q], { signal }) => {
+        if (!result || this.#fetched.has(result)) return initialState
+        await pause(restMilliseconds, signal)
+        this.#fetched.set(result, await client.preview(result, q, signal))
+      },
+    })
   }
 
-  get details(): Partial<PreviewResponse> | undefined {
+  get details(): Details | undefined {
     return this.result && this.#fetched.get(this.result)
   }
 
-  follow(result: SearchResult | undefined, q: string): void {
+  follow(result: Row | undefined, q: string): void {
     if (result === this.result) return
     this.result = result
-    if (!result || this.details) return this.#latest.cancel()
-    void this.#latest.run(
-      async signal => {
-        await pause(restMilliseconds, signal)
-        return fetchPreview(this.#host, result, q, signal)
-      },
-      // A failure is not shown: the pane keeps the result's excerpt.
-      details => this.#fetched.set(result, details),
-    )
+    void this.#task.run([result, q])
   }
 
   /** Each new preview starts with its first match in view. */
@@ -47,8 +45,8 @@ export class PreviewController implements ReactiveController {
     const shown = this.details ?? this.result
     if (shown === this.#scrolledFor) return
     this.#scrolledFor = shown
-    const text = this.#host.renderRoot.querySelector('.preview p')
-    const top = text?.querySelector('mark')?.offsetTop ?? 0
-    text?.parentElement?.scrollTo(0, top > 300 ? top - 160 : 0)
+    const pane = this.#host.renderRoot.querySelector('.preview')
+    const top = pane?.querySelector<HTMLElement>('dd mark')?.offsetTop ?? 0
+    pane?.scrollTo(0, top && top > pane.clientHeight * 0.8 ? top - pane.clientHeight / 2 : 0)
   }
 }

@@ -1,6 +1,7 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit'
+import type { UserController } from './user.ts'
 
-type Host = ReactiveControllerHost & { storageKey: string }
+type Host = ReactiveControllerHost & { storageKey: string; tokenUrl?: string }
 
 export const defaultStorageKey = 'butlers:recent-searches'
 
@@ -11,13 +12,15 @@ const atOnceMilliseconds = 5000
 /** Recent searches, newest first: in localStorage, or in memory while that refuses them. */
 export class RecentsController implements ReactiveController {
   readonly #host: Host
+  readonly #user: UserController
   /** Lists that could not be stored, by storage key. */
   readonly #unstored = new Map<string, string[]>()
   /** A query that was saved only because the user paused, in lower case. The next one may take its place. */
   #draft?: { query: string; savedAt: number }
 
-  constructor(host: Host) {
+  constructor(host: Host, user: UserController) {
     this.#host = host
+    this.#user = user
     host.addController(this)
   }
 
@@ -36,6 +39,7 @@ export class RecentsController implements ReactiveController {
 
   /** `typed` says that it came from the keyboard, and so may mend a slip in the one before. */
   save(query: string, typed: boolean): void {
+    if (!query) return
     const saved = query.toLowerCase()
     const replaced = this.#isReplacedBy(saved, typed) ? this.#draft?.query : undefined
     const kept = this.queries.filter(other => other.toLowerCase() !== replaced)
@@ -58,13 +62,29 @@ export class RecentsController implements ReactiveController {
     this.#store([])
   }
 
+  /**
+   * Makes a list under the host's own key that of the token's `sub`. The host chose the key for the user who loaded the
+   * page, so this needs that user to be there still, or the key to end in the `sub`.
+   */
+  adoptHostsList(): void {
+    const { subject, hasBeenAway } = this.#user
+    const key = this.#hostsKey
+    if (!subject || !key) return
+    const isNamed = key.endsWith(subject) && !/[a-z\d]/i.test(key.at(-subject.length - 1) ?? '')
+    const listed = isNamed || !hasBeenAway ? read(key) : []
+    if (!listed.length) return
+    this.#store([...new Set([...this.queries, ...listed])].slice(0, maxRecents))
+    if (!this.#unstored.has(this.#key)) localStorage.removeItem(key)
+  }
+
   #isReplacedBy(query: string, typed: boolean): boolean {
     if (!this.#draft) return false
     const { query: draft, savedAt } = this.#draft
     // Someone who pauses while typing "morning" did not search for "morn" as well.
     if (query.startsWith(draft)) return true
     if (Date.now() - savedAt > atOnceMilliseconds) return false
-    return draft.startsWith(query) || (typed && (isSlip(draft, query) || isSlip(draft, query.slice(0, draft.length))))
+    if (!typed && !draft.startsWith(query)) return false
+    return isSlip(draft, query) || isSlip(draft, query.slice(0, draft.length))
   }
 
   #store(queries: string[]): void {
@@ -79,8 +99,19 @@ export class RecentsController implements ReactiveController {
     }
   }
 
+  /** Empty while there is no telling whose searches they are. */
   get #key(): string {
-    return this.#host.storageKey ?? defaultStorageKey
+    const key = this.#host.storageKey ?? defaultStorageKey
+    if (!key || !this.#host.tokenUrl) return key
+    const { subject } = this.#user
+    if (subject === undefined) return ''
+    return subject ? `${key}:sub:${subject}` : this.#hostsKey
+  }
+
+  /** Empty for the default, which all users of the browser share. */
+  get #hostsKey(): string {
+    const { storageKey } = this.#host
+    return storageKey && storageKey !== defaultStorageKey ? storageKey : ''
   }
 
   readonly #update = (): void => this.#host.requestUpdate()

@@ -1,9 +1,12 @@
+import { initialState, Task, TaskStatus } from '@lit/task'
 import type { ReactiveControllerHost } from 'lit'
-import { type Answer, fetchAnswer, pause, type Request } from '../client.ts'
-import { type Connection, Refusal } from '../http.ts'
+import { type Answer, type Client, pause } from '../client.ts'
+import { isMissingRoute, Refusal } from '../http.ts'
 import { maxLimit, type Page, pageOf, Paging } from '../paging.ts'
+import { maxQueryLength, type Request } from '../request.ts'
 import { NoToken } from '../token.ts'
-import { Latest } from './latest.ts'
+
+type Host = ReactiveControllerHost & { endpoint?: string; limit?: number }
 
 /** What the API gives of each category when it is not told. */
 const defaultLimit = 5
@@ -17,30 +20,55 @@ export interface Failure {
 
 /** The life of a search: wait, ask, answer, and further pages. Each new one cancels the last. */
 export class SearchController {
-  /** What the latest search is for. */
-  request: Request = { q: '' }
+  /** What the latest search is for, if there is one. */
+  request?: Request
   /** The last answer. It stays while the next one loads, so the list does not blink. */
   answer?: Answer
   /** Its rows, by category. */
   pages = new Map<string, Paging>()
 
-  readonly #host: ReactiveControllerHost & Connection
-  readonly #onAnswer: () => void
-  readonly #latest: Latest
+  readonly #host: Host
+  readonly #client: Client
+  readonly #task: Task<[delay: number], Answer | undefined>
   /** How many rows the user has asked for with "Show more". It holds until the search is another one. */
   readonly #expanded = new Map<string, number>()
   #key?: string
   #waiting = false
+  /** Cancels the requests for further pages. */
+  #laterPages = new AbortController()
 
-  constructor(host: ReactiveControllerHost & Connection, onAnswer: () => void) {
+  constructor(host: Host, client: Client, onAnswer: () => void) {
     this.#host = host
-    this.#onAnswer = onAnswer
-    this.#latest = new Latest(host)
+    this.#client = client
+    this.#task = new Task(host, {
+      autoRun: false,
+      task: ([delay], { signal }) => (this.#canAsk ? this.#fetchFirstPage(delay, signal) : initialState),
+      onComplete: answer => {
+        this.#show(answer)
+        if (answer) onAnswer()
+      },
+      onError: () => this.#show(undefined),
+    })
   }
 
   /** True from the keystroke to the answer. */
   get loading(): boolean {
-    return this.#latest.pending
+    return this.#canAsk && this.#task.status === TaskStatus.PENDING
+  }
+
+  get isTooLong(): boolean {
+    return [...(this.request?.q ?? '')].length > maxQueryLength
+  }
+
+  /** Whether the list is one category's, whose pages load by themselves. It then has a limit that is not the host's. */
+  get isEndless(): boolean {
+    return Boolean(this.request?.limit && !this.#host.limit)
+  }
+
+  /** That category, while it is ready for another page. One that failed or came short waits for the user. */
+  get endlessCategory(): string | undefined {
+    if (!this.isEndless || this.loading) return undefined
+    return [...this.pages].find(([, { hasMore, rows, wanted }]) => hasMore && rows.length >= wanted)?.[0]
   }
 
   get paging(): boolean {
@@ -58,25 +86,33 @@ export class SearchController {
 
   /** Whether no row had every word, so that the answer has those with some. */
   get partial(): boolean {
-    return this.request.match === 'smart' && this.answer?.best?.matchedBy === 'ranked'
+    return this.request?.match === 'smart' && this.answer?.best?.matchedBy === 'ranked'
   }
 
   /** Set when the search, or a further page of it, failed. */
   get failure(): Failure | undefined {
-    const { error } = this.#latest
-    if (error) return error instanceof Refusal ? error : { canRetry: true, lacksToken: error instanceof NoToken }
+    const { status, error } = this.#task
+    if (status === TaskStatus.ERROR) {
+      return error instanceof Refusal ? error : { canRetry: true, lacksToken: error instanceof NoToken }
+    }
     return this.#failedCategories.length ? { canRetry: true } : undefined
   }
 
-  /** Searches after `delay` milliseconds, unless it is the search that is already there. An empty `q` only cancels. */
-  follow(request: Request, delay: number): void {
+  /** Searches after `delay` milliseconds, unless it is the search that is already there. No request only cancels. */
+  follow(request: Request | undefined, delay: number): void {
     const key = JSON.stringify([this.#host.endpoint, request])
     if (key === this.#key) return
     this.#key = key
     this.request = request
     this.#expanded.clear()
-    if (!request.q) this.#show(undefined)
+    if (!this.#canAsk) this.#show(undefined)
     this.#run(delay)
+  }
+
+  /** Drops the answer, and asks again. */
+  restart(): void {
+    this.#show(undefined)
+    this.#run(0)
   }
 
   /** Asks now for what is missing, unless the request is already on its way. */
@@ -95,8 +131,12 @@ export class SearchController {
     await this.#fill(category)
   }
 
+  get #canAsk(): boolean {
+    return Boolean(this.request) && !this.isTooLong
+  }
+
   get #pageSize(): number {
-    return this.request.limit || defaultLimit
+    return this.request?.limit || defaultLimit
   }
 
   get #failedCategories(): string[] {
@@ -104,22 +144,22 @@ export class SearchController {
   }
 
   #run(delay: number): void {
-    if (!this.request.q) return this.#latest.cancel()
+    this.#laterPages.abort()
+    this.#laterPages = new AbortController()
+    void this.#task.run([delay])
+  }
+
+  async #fetchFirstPage(delay: number, signal: AbortSignal): Promise<Answer | undefined> {
+    const request = this.request!
     this.#waiting = delay > 0
-    void this.#latest.run(
-      async signal => {
-        if (delay > 0) await pause(delay, signal)
-        this.#waiting = false
-        const limit = this.#expanded.size
-          ? Math.min(Math.max(...this.#expanded.values()), maxLimit)
-          : this.request.limit
-        return fetchAnswer(this.#host, { ...this.request, limit }, signal)
-      },
-      answer => {
-        this.#show(answer)
-        if (answer) this.#onAnswer()
-      },
-    )
+    if (delay > 0) await pause(delay, signal)
+    this.#waiting = false
+    const limit = this.#expanded.size ? Math.min(Math.max(...this.#expanded.values()), maxLimit) : request.limit
+    return this.#client.answer({ ...request, limit }, signal).catch((error: unknown) => {
+      // A server that cannot list has no answer until there is text.
+      if (request.q || !isMissingRoute(error)) throw error
+      return undefined
+    })
   }
 
   #show(answer: Answer | undefined): void {
@@ -135,7 +175,7 @@ export class SearchController {
 
   async #fill(category: string): Promise<void> {
     const paging = this.pages.get(category)!
-    const { signal } = this.#latest
+    const { signal } = this.#laterPages
     Object.assign(paging, { loading: true, failed: false })
     this.#host.requestUpdate()
     try {
@@ -148,10 +188,11 @@ export class SearchController {
   }
 
   async #fetchPage(category: string, offset: number, limit: number, signal: AbortSignal): Promise<Page> {
+    const request = this.request!
     const { corrected, degraded } = this.answer!
     // Corrections and telling words are drawn from all the categories that are searched.
-    const categories = corrected || this.partial ? this.request.categories : category
-    const answer = await fetchAnswer(this.#host, { ...this.request, categories, offset, limit }, signal)
+    const categories = corrected || this.partial ? request.categories : category
+    const answer = await this.#client.answer({ ...request, categories, offset, limit }, signal)
     const page = pageOf(answer, category, Boolean(corrected))
     // Without a source that the first page had, or without its later steps, the rows are not in their places.
     const lacking = (list: Answer['degraded']): number => list.filter(source => source.category === category).length

@@ -1,9 +1,10 @@
+import { initialState, Task, TaskStatus } from '@lit/task'
 import type { ReactiveControllerHost } from 'lit'
 import type { Category, SourcesResponse } from '../../api/contract/answers.ts'
-import { fetchSources } from '../client.ts'
-import type { Connection } from '../http.ts'
+import type { Client } from '../client.ts'
+import { type Connection, isMissingRoute } from '../http.ts'
 import type { Names } from '../narrowing.ts'
-import { Latest } from './latest.ts'
+import { humanise } from '../view/humanise.ts'
 
 const builtInIcons = new Map([
   ['sessions', 'clock'],
@@ -17,63 +18,70 @@ const builtInIcons = new Map([
 /** The order, labels and icons of the categories: the API's once it has told them, and a fair guess until then. */
 export class SourcesController {
   readonly #host: Connection & { categories?: string }
-  readonly #latest: Latest
-  #endpoint?: string
+  readonly #task: Task<[isWanted: boolean], SourcesResponse>
+  /** The endpoint that is being asked, or has answered. */
+  #asked?: { endpoint?: string }
   #answer?: SourcesResponse
+  #hasFailed = false
 
-  constructor(host: ReactiveControllerHost & Connection) {
+  constructor(host: ReactiveControllerHost & Connection, client: Client) {
     this.#host = host
-    this.#latest = new Latest(host)
+    this.#task = new Task(host, {
+      autoRun: false,
+      task: ([isWanted], { signal }) => (isWanted ? client.sources(signal) : initialState),
+      onComplete: answer => (this.#answer = answer),
+      onError: () => {
+        this.#asked = undefined
+        this.#hasFailed = true
+      },
+    })
   }
 
   /** Asks once for each endpoint, and again after a failure. */
   load(): void {
-    if ((this.#latest.pending || this.#answer) && this.#endpoint === this.#host.endpoint) return
-    this.#endpoint = this.#host.endpoint
+    const { endpoint } = this.#host
+    if (this.#asked && this.#asked.endpoint === endpoint) return
+    this.#asked = { endpoint }
     this.#answer = undefined
-    void this.#latest.run(
-      signal => fetchSources(this.#host, signal),
-      answer => (this.#answer = answer),
-    )
+    void this.#task.run([true])
+  }
+
+  /** For when the API has shown that it is there. */
+  retry(): void {
+    if (this.#task.status === TaskStatus.ERROR && !isMissingRoute(this.#task.error)) this.load()
   }
 
   /** What one user may search is not for the next one to see. */
   forget(): void {
-    this.#latest.cancel()
-    this.#answer = undefined
+    this.#asked = this.#answer = undefined
+    void this.#task.run([false])
   }
 
   /** False until the API has answered, so that an application's users never see Butlers' words. */
   get hasButlers(): boolean {
     if (this.#answer) return this.#answer.hasButlers !== false
     // Butlers' own API may have no such route.
-    return Boolean(this.#latest.error) && !this.#host.tokenUrl
+    return this.#hasFailed && !this.#host.tokenUrl
   }
 
   /** What a search can be narrowed to: never more than the host's `categories` allows. */
   get names(): Names {
     const { categories = [], butlers = [] } = this.#answer ?? {}
     const allowed = this.#host.categories?.toLowerCase().match(/[^,\s]([^,]*[^,\s])?/g)
-    const searched = categories.filter(({ name }) => allowed?.includes(name.toLowerCase()) ?? true)
     return {
-      categories: searched.map(({ name }) => name),
+      categories: categories.filter(({ name }) => allowed?.includes(name.toLowerCase()) ?? true),
       butlers: this.hasButlers ? butlers : [],
-      filters: searched.flatMap(({ filters = [] }) => filters),
     }
   }
 
   /** `names` in display order. Those that the API did not list come last, as they were. */
   sort(names: string[]): string[] {
-    return [...new Set([...this.names.categories.filter(name => names.includes(name)), ...names])]
+    const listed = this.names.categories.map(({ name }) => name)
+    return [...new Set([...listed.filter(name => names.includes(name)), ...names])]
   }
 
   describe(name: string): Category {
     const listed = this.#answer?.categories.find(category => category.name === name)
     return { name, label: listed?.label || humanise(name), icon: listed?.icon || (builtInIcons.get(name) ?? 'table') }
   }
-}
-
-/** A category's or a column's name as words: `customer_id.first_name` is "Customer first name". */
-export function humanise(name: string): string {
-  return name.replace(/(_id|Id)?\.|[_-]+/g, ' ').replace(/^./, first => first.toUpperCase())
 }

@@ -1,4 +1,4 @@
-import { css } from './css.ts'
+import { css } from 'lit'
 
 /** The input, the chips and the footer. */
 export const barStyles = css`
@@ -16,19 +16,21 @@ export const barStyles = css`
   }
 
   .field {
-    gap: 12px;
+    flex-wrap: wrap;
+    gap: 0 12px;
     padding: 0 18px;
+    border-bottom: 1px solid var(--_line);
   }
 
   input {
     flex: 1;
     min-width: 0;
-    height: 56px;
+    height: 3.5em;
     outline: 0;
     color: var(--_text);
     caret-color: var(--_accent);
     /* iOS zooms in on a smaller one. */
-    font-size: 16px;
+    font-size: max(16px, 1em * 16 / 14);
   }
 
   ::placeholder {
@@ -42,18 +44,39 @@ export const barStyles = css`
   }
 
   .chips {
+    flex: 1 0 100%;
     flex-wrap: wrap;
-    max-height: min(102px, 22cqh);
-    padding: 0 12px 10px;
+    min-width: 0;
+    max-height: min(7.3em, 22cqh);
+    margin-inline: -6px;
+    padding-bottom: 10px;
     overflow: auto;
+    outline: 0;
   }
 
   .chips button,
   .parent {
+    max-width: 100%;
     padding: 4px 10px;
     border-radius: 7px;
-    font-size: 13px;
+    overflow: hidden;
+    font-size: 0.93em;
     font-weight: 500;
+    text-overflow: ellipsis;
+  }
+
+  .parent {
+    display: flex;
+    align-items: center;
+    gap: 2px;
+    max-width: 35%;
+    margin-inline-start: -6px;
+    padding-inline-start: 4px;
+  }
+
+  .parent bdi {
+    overflow: hidden;
+    text-overflow: ellipsis;
   }
 
   [aria-pressed='true'],
@@ -62,18 +85,19 @@ export const barStyles = css`
     color: var(--_text);
   }
 
-  .body {
-    border-block: 1px solid var(--_line);
+  .narrows {
+    background: color-mix(in srgb, var(--_accent) 18%, transparent);
   }
 
   .hints {
+    border-top: 1px solid var(--_line);
     gap: 16px;
     padding: 0 18px;
   }
 
   .hints,
   .close {
-    font-size: 12px;
+    font-size: 0.86em;
   }
 
   .hints slot {
@@ -83,7 +107,7 @@ export const barStyles = css`
 
   /* On a phone, a footer with no button then takes no room. */
   .hints > :is(span, button) {
-    height: 40px;
+    height: 3.3em;
   }
 
   kbd:last-of-type {
@@ -108,7 +132,7 @@ export const barStyles = css`
   @container (width < 300px) {
     .field,
     .hints {
-      gap: 8px;
+      gap: 0 8px;
       padding: 0 10px;
     }
 
@@ -117,14 +141,28 @@ export const barStyles = css`
     }
   }
 
-  /* Above a phone's keyboard in landscape, the list gets all the room. */
+  /* Above a phone's keyboard in landscape, the list gets all the room. The chips that narrow it move beside the input. */
   @container (height < 240px) {
     input,
     .close {
       height: 40px;
     }
 
-    .chips,
+    .close {
+      order: 1;
+    }
+
+    .chips {
+      flex: 0 1 auto;
+      flex-wrap: nowrap;
+      max-width: 40%;
+      max-height: none;
+      margin: 0;
+      padding: 0;
+      scrollbar-width: none;
+    }
+
+    .chips button:not(.narrows),
     .hints {
       display: none;
     }

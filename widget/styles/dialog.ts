@@ -1,4 +1,4 @@
-import { css } from './css.ts'
+import { css } from 'lit'
 
 /** The theme and the panel. Variables that start with `--_` are private. */
 export const dialogStyles = css`
@@ -31,21 +31,22 @@ export const dialogStyles = css`
     --_muted: color-mix(in srgb, var(--_text) 66%, var(--_background));
     --_line: color-mix(in srgb, var(--_text) 11%, transparent);
     --_tint: color-mix(in srgb, var(--_text) 6.5%, transparent);
+    --_greatest-height: min(var(--butler-search-height, 40em), 100dvh - 32px);
 
-    /* One size whatever it shows, so that nothing moves between answers. */
-    width: var(--butler-search-width, 860px);
-    height: var(--butler-search-height, 560px);
-    margin: auto;
+    /* It is centred when it is full, and shrinks from below, so that the input never moves. */
+    width: var(--butler-search-width, calc(860em / 14));
+    max-height: var(--_greatest-height);
+    margin: calc((100dvh - var(--_greatest-height)) / 2) auto auto;
     padding: 0;
     border: 0;
     border-radius: var(--butler-search-radius, 14px);
     overflow: hidden;
-    /* A phone's keyboard makes the panel smaller, and leaves the viewport of media queries as it is. */
-    container-type: size;
+    container-type: inline-size;
     flex-direction: column;
     background: var(--_background);
     color: var(--_text);
-    font: 14px/20px var(--butler-search-font, Inter, system-ui, sans-serif);
+    /* 14 px at the usual size. The reset makes an em the browser's setting, where a rem would be the page's. */
+    font: 0.875em/calc(20 / 14) var(--butler-search-font, Inter, system-ui, sans-serif);
     box-shadow: 0 0 0 1px var(--_line), 0 4px 12px #0000001a, 0 24px 64px #0000004d;
     outline: 1px solid transparent;
     -webkit-tap-highlight-color: transparent;
@@ -70,8 +71,8 @@ export const dialogStyles = css`
 
   svg {
     flex: none;
-    width: 16px;
-    height: 16px;
+    width: 1.15em;
+    height: 1.15em;
     fill: none;
     stroke: currentcolor;
     stroke-width: 1.4;
@@ -104,30 +105,35 @@ export const dialogStyles = css`
   }
 
   kbd {
-    min-width: 20px;
+    min-width: 1.8em;
     padding: 0 5px;
     border-radius: 5px;
     background: var(--_tint);
     font: inherit;
-    font-size: 11px;
+    font-size: 0.92em;
+    line-height: 1.8;
     text-align: center;
   }
 
   .body {
     display: flex;
-    flex: 1;
+    flex: auto;
     min-height: 0;
   }
 
   @media (width < 560px) or (height < 480px) {
     dialog {
-      top: var(--_top);
-      width: 100%;
+      inset: var(--_top) auto auto var(--_left);
+      width: var(--_width);
       height: var(--_height);
       max-width: none;
       max-height: none;
       margin: 0;
       border-radius: 0;
+      transform: scale(var(--_scale));
+      transform-origin: 0 0;
+      /* A phone's keyboard makes the panel smaller, and leaves the viewport of media queries as it is. */
+      container-type: size;
     }
   }
 

@@ -1,4 +1,4 @@
-import { css } from './css.ts'
+import { css } from 'lit'
 
 export const listStyles = css`
   .results {
@@ -10,15 +10,16 @@ export const listStyles = css`
   }
 
   #list {
-    flex: 1;
+    flex: auto;
+    min-height: 0;
     padding: 0 8px 8px;
     /* These two let the browser scroll it without painting it again. */
-    contain: strict;
+    contain: content;
     background: var(--_background);
     overflow: hidden auto;
     overscroll-behavior: contain;
     /* Room for a group's heading above its first row. */
-    scroll-padding: 40px 0 8px;
+    scroll-padding: 3em 0 8px;
     outline: 0;
   }
 
@@ -40,12 +41,8 @@ export const listStyles = css`
     gap: 7px;
     padding: 12px 10px 4px;
     color: var(--_muted);
-    font-size: 12px;
+    font-size: 0.86em;
     font-weight: 500;
-  }
-
-  .heading svg {
-    width: 14px;
   }
 
   a {
@@ -63,7 +60,9 @@ export const listStyles = css`
   }
 
   a[aria-selected='true'] {
-    background: var(--_tint);
+    background: color-mix(in srgb, var(--_accent) 14%, transparent);
+    box-shadow: inset 0 0 0 1px color-mix(in srgb, var(--_accent) 55%, transparent);
+    --_muted: color-mix(in srgb, var(--_text) 76%, var(--_background));
   }
 
   .more,
@@ -73,19 +72,19 @@ export const listStyles = css`
 
   .more {
     color: var(--_accent);
-    font-size: 12px;
+    font-size: 0.86em;
     cursor: pointer;
   }
 
-  :dir(rtl) > :is([data-icon='next'], [data-icon='arrow']) {
+  :dir(rtl) > :is([data-icon='next'], [data-icon='back'], [data-icon='arrow']) {
     scale: -1 1;
   }
 
   a svg,
   i {
     display: block;
-    width: 16px;
-    height: 20px;
+    width: 1.15em;
+    height: 1lh;
     font-style: normal;
     color: var(--_muted);
   }
@@ -100,8 +99,32 @@ export const listStyles = css`
     font-weight: 500;
   }
 
-  /* A title is cut only if the excerpt shows a match. Otherwise it wraps, since the match may be at its end. */
-  .title:has(~ .excerpt mark),
+  .faded {
+    color: var(--_muted);
+    font-weight: 400;
+  }
+
+  /* A title wraps, since the match may be at its end. Only a very long one is cut, if the excerpt shows a match. */
+  .title:has(~ .excerpt mark) {
+    display: -webkit-box;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    overflow: hidden;
+  }
+
+  .meta {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 2px 10px;
+    max-width: 50%;
+    min-height: 1lh;
+  }
+
+  .meta:not(:has(*)) {
+    display: none;
+  }
+
   .query,
   .excerpt,
   .badge {
@@ -114,7 +137,7 @@ export const listStyles = css`
   .excerpt {
     width: 100%;
     color: var(--_muted);
-    font-size: 13px;
+    font-size: 0.93em;
   }
 
   /* Text in the other direction still lines up with its neighbours. */
@@ -135,22 +158,31 @@ export const listStyles = css`
     font-variant-ligatures: no-common-ligatures;
   }
 
-  .badge {
-    max-width: 35%;
+  .badge,
+  .inactive {
     padding: 0 7px;
     border-radius: 6px;
+    font-size: 0.79em;
+    font-weight: 500;
+    line-height: 1.8;
+  }
+
+  .inactive {
+    box-shadow: inset 0 0 0 1px color-mix(in srgb, var(--_text) 28%, transparent);
+    color: var(--_muted);
+  }
+
+  .badge {
     background: color-mix(in srgb, var(--_badge) 14%, transparent);
     /* The lightness is fixed, so that any colour the host picks can be read. */
     color: light-dark(oklch(from var(--_badge) 0.42 c h), oklch(from var(--_badge) 0.84 calc(c * 0.7) h));
-    font-size: 11px;
-    font-weight: 500;
   }
 
   time,
   .also,
   .cut-off {
     color: var(--_muted);
-    font-size: 12px;
+    font-size: 0.86em;
   }
 
   @media (width < 676px) {
@@ -166,18 +198,20 @@ export const listStyles = css`
     }
   }
 
-  /* The title has a line of its own, above the time and the badge. */
+  /* The time and the badge go under a title that needs their room. */
+  @container (width < 36em) {
+    .title:first-child {
+      flex-basis: auto;
+    }
+
+    .meta {
+      max-width: 100%;
+    }
+  }
+
   @container (width < 300px) {
     #list {
       padding-inline: 0;
-    }
-
-    .title:first-child {
-      flex-basis: 100%;
-    }
-
-    .badge {
-      max-width: 100%;
     }
   }
 

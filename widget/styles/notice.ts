@@ -1,4 +1,4 @@
-import { css } from './css.ts'
+import { css } from 'lit'
 
 /** A notice is `alone` when it stands in for the list, and `aside` when there are rows. */
 export const noticeStyles = css`
@@ -11,12 +11,8 @@ export const noticeStyles = css`
   }
 
   .detail {
-    display: -webkit-box;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 4;
-    overflow: hidden;
     overflow-wrap: anywhere;
-    font-size: 13px;
+    font-size: 0.93em;
   }
 
   [data-icon='alert'] {
@@ -28,15 +24,17 @@ export const noticeStyles = css`
     border: 1px solid var(--_line);
     background: var(--_background);
     color: var(--_text);
-    font-size: 13px;
+    font-size: 0.93em;
     font-weight: 500;
   }
 
   .alone {
-    flex: 1;
+    flex: auto;
     flex-direction: column;
-    justify-content: center;
+    justify-content: safe center;
+    min-height: 0;
     padding: 28px 32px;
+    overflow: auto;
     text-align: center;
   }
 
@@ -52,7 +50,15 @@ export const noticeStyles = css`
     font-weight: 500;
   }
 
+  /* A long one scrolls, and leaves the list its share. */
+  .aside {
+    max-height: 40cqh;
+    overflow: auto;
+  }
+
   .aside.failed {
+    flex-wrap: wrap;
+    gap: 4px 12px;
     padding: 8px 18px;
     border-top: 1px solid var(--_line);
     background: #f59e0b14;
@@ -67,7 +73,7 @@ export const noticeStyles = css`
   }
 
   .aside [role='status'] {
-    flex: 1;
+    flex: 1 1 11em;
   }
 
   /* The rows speak for themselves; their count is for screen readers. */
@@ -107,23 +113,13 @@ export const noticeStyles = css`
       padding: 4px 10px;
     }
 
-    .alone svg,
+    .notice svg,
     .aside[data-state='start'] {
       display: none;
     }
 
     .aside.failed {
-      padding: 2px 10px;
-    }
-
-    .aside .detail {
-      -webkit-line-clamp: 1;
-    }
-  }
-
-  @container (height < 240px) {
-    .detail {
-      -webkit-line-clamp: 1;
+      padding: 4px 10px;
     }
   }
 

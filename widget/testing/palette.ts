@@ -1,7 +1,14 @@
 import { fixture, nextFrame, waitUntil } from '@open-wc/testing'
-import { emulateMedia, resetMouse, sendKeys, sendMouse, setViewport } from '@web/test-runner-commands'
+import {
+  emulateMedia,
+  executeServerCommand,
+  resetMouse,
+  sendKeys,
+  sendMouse,
+  setViewport,
+} from '@web/test-runner-commands'
 import sinon from 'sinon'
-// The built script, whose shortened property names are then tested too.
+// The script as it is built.
 import '/assets/butler-search.js'
 
 export const STORAGE_KEY = 'butlers:recent-searches'
@@ -87,6 +94,9 @@ export async function press(chord) {
 
 export const type = text => sendKeys({ type: text })
 
+/** For the time between a user's two clicks or keys. */
+export const sleep = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds))
+
 /** For keys of layouts that the test browser does not have. Returns the event. */
 export function keydown(target, init) {
   const event = new KeyboardEvent('keydown', { bubbles: true, composed: true, cancelable: true, ...init })
@@ -97,6 +107,12 @@ export function keydown(target, init) {
 export function mouse(action, element, nudge = 0) {
   const { x, y, width, height } = element.getBoundingClientRect()
   return sendMouse({ type: action, position: [Math.round(x + width / 2) + nudge, Math.round(y + height / 2)] })
+}
+
+/** Two clicks, which the browser counts as a double click. */
+export function doubleClick(element) {
+  const { x, y, width, height } = element.getBoundingClientRect()
+  return executeServerCommand('double-click', { x: x + width / 2, y: y + height / 2 })
 }
 
 /** Lets the browser paint a few times, for tests of what must not happen. */

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises'
 import { build } from 'vite'
 
 const inMemory = { logLevel: 'error', build: { write: false } }
@@ -33,15 +34,27 @@ export function bundlesPlugin() {
   }
 }
 
-/** The `wheel` command: turns the real mouse wheel at a point. */
-export function wheelPlugin() {
+/** The commands `wheel` and `double-click`, which use the real mouse at a point. */
+export function mousePlugin() {
+  const commands = {
+    'wheel': async (mouse, { x, y, deltaY }) => {
+      await mouse.move(x, y)
+      await mouse.wheel({ deltaY })
+    },
+    'double-click': async (mouse, { x, y }) => {
+      await mouse.move(x, y)
+      for (const clickCount of [1, 2]) {
+        await mouse.down({ clickCount })
+        await mouse.up({ clickCount })
+        await setTimeout(100)
+      }
+    },
+  }
   return {
-    name: 'wheel',
+    name: 'mouse',
     async executeCommand({ command, payload, session }) {
-      if (command !== 'wheel') return undefined
-      const { mouse } = session.browser.getPage(session.id)
-      await mouse.move(payload.x, payload.y)
-      await mouse.wheel({ deltaY: payload.deltaY })
+      if (!Object.hasOwn(commands, command)) return undefined
+      await commands[command](session.browser.getPage(session.id).mouse, payload)
       return true
     },
   }

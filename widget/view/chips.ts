@@ -1,27 +1,65 @@
 import { html, type TemplateResult } from 'lit'
-import { valuesOf, withoutWord } from '../narrowing.ts'
+import { type Term, withoutTerms } from '../narrowing.ts'
 import type { Palette } from '../palette.ts'
 
-/** A chip for each filter and date in the text, and for each category. Pressing one that is on lets go of it. */
-export function renderChips({ entry, sources, labels, narrowed: { terms } }: Palette): TemplateResult {
-  const chip = (label: string, pressed: boolean, press: () => void): TemplateResult =>
-    html`<button part=${pressed ? 'chip pressed' : 'chip'} aria-pressed=${pressed} @click=${press}>${label}</button>`
+interface Chip {
+  label: string
+  isPressed: boolean
+  /** "All" is on when it does not. */
+  narrows: boolean
+  press(): void
+}
 
-  const filterChips = terms
-    .filter(({ parameter }) => parameter !== 'categories' && parameter !== 'butlers')
-    .map(({ word }) => chip(`${word} ×`, true, () => entry.set({ text: withoutWord(entry.text, word) })))
+/** Tab stops at one chip, and the arrows go on from there. */
+export function renderChips(palette: Palette): TemplateResult {
+  const chips = chipsOf(palette)
+  const tabStop = chips.find(({ isPressed }) => isPressed)
+  const render = (chip: Chip): TemplateResult => html`
+    <button
+      class=${chip.narrows && chip.isPressed ? 'narrows' : ''}
+      part=${chip.isPressed ? 'chip pressed' : 'chip'}
+      tabindex=${chip === tabStop ? 0 : -1}
+      aria-pressed=${chip.isPressed}
+      @click=${chip.press}
+    >${chip.label}</button>
+  `
+  const isHidden = !chips.length || palette.entry.commandText !== undefined
+  return html`
+    <div class="chips" role="toolbar" tabindex="-1" aria-label=${palette.labels.filters} ?hidden=${isHidden}>${chips.map(render)}</div>
+  `
+}
+
+/** One for each butler, filter and date in the text, and for each category. Pressing one that is on lets go of it. */
+function chipsOf({ entry, sources, labels, narrowed: { terms } }: Palette): Chip[] {
+  const without = (unwanted: Term[]): string => withoutTerms(entry.text, unwanted)
+  const chosen = terms.filter(({ parameter }) => parameter === 'categories')
+  const typed = terms
+    .filter(term => !chosen.includes(term))
+    .map((term): Chip => {
+      const press = (): void => entry.set({ text: without([term]) })
+      return { label: `${term.word} ×`, isPressed: true, narrows: true, press }
+    })
 
   const { categories } = sources.names
-  const chosen = valuesOf(terms, 'categories')
-  const categoryChip = (name?: string): TemplateResult => {
-    const pressed = name ? chosen.includes(name) : !chosen.length
-    // A chip takes the place of any `in:`.
-    return chip(name ? labels.category(sources.describe(name).label, name) : labels.all, pressed, () =>
-      entry.set({ chip: pressed ? undefined : name, text: entry.text.replace(/(?<!\S)in:\S*\s*/gi, '') }),
-    )
+  if (categories.length < 2) return typed
+
+  const scope = [...chosen, ...terms.filter(({ parameter }) => parameter === 'butlers')]
+  const all: Chip = {
+    label: labels.all,
+    isPressed: !scope.length,
+    narrows: false,
+    press: () => entry.set({ chip: undefined, text: without(scope) }),
   }
-  const chips = [...filterChips, ...(categories.length > 1 ? [undefined, ...categories].map(categoryChip) : [])]
-  return html`
-    <div class="chips" role="toolbar" aria-label=${labels.filters} ?hidden=${!chips.length || entry.commandText !== undefined}>${chips}</div>
-  `
+  const named = categories.map(({ name }): Chip => {
+    const own = chosen.filter(({ value }) => value === name)
+    return {
+      label: labels.category(sources.describe(name).label, name),
+      isPressed: own.length > 0,
+      narrows: true,
+      // One that was off takes the place of the others.
+      press: () =>
+        entry.set(own.length ? { chip: undefined, text: without(own) } : { chip: name, text: without(chosen) }),
+    }
+  })
+  return [...typed, all, ...named]
 }

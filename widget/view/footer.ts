@@ -20,7 +20,7 @@ export function renderFooter(
       ${hint(labels.select, '↵')}
       ${option?.href && hint(labels.newTab, isApple() ? '⌘' : labels.controlKey, '↵')}
       <slot name="footer"></slot>
-      ${entry.parent && button(() => entry.set({ text: '', path: entry.path.slice(0, -1) }), labels.back, '⌫')}
+      ${entry.parent && button(() => entry.goUp(), labels.back, '⌫')}
       ${group?.showMore && button(group.showMore, labels.more, '⇧', '↵')}
       ${option?.remove && button(option.remove, labels.remove, isApple() ? '⌘⌫' : labels.deleteKey)}
       ${hasRecents ? button(() => recents.clear(), labels.clear) : nothing}

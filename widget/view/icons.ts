@@ -20,6 +20,7 @@ const paths: Record<string, string> = {
   // The palette's own.
   alert: 'M8 2l6.5 11.5h-13zm0 4.5v2M8 11v.1',
   arrow: 'M3 8h10M9 4l4 4-4 4',
+  back: 'M10 4L6 8l4 4',
   command: 'M9 2L3 9h5l-1 5 6-7H8z',
   cross: 'M4 4l8 8m0-8l-8 8',
   next: 'M6 4l4 4-4 4',

@@ -25,6 +25,8 @@ export interface Group {
   /** It is left from an earlier query, and out of reach. */
   stale?: boolean
   showMore?: () => unknown
+  /** Its category goes on in another group, under which "Show more" stands. */
+  isContinued?: boolean
   /** It has further results that cannot be shown. */
   isCutOff?: boolean
 }
@@ -50,11 +52,11 @@ export function renderGroups(groups: Group[], { selection, labels }: Palette): T
     >${option.content}</a>
   `
   return groups.map(
-    ({ label, icon: name, options, stale, showMore, isCutOff }) => html`
+    ({ label, icon: name, options, stale, showMore, isContinued, isCutOff }) => html`
     <div role="group" aria-label=${label} aria-disabled=${stale || nothing}>
       <div class="heading" part="heading" aria-hidden="true">${name && icon(name)}<bdi>${label}</bdi></div>
       ${guard([options, stale, options.find(({ key }) => key === active)], () => options.map(option => renderOption(option, stale)))}
-      ${showMore && html`<div class="more" aria-hidden="true" @click=${stale ? nothing : showMore}>${labels.more}</div>`}
+      ${showMore && !isContinued ? html`<div class="more" aria-hidden="true" @click=${stale ? nothing : showMore}>${labels.more}</div>` : nothing}
       ${isCutOff ? html`<div class="cut-off" aria-hidden="true"><bdi>${labels.noMore}</bdi></div>` : nothing}
     </div>
   `,
@@ -62,9 +64,7 @@ export function renderGroups(groups: Group[], { selection, labels }: Palette): T
 }
 
 function onClick(click: MouseEvent, { href, choose }: Option): void {
-  // The second click of a double click is on whichever row has taken the first one's place.
-  const isRepeat = click.detail > 1
   // The list is drawn again before the browser acts on a click, and by then this element may be another row's link.
-  if (!href || isRepeat) click.preventDefault()
-  if (!isRepeat) choose(click)
+  if (!href) click.preventDefault()
+  choose(click)
 }

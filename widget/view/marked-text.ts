@@ -1,8 +1,7 @@
 import type { Highlight } from '../../api/contract/answers.ts'
 import type { LooseResult } from '../client.ts'
-
-/** Text cut at its matches: the odd parts are matches, the even parts what lies around them. */
-export type MarkedText = string[]
+import type { MarkedText } from './marks.ts'
+import { readableLine } from './readable.ts'
 
 /** Characters before the first match that still leave it in view on a phone, and how many a longer lead keeps. */
 const maxLead = 40
@@ -42,7 +41,7 @@ export function resultText(result: LooseResult): { title: MarkedText; excerpt?: 
   // A long message's title is its start, and so is its excerpt when the match is there.
   const cutTitle = /(.+)\.{3}$/s.exec(plain(title))?.[1]
   if (cutTitle && title.length > 1 && plain(excerpt).startsWith(cutTitle)) return { title }
-  return { title, excerpt: shortenLead(excerpt) }
+  return { title, excerpt: shortenLead(readableLine(excerpt)) }
 }
 
 export function mark(text: string, highlights: Highlight[] = []): MarkedText {

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from 'lit'
 import type { Palette } from '../palette.ts'
+import { maxQueryLength } from '../request.ts'
 import { icon } from './icons.ts'
 
 interface Notice {
@@ -39,20 +40,14 @@ export function renderNotice(palette: Palette, count: number): TemplateResult {
 
 function describe(palette: Palette, count: number): Notice {
   const {
-    search: { loading, failure, answer, hasResults, unfinished, partial },
+    search: { loading, failure, answer, hasResults, unfinished, isTooLong },
     entry,
     recents,
     labels,
-    narrowed: { impossibleDate },
   } = palette
+  if (isTooLong) return { state: 'error', message: labels.tooLong(maxQueryLength) }
   // It stays above the dimmed results, or they would move.
-  const detail = impossibleDate
-    ? labels.impossibleDate(impossibleDate)
-    : answer?.corrected
-      ? labels.corrected(answer.corrected)
-      : partial
-        ? labels.partial
-        : answer?.incomplete && labels.incomplete
+  const detail = remark(palette)
   if (loading) return { state: 'loading', message: labels.loading, detail }
   if (failure) {
     const cause = failure.lacksToken ? labels.noToken : failure.message
@@ -69,6 +64,15 @@ function describe(palette: Palette, count: number): Notice {
   return missing
     ? { state: 'degraded', message, detail: missing, canRetry: true }
     : { state: count ? 'results' : 'empty', message, detail }
+}
+
+/** How the answer differs from what the user may expect. */
+function remark({ search: { answer, partial }, narrowed, labels }: Palette): string | undefined {
+  if (narrowed.impossibleDate) return labels.impossibleDate(narrowed.impossibleDate)
+  if (narrowed.unknownCategory) return labels.unknownCategory(narrowed.unknownCategory)
+  if (answer?.corrected) return labels.corrected(answer.corrected)
+  if (partial) return labels.partial
+  return answer?.incomplete && labels.incomplete
 }
 
 /** `health (Sessions, Research), general (State)`, or with no butlers `Orders, Customers` */

@@ -3,21 +3,28 @@ import type { CommandMatch } from '../commands.ts'
 import type { Row } from '../paging.ts'
 import { badgeColor } from './badge-color.ts'
 import { icon } from './icons.ts'
-import { mark, type MarkedText, rowText } from './marked-text.ts'
+import { mark, rowText } from './marked-text.ts'
+import type { MarkedText } from './marks.ts'
 import { shortTime } from './short-time.ts'
 
-export function resultRow(
-  result: Row,
-  colors: Record<string, string> | undefined,
-  hasButlers: boolean,
-): TemplateResult {
+/** What a result's row depends on, beside the result. */
+export interface RowLook {
+  colors?: Record<string, string>
+  hasButlers: boolean
+  inactiveLabel: string
+}
+
+export function resultRow(result: Row, { colors, hasButlers, inactiveLabel }: RowLook): TemplateResult {
   const { title, subtitle, excerpt } = rowText(result)
   const time = shortTime(result)
   return html`
-    <span class="title" dir="auto">${marked(title)}</span>
-    ${time && html`<time dir="auto" datetime=${result.date ?? result.time}>${time}</time>`}
-    ${hasButlers ? badge(result.butler, colors) : nothing}
-    ${result.alsoIn && html`<bdi class="also" title=${result.alsoIn.join(', ')}>+${result.alsoIn.length}</bdi>`}
+    <span class=${result.inactive ? 'title faded' : 'title'} dir="auto">${marked(title)}</span>
+    <span class="meta">
+      ${inactiveTag(result, inactiveLabel)}
+      ${time && html`<time dir="auto" datetime=${result.date ?? result.time}>${time}</time>`}
+      ${hasButlers ? badge(result.butler, colors) : nothing}
+      ${result.alsoIn && html`<bdi class="also" title=${result.alsoIn.join(', ')}>+${result.alsoIn.length}</bdi>`}
+    </span>
     ${subtitle && html`<span class="subtitle" part="subtitle" dir="auto">${marked(subtitle)}</span>`}
     ${excerpt && html`<span class="excerpt" dir="auto">${marked(excerpt)}</span>`}
   `
@@ -44,6 +51,10 @@ export function plainRow(name: string, text: string, removal?: { label: string; 
     <span class="query" dir="auto">${text}</span>
     ${removal && html`<span class="remove" aria-hidden="true" title=${removal.label} @click=${remove}>${icon('cross')}</span>`}
   `
+}
+
+export function inactiveTag({ inactive }: Row, label: string): unknown {
+  return inactive ? html`<bdi class="inactive" part="inactive">${label}</bdi>` : nothing
 }
 
 /** The colour goes in by property, because a strict Content-Security-Policy drops style attributes. */

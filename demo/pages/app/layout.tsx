@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { Link, Outlet, ScrollRestoration, useNavigate } from 'react-router'
+import { Link, Outlet, ScrollRestoration, useLocation, useNavigate, useNavigation } from 'react-router'
 import { ButlerSearch } from '../../../widget/react.ts'
 import { BUTLERS } from '../../database/schema.ts'
 import { COMMANDS } from '../shared/commands.ts'
@@ -9,6 +9,8 @@ export const BASENAME = '/app'
 
 export function Layout(): ReactElement {
   const navigate = useNavigate()
+  const { pathname, search } = useLocation()
+  const isLoading = useNavigation().state === 'loading'
   return (
     <div className="shell">
       <nav className="sidebar" aria-label="Dashboard">
@@ -31,6 +33,7 @@ export function Layout(): ReactElement {
           React Router, no reloads. <a href="/">See the plain page</a>
         </p>
       </nav>
+      {isLoading && <div className="loading" role="progressbar" aria-label="Loading the page" />}
       <Outlet />
       <ScrollRestoration />
       <ButlerSearch
@@ -38,7 +41,9 @@ export function Layout(): ReactElement {
         commands={COMMANDS}
         onNavigate={event => {
           event.preventDefault()
-          if (event.detail.url) void navigate(event.detail.url)
+          const { url } = event.detail
+          // As with a link, the page that is open already gets no second entry in the history.
+          if (url) void navigate(url, { replace: url === pathname + search })
         }}
       />
     </div>
