@@ -107,17 +107,22 @@ test.each(['width=device-width, initial-scale=1', 'width=device-width'])(
 
 test("its text follows the browser's font size, and not the page's", async () => {
   const { page } = await openPage(browser, host)
-  await page.addStyleTag({ content: 'html { font-size: 62.5% }' })
-  await searchFor(page, 'lisbon')
-  const sizes = () =>
-    page
-      .locator('input, .title, time')
-      .evaluateAll(nodes => nodes.map(node => parseFloat(getComputedStyle(node).fontSize)))
-  const usual = await sizes()
   const session = await page.context().newCDPSession(page)
-  await session.send('Page.setFontSizes', { fontSizes: { standard: 24 } })
-  expect(usual.slice(0, 2)).toEqual([16, 14])
-  await expect.poll(sizes).toEqual(usual.map(size => expect.closeTo(size * 1.5)))
+  const sizes = []
+  for (const standard of [16, 24]) {
+    await session.send('Page.setFontSizes', { fontSizes: { standard } })
+    await page.reload()
+    await page.addStyleTag({ content: 'html { font-size: 62.5% }' })
+    await searchFor(page, 'lisbon')
+    const texts = page.locator('input, .title, time')
+    sizes.push(
+      await texts.evaluateAll(nodes => nodes.map(node => Math.round(parseFloat(getComputedStyle(node).fontSize)))),
+    )
+  }
+  expect(sizes).toEqual([
+    [16, 14, 12],
+    [24, 21, 18],
+  ])
 })
 
 test("a second tab's open palette follows the recent searches, and its removals undo nothing", async () => {

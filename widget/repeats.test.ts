@@ -40,7 +40,7 @@ describe('a double click', () => {
       await until(() => palette.$('.chips').checkVisibility())
       await doubleClick(palette.$(selector))
       expect([palette.isOpen(), palette.heard()]).to.eql([false, []])
-      await sleep(500)
+      await sleep(1000)
       for (const type of ['down', 'up']) await sendMouse({ type })
       expect(palette.heard()).to.eql(['pointerdown', 'mousedown', 'click'])
     })
@@ -65,6 +65,14 @@ describe('a double click', () => {
       expect([palette.isOpen(), palette.titles()]).to.eql([true, ['Run', 'Pages', 'Last']])
     })
   }
+
+  it('that the browser takes for two clicks, as when the hand slips, removes one recent search', async () => {
+    localStorage.setItem(STORAGE_KEY, '["a", "b", "c"]')
+    const palette = await mount()
+    await palette.show()
+    for (const nudge of [-3, 3]) await mouse('click', palette.$('.remove'), nudge)
+    expect(palette.recents()).to.eql(['b', 'c'])
+  })
 
   it('on a cross removes one recent search', async () => {
     localStorage.setItem(STORAGE_KEY, '["a", "b", "c"]')

@@ -22,8 +22,8 @@ export function listenForRepeats(isActive: () => boolean): void {
   }
 }
 
-/** Call it when the palette has opened or closed. */
-export function ignoreRepeats(hasOpened: boolean): void {
+/** Call it when the palette has opened or closed, or has done what cannot be undone. */
+export function ignoreRepeats({ hasOpened = false } = {}): void {
   // Closing can wait for an answer, but a key that opens the palette is still down.
   const isCause = !hasOpened || isKeyDown || latest instanceof MouseEvent
   guarded = latest && isCause ? { event: latest, since: performance.now() } : undefined

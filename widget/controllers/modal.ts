@@ -60,7 +60,7 @@ export class ModalController implements ReactiveController {
     if (open === Boolean(this.#dismiss)) return
     this.#dismiss?.()
     this.#dismiss = open ? this.#present() : undefined
-    ignoreRepeats(open)
+    ignoreRepeats({ hasOpened: open })
     this.#host.dispatchEvent(toggleEvent(open))
   }
 

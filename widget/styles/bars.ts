@@ -90,6 +90,8 @@ export const barStyles = css`
   }
 
   .hints {
+    /* Above the list, whose edge may fall between two pixels. */
+    position: relative;
     border-top: 1px solid var(--_line);
     gap: 16px;
     padding: 0 18px;

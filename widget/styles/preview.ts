@@ -62,7 +62,7 @@ export const previewStyles = css`
 
   dl {
     display: grid;
-    gap: 8px;
+    gap: 10px;
     margin-top: 12px;
   }
 

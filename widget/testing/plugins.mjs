@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises'
 import { build } from 'vite'
 
 const inMemory = { logLevel: 'error', build: { write: false } }
@@ -41,14 +40,7 @@ export function mousePlugin() {
       await mouse.move(x, y)
       await mouse.wheel({ deltaY })
     },
-    'double-click': async (mouse, { x, y }) => {
-      await mouse.move(x, y)
-      for (const clickCount of [1, 2]) {
-        await mouse.down({ clickCount })
-        await mouse.up({ clickCount })
-        await setTimeout(100)
-      }
-    },
+    'double-click': (mouse, { x, y }) => mouse.click(x, y, { count: 2, delay: 80 }),
   }
   return {
     name: 'mouse',

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import type { CommandMatch } from '../commands.ts'
 import type { Row } from '../paging.ts'
+import { ignoreRepeats } from '../repeats.ts'
 import { badgeColor } from './badge-color.ts'
 import { icon } from './icons.ts'
 import { mark, rowText } from './marked-text.ts'
@@ -44,6 +45,7 @@ export function plainRow(name: string, text: string, removal?: { label: string; 
   const remove = (click: Event): void => {
     click.stopPropagation()
     click.preventDefault()
+    ignoreRepeats()
     removal?.remove()
   }
   return html`
