@@ -83,7 +83,8 @@ function occurrencesOf(view: IndexView, stem: string, fields: number): Occurrenc
       found.docs.add(base + row)
       found.times[base + row] = Math.min((found.times[base + row] as number) + times, MOST_REPEATS)
     }
-    for (const term of set?.terms ?? []) for (const list of listsFor(fields)) segment.eachPosting(term, list, add)
+    for (const term of set?.candidates.toArray() ?? [])
+      for (const list of listsFor(fields)) segment.eachPosting(term, list, add)
 
     // Postings count the words of all children, so a row with hidden ones is counted again.
     const reader = segment.rowTerms(hiddenChildren)

@@ -3,7 +3,7 @@ import { inSlices } from '../core/slices.ts'
 import type { Stemmer } from '../text/stems.ts'
 import { type Term, TERM_KINDS, type TermKind } from '../text/terms.ts'
 import type { Fragment } from '../text/tokens.ts'
-import type { Bitset } from './bitset.ts'
+import { Bitset } from './bitset.ts'
 import { emptySignatures, mayBeNear, mayHold, sign } from './signatures.ts'
 import { hashOf, type PackedStrings, packStrings, StringTable } from './string-table.ts'
 
@@ -58,8 +58,10 @@ export class Dictionary {
     return mayHold(this.data.signatures, fragment)
   }
 
-  mayBeNear(text: string, strays: number): Bitset {
-    return mayBeNear(this.data.signatures, text, strays)
+  /** At least the terms that start so, and that lack and add no more than `strays` of the text's letters. */
+  mayBeNear(text: string, start: string, strays: number): Bitset {
+    const among = start ? this.mayHold({ text: start, isStart: true, isEnd: false }) : Bitset.range(this.size)
+    return mayBeNear(this.data.signatures, text, strays, among)
   }
 
   withStem(stem: string, stemmer: Stemmer): number[] {

@@ -6,14 +6,8 @@ import type { Stemmer } from '../text/stems.ts'
 import { splitIntoTerms } from '../text/terms.ts'
 import { type Fragment, leadingMarks } from '../text/tokens.ts'
 import { asFragment, LONGEST_ENDING, type Spelling } from '../text/words.ts'
-import { Bitset } from './bitset.ts'
 import type { Dictionary } from './dictionary.ts'
-
-export interface TermSet {
-  /** Undefined if they are too many to be worth listing, as those that have an `e` are. */
-  terms: number[] | undefined
-  has(term: number): boolean
-}
+import { TermSet } from './term-set.ts'
 
 /** Terms that follow one another in a field. */
 export interface Sequence {
@@ -29,8 +23,6 @@ interface Piece extends Fragment {
   /** A further condition, from the spelling's place. */
   rule?: 'starts a word' | 'ends soon' | 'may be respelt'
 }
-
-const MOST_LISTED = 4000
 
 /** For one search, since it remembers what it has found. */
 export class Expander {
@@ -53,14 +45,14 @@ export class Expander {
   #expand(spelling: Spelling): Sequence[] {
     if (spelling.place === 'stemmed') {
       const terms = this.dictionary.withStem(spelling.text, this.stemmer)
-      return terms.length > 0 ? [{ sets: [this.#listed(terms)], isFolded: true }] : []
+      return terms.length > 0 ? [{ sets: [TermSet.of(terms, this.dictionary.size)], isFolded: true }] : []
     }
     return splitsOf(spelling).flatMap(pieces => {
       const sets = new Map<Piece, TermSet>()
       // The longest piece is the likeliest to be missing, which spares looking for the others.
       for (const piece of pieces.toSorted((a, b) => b.text.length - a.text.length)) {
         sets.set(piece, this.#setOf(piece))
-        if (sets.get(piece)?.terms?.length === 0) return []
+        if (sets.get(piece)?.isEmpty) return []
       }
       return { sets: pieces.map(piece => sets.get(piece) as TermSet), isFolded: pieces[0]?.isFolded ?? false }
     })
@@ -76,30 +68,9 @@ export class Expander {
   #find(piece: Piece): TermSet {
     const { dictionary } = this
     const passes = (term: number): boolean => termHas(dictionary, term, piece)
-    if (piece.isStart && piece.isEnd) return this.#listed(dictionary.keys.findAll(fold(piece.text)).filter(passes))
-    const possible = dictionary.mayHold(piece)
-    if (possible.count() <= MOST_LISTED) return this.#listed(possible.toArray().filter(passes))
-
-    const tested = Bitset.empty(dictionary.size)
-    const has = (term: number): boolean => {
-      if (!possible.has(term)) return false
-      if (!tested.has(term) && !passes(term)) possible.delete(term)
-      tested.add(term)
-      return possible.has(term)
-    }
-    return { terms: undefined, has }
-  }
-
-  #listed(terms: number[]): TermSet {
-    const [only] = terms
-    if (terms.length <= 1) return { terms, has: term => term === only }
-    let members: Bitset | undefined
-    const collect = (): Bitset => {
-      members = Bitset.empty(this.dictionary.size)
-      for (const term of terms) members.add(term)
-      return members
-    }
-    return { terms, has: term => (members ?? collect()).has(term) }
+    if (piece.isStart && piece.isEnd)
+      return TermSet.of(dictionary.keys.findAll(fold(piece.text)).filter(passes), dictionary.size)
+    return new TermSet(dictionary.mayHold(piece), passes)
   }
 }
 

@@ -55,3 +55,16 @@ test.runIf(realServer)('a sync that misses the deadline leaves the answer `incom
   await holder.query('SELECT pg_advisory_unlock(7)')
   await expect.poll(() => api.look('needle')).toEqual({ titles: ['new', 'first'], by: 'index' })
 })
+
+test('a sync for a moment that is older than the index is no sign of a restore', async () => {
+  const { db, api } = await startIndexed()
+  const { installation } = api.search
+  const [source] = installation.sources()
+  const [table] = await source.open()
+  const earlier = await table.tracking.store.now()
+  await db.sql(`INSERT INTO things (title, body) VALUES ('new', 'needle')`)
+  const index = await installation.indexes.complete(source, table)
+  await index.follower.catchUp(earlier)
+  await api.shows('needle', ['new', 'first'])
+  expect(api.logged).toEqual([])
+})

@@ -7,9 +7,10 @@ import type { Word } from '../text/words.ts'
 import { COLUMNS } from './analysis.ts'
 import { Bitset } from './bitset.ts'
 import { SPACE } from './dictionary.ts'
-import { Expander, type Sequence, type TermSet } from './expansion.ts'
+import { Expander, type Sequence } from './expansion.ts'
 import type { RowTerms } from './row-terms.ts'
 import { IN_OTHERS, IN_TITLES, type Segment } from './segment.ts'
+import type { TermSet } from './term-set.ts'
 
 export interface Candidates {
   rows: Bitset
@@ -28,6 +29,7 @@ export class Matcher {
   readonly expander: Expander
   readonly #reader: RowTerms
   readonly #rowsOfSets = [new Map<TermSet, Bitset>(), new Map<TermSet, Bitset>()]
+  readonly #sequences = new Map<Word, Sequence[]>()
 
   constructor(
     private readonly segment: Segment,
@@ -73,8 +75,12 @@ export class Matcher {
   }
 
   #sequencesOf(word: Word): Sequence[] {
-    const forms = word.forms?.filter(({ language = this.language }) => language === this.language) ?? []
-    return [word, ...forms].flatMap(spelling => this.expander.sequencesOf(spelling))
+    let sequences = this.#sequences.get(word)
+    if (!sequences) {
+      const forms = word.forms?.filter(({ language = this.language }) => language === this.language) ?? []
+      this.#sequences.set(word, (sequences = [word, ...forms].flatMap(own => this.expander.sequencesOf(own))))
+    }
+    return sequences
   }
 
   /** By postings alone. Undefined if to read those would cost more than the budget. */
@@ -83,7 +89,9 @@ export class Matcher {
     const rows = Bitset.empty(this.segment.size)
     let isCertain = true
     for (const { sets } of this.#sequencesOf(word)) {
-      const cheapestFirst = sets.map(set => ({ set, cost: this.#costOf(set, lists) })).sort((a, b) => a.cost - b.cost)
+      const cheapestFirst = sets
+        .map(set => ({ set, cost: this.#costOf(set, lists, budget) }))
+        .sort((a, b) => a.cost - b.cost)
       let own: Bitset | undefined
       for (const { set, cost } of cheapestFirst) {
         if (cost > Math.min(budget, own ? COST.row * own.count() : Infinity)) break
@@ -97,14 +105,14 @@ export class Matcher {
     return { rows, isCertain }
   }
 
-  #costOf(set: TermSet, lists: number[]): number {
-    if (!set.terms || set.has(SPACE)) return Infinity
+  /** It stops counting when it is over the budget. The commonest terms come first. */
+  #costOf(set: TermSet, lists: number[], budget: number): number {
+    if (set.has(SPACE)) return Infinity
     let cost = 0
     for (const list of lists.filter(own => !this.#rowsOfSets[own]?.has(set))) {
-      for (const term of set.terms) {
-        const bytes = this.segment.postingBytes(term, list)
-        if (bytes > 0) cost += COST.list + bytes
-      }
+      const terms = this.#withPostings(set, list)
+      for (let term = terms.next(0); term >= 0 && cost <= budget; term = terms.next(term + 1))
+        if (set.has(term)) cost += COST.list + this.segment.postingBytes(term, list)
     }
     return cost
   }
@@ -113,9 +121,16 @@ export class Matcher {
     const known = this.#rowsOfSets[list]?.get(set)
     if (known) return known
     const rows = Bitset.empty(this.segment.size)
-    for (const term of set.terms ?? []) this.segment.addRowsOf(term, list, rows)
+    const terms = this.#withPostings(set, list)
+    for (let term = terms.next(0); term >= 0; term = terms.next(term + 1))
+      if (set.has(term)) this.segment.addRowsOf(term, list, rows)
     this.#rowsOfSets[list]?.set(set, rows)
     return rows
+  }
+
+  /** At least the set's terms that have postings in the list. */
+  #withPostings({ candidates, isListed }: TermSet, list: number): Bitset {
+    return isListed ? candidates : candidates.clone().and(this.segment.termsIn(list))
   }
 
   #keepNamed(rows: Bitset, name: string): Bitset {
@@ -154,8 +169,8 @@ export class Matcher {
   #hasAny(terms: Int32Array, length: number, sequences: Sequence[]): boolean {
     for (const sequence of sequences) {
       const first = sequence.sets[0] as TermSet
-      for (let at = 0; at < length; at++)
-        if (first.has(terms[at] as number) && this.#goesOn(terms, at + 1, length, sequence)) return true
+      for (let at = first.indexIn(terms, 0, length); at >= 0; at = first.indexIn(terms, at + 1, length))
+        if (this.#goesOn(terms, at + 1, length, sequence)) return true
     }
     return false
   }

@@ -70,6 +70,7 @@ export class SegmentBuilder {
   }
 
   numberOfPiece(text: string, isWord: boolean): number {
+    if (text === ' ') return SPACE
     return this.#numbers.get(text) ?? this.#enter(text, { kind: isWord ? 'word' : 'separator', text, key: fold(text) })
   }
 

@@ -9,10 +9,12 @@ import type { Bytes } from './row-terms.ts'
 import { inMemory, Segment, type SegmentData } from './segment.ts'
 
 /** Any change in what a segment holds, or in how text is hidden, folded, split or stemmed, takes a new one. */
-export const FORMAT_VERSION = 6
+export const FORMAT_VERSION = 7
 
 /** The version, the checksum of all that follows, and the three lengths. */
 const HEADER_BYTES = 5 * 4
+/** Rows are mostly read in their order, so one read serves several. */
+const WINDOW_BYTES = 1 << 13
 const CHUNK_BYTES = 1 << 20
 /** A smaller file is read whole, so that hundreds of small tables take no file descriptors. */
 const SMALL_FILE_BYTES = 1 << 20
@@ -82,14 +84,21 @@ class OpenFile {
 
   /** A search reads a few hundred bytes at a time, from the system's cache, for which a turn of the event loop is too slow. */
   onDemand(offset: number, length: number): Bytes {
-    const reused = new Uint8Array(1 << 16)
-    const readNow = (start: number, end: number): Uint8Array => {
-      const into = end - start <= reused.length ? reused.subarray(0, end - start) : new Uint8Array(end - start)
-      const isRead =
-        this.#descriptor !== undefined &&
-        readSync(this.#descriptor, into, 0, into.length, offset + start) === into.length
-      if (!isRead) throw new StaleTable('error', 'its index file can no longer be read')
+    const window = { bytes: new Uint8Array(WINDOW_BYTES), start: 0, end: 0 }
+    const fill = (into: Uint8Array, start: number): Uint8Array => {
+      const count =
+        this.#descriptor === undefined ? -1 : readSync(this.#descriptor, into, 0, into.length, offset + start)
+      if (count !== into.length) throw new StaleTable('error', 'its index file can no longer be read')
       return into
+    }
+    const readNow = (start: number, end: number): Uint8Array => {
+      if (end - start > WINDOW_BYTES) return fill(new Uint8Array(end - start), start)
+      if (start < window.start || end > window.end) {
+        window.end = 0
+        window.end = start + fill(window.bytes.subarray(0, length - start), start).length
+        window.start = start
+      }
+      return window.bytes.subarray(start - window.start, end - window.start)
     }
     return { length, read: readNow }
   }

@@ -67,6 +67,7 @@ export class Segment {
   readonly childKeys: StringTable
   readonly passageDigests: StringTable
   readonly #columns: Map<string, StringTable>
+  readonly #termsByList: Bitset[] = []
 
   /** `terms` has each row's fields, as `row-terms.ts` reads them. */
   constructor(
@@ -135,6 +136,14 @@ export class Segment {
   postingBytes(term: number, list: number): number {
     const starts = this.data.postingStarts
     return (starts[2 * term + list + 1] as number) - (starts[2 * term + list] as number)
+  }
+
+  /** The terms that have postings in the list. */
+  termsIn(list: number): Bitset {
+    if (this.#termsByList[list]) return this.#termsByList[list]
+    const terms = Bitset.empty(this.dictionary.size)
+    for (let term = 0; term < this.dictionary.size; term++) if (this.postingBytes(term, list) > 0) terms.add(term)
+    return (this.#termsByList[list] = terms)
   }
 
   addRowsOf(term: number, list: number, rows: Bitset): void {

@@ -5,6 +5,7 @@
 import type { Fragment } from '../text/tokens.ts'
 import { Bitset, wordsFor } from './bitset.ts'
 
+const FIRST_LETTER = 'a'.charCodeAt(0)
 const LETTER_COLUMNS = 26
 const HASHED_COLUMNS = 102
 const COLUMNS = LETTER_COLUMNS + HASHED_COLUMNS
@@ -27,7 +28,7 @@ export function sign(signatures: Uint32Array, term: number, text: string): void 
     const code = text.charCodeAt(at)
     mark(characterColumn(code))
     mark(pairColumn(before, code))
-    if (code > 127) mark(secondColumn(code))
+    if (!isLetter(code)) mark(secondColumn(code))
     before = code
   }
   mark(pairColumn(before, EDGE))
@@ -41,7 +42,7 @@ export function mayHold(signatures: Uint32Array, { text, isStart, isEnd }: Fragm
     ...(isStart ? [pairColumn(EDGE, text.charCodeAt(0))] : []),
     ...codes.slice(1).map((code, at) => pairColumn(codes[at] as number, code)),
     ...(isEnd ? [pairColumn(text.charCodeAt(text.length - 1), EDGE)] : []),
-    ...codes.filter(code => code > 127).map(secondColumn),
+    ...codes.filter(code => !isLetter(code)).map(secondColumn),
     ...codes.map(characterColumn),
   ]
   const blocks = signatures.length / COLUMNS
@@ -59,30 +60,42 @@ export function mayHold(signatures: Uint32Array, { text, isStart, isEnd }: Fragm
   return new Bitset(found)
 }
 
-/** At least the terms that lack no more than `strays` of the text's characters, which is 1 or 2. */
-export function mayBeNear(signatures: Uint32Array, text: string, strays: number): Bitset {
+/** Leaves in `among` at least the terms that lack, and that add, no more than `strays` letters. That is 1 or 2. */
+export function mayBeNear(signatures: Uint32Array, text: string, strays: number, among: Bitset): Bitset {
   const blocks = signatures.length / COLUMNS
-  const starts = [...new Set(text.split('').map(character => characterColumn(character.charCodeAt(0)) * blocks))]
-  const found = new Uint32Array(blocks)
-  for (let block = 0; block < blocks; block++) {
-    let [lackNone, lackOne, lackTwo] = [-1, -1, -1]
-    for (let at = 0; at < starts.length; at++) {
-      const have = signatures[(starts[at] as number) + block] as number
-      lackTwo = lackOne | (lackTwo & have)
-      lackOne = lackNone | (lackOne & have)
-      lackNone &= have
+  const own = new Set(text.split('').map(character => characterColumn(character.charCodeAt(0))))
+  const others = Array.from({ length: LETTER_COLUMNS }, (_, column) => column).filter(column => !own.has(column))
+  const found = among.words
+  /** Keeps the terms that differ in few of these columns: from all ones, or with a `flip` of -1 from all zeros. */
+  const keepClose = (columns: number[], flip: number): void => {
+    const starts = columns.map(column => column * blocks)
+    for (let block = 0; block < blocks; block++) {
+      let none = found[block] as number
+      let one = none
+      let two = none
+      for (let at = 0; at < starts.length && two !== 0; at++) {
+        const agree = (signatures[(starts[at] as number) + block] as number) ^ flip
+        two = one | (two & agree)
+        one = none | (one & agree)
+        none &= agree
+      }
+      found[block] = strays === 1 ? one : two
     }
-    found[block] = strays === 1 ? lackOne : lackTwo
   }
-  return new Bitset(found)
+  keepClose([...own], 0)
+  keepClose(others, -1)
+  return among
+}
+
+function isLetter(code: number): boolean {
+  return code >= FIRST_LETTER && code < FIRST_LETTER + LETTER_COLUMNS
 }
 
 function characterColumn(code: number): number {
-  const letter = code - 'a'.charCodeAt(0)
-  return letter >= 0 && letter < LETTER_COLUMNS ? letter : hashedColumn(code)
+  return isLetter(code) ? code - FIRST_LETTER : hashedColumn(code)
 }
 
-/** A character of another script is often a whole query, and one column would let too many terms through. */
+/** A sign, or a character of another script, is often a whole query, and one column would let too many terms through. */
 function secondColumn(code: number): number {
   return hashedColumn(code ** 2)
 }

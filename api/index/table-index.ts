@@ -115,11 +115,8 @@ export class TableIndex {
     const { table, options } = this
     const { tracking } = table
     if (options.files?.haveChanged) await this.#openFiles(options.files)
-    const positions = [
-      this.#position,
-      ...(this.#position ? [] : this.segments.map(({ segment }) => segment.data.position)),
-    ]
-    if (positions.some(position => position !== undefined && !tracking.continues(position, moment))) {
+    // The moment may only be older than the index, if it had to wait its turn, so a new one has the last word.
+    if (!this.#continuesAt(moment) && !this.#continuesAt(await tracking.store.now())) {
       options.warn({}, 'The database has been restored or has crashed, so an index is built again')
       this.#startAgain([])
     }
@@ -140,6 +137,11 @@ export class TableIndex {
     this.#position = text
     if (isFirst || this.segments !== before) this.#tidyLater(isFirst)
     return isCurrent
+  }
+
+  #continuesAt(moment: Moment): boolean {
+    const positions = this.#position ? [this.#position] : this.segments.map(({ segment }) => segment.data.position)
+    return positions.every(position => this.table.tracking.continues(position, moment))
   }
 
   async #openFiles(files: TableFiles): Promise<void> {

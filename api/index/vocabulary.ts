@@ -69,10 +69,9 @@ export class IndexVocabulary implements Vocabulary {
   #near(typed: string, start: string, edits: number, strays: number): Map<string, number> {
     const letters = letterBits(typed)
     const candidates = (dictionary: Dictionary): number[] => {
-      const terms = dictionary.mayBeNear(typed, strays)
-      if (start) terms.and(dictionary.mayHold({ text: start, isStart: true, isEnd: false }))
+      const terms = dictionary.mayBeNear(typed, start, strays)
       const isAboutAsLong = (term: number): boolean => Math.abs(dictionary.keys.lengthOf(term) - typed.length) <= edits
-      return terms.toArray().filter(term => term < dictionary.size && isAboutAsLong(term))
+      return terms.toArray().filter(isAboutAsLong)
     }
     return this.#collect(candidates, word => {
       if (!word.startsWith(start)) return false
