@@ -4,7 +4,7 @@ import { type Config, type ConfigInput, loadConfig } from './config/load.ts'
 import { languagesOf, languageWarnings } from './config/settings.ts'
 import type { MessagesResponse, SearchResponse, SessionsResponse, SourcesResponse } from './contract/answers.ts'
 import type { RecordParameters, RecordResponse, SessionParameters, SessionResponse } from './contract/reading.ts'
-import type { ConversationOptions, SearchParameters } from './contract/requests.ts'
+import type { ConversationOptions, ListParameters, SearchParameters } from './contract/requests.ts'
 import type { Logger } from './core/logger.ts'
 import type { IndexPolicy } from './index/registry.ts'
 import { checkSources } from './installation/check.ts'
@@ -28,6 +28,8 @@ export interface SearchOptions extends ConfigInput {
  */
 export interface Search {
   search(parameters: SearchParameters, options?: CallOptions): Promise<SearchResponse>
+  /** The rows that pass, newest first. */
+  list(parameters?: ListParameters, options?: CallOptions): Promise<SearchResponse>
   searchMessages(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<MessagesResponse>
   searchSessions(query: string, parameters?: ConversationOptions, options?: CallOptions): Promise<SessionsResponse>
   /** A page of one result's text. It also rejects with `NOT_FOUND` or `UNAVAILABLE`. */

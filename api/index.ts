@@ -30,7 +30,7 @@ export type {
   SessionParameters,
   SessionResponse,
 } from './contract/reading.ts'
-export type { ConversationOptions, SearchParameters } from './contract/requests.ts'
+export type { ConversationOptions, ListParameters, SearchParameters } from './contract/requests.ts'
 export type { Logger } from './core/logger.ts'
 export { createSearch, type Search, type SearchOptions } from './create.ts'
 export { type AppOptions, createApp } from './http/app.ts'

@@ -1,12 +1,25 @@
 import { type ArgsDef, type CommandDef, defineCommand, type ParsedArgs } from 'citty'
 import type { ConfigOptions } from '../config/load.ts'
-import { ConfigError, Refusal, SourceError } from '../core/errors.ts'
+import { ConfigError, messageOf, Refusal, SourceError } from '../core/errors.ts'
 import { inertLines } from './terminal.ts'
+import { type Granted, checkAccess } from '../search/access.ts'
 
 export const configArgs = {
   'config-dir': { type: 'string', valueHint: 'DIR', description: "The butlers' folders (default: ./butler-configs)" },
   'config': { type: 'string', valueHint: 'FILE', description: 'The settings (default: ./butler-search.toml)' },
 } satisfies ArgsDef
+
+export const asArgs = {
+  as: { type: 'string', valueHint: 'JSON', description: `A caller's access, such as '{"user": {"id": 7}}'` },
+} satisfies ArgsDef
+
+export function accessOf(json = 'true'): Granted {
+  try {
+    return checkAccess(JSON.parse(json))
+  } catch (error) {
+    throw new ConfigError(`--as takes a caller's access as JSON, such as '{"user": {"id": 7}}'. ${messageOf(error)}`)
+  }
+}
 
 export function configOptions(args: { 'config-dir'?: string; 'config'?: string }): ConfigOptions {
   return { configDir: args['config-dir'], config: args.config }

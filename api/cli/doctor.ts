@@ -9,8 +9,9 @@ import { diagnoseMeaning, type MeaningDiagnosis } from '../installation/diagnose
 import { megabytes } from '../installation/indexing.ts'
 import { Installation } from '../installation/installation.ts'
 import { createRoleStatement, grantStatements } from '../stores/postgres/administration.ts'
-import { command, configArgs, configOptions } from './command.ts'
+import { accessOf, asArgs, command, configArgs, configOptions } from './command.ts'
 import { inert } from './terminal.ts'
+import { diagnoseCaller } from '../installation/diagnose-caller.ts'
 
 const MOST_NAMED_ROWS = 10
 const SUGGESTED_ROLE = 'butler_search'
@@ -18,24 +19,36 @@ const SUGGESTED_ROLE = 'butler_search'
 export const doctor = command(
   'doctor',
   'Check every source, and say how to mend it',
-  { role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' }, ...configArgs },
+  {
+    role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' },
+    ...asArgs,
+    ...configArgs,
+  },
   async args => {
     const config = loadConfig(configOptions(args))
     const { timeout_ms: timeoutMs } = config.settings
+    const access = args.as === undefined ? undefined : accessOf(args.as)
     // The report has all that would be logged.
     const installation = new Installation(
       withCommandTimeout(config),
       { warn() {}, error() {} },
       { files: 'none', isCommand: true },
     )
-    const examine = async () => [await diagnose(installation), await diagnoseMeaning(installation)] as const
-    const [diagnosis, meaning] = await examine().finally(() => installation.close())
+    const examine = async () =>
+      [
+        await diagnose(installation),
+        await diagnoseMeaning(installation),
+        access && (await diagnoseCaller(installation, access)),
+      ] as const
+    const [diagnosis, meaning, caller = []] = await examine().finally(() => installation.close())
     const failures =
       diagnosis.databases.flatMap(({ sources }) => sources).filter(source => source.failure).length +
       diagnosis.brokenButlers.length +
+      caller.filter(({ hasFailed }) => hasFailed).length +
       (meaning?.problems.length ?? 0)
     const sections = [
       ...diagnosis.databases.map(database => databaseSection(database, timeoutMs)),
+      caller.length > 0 ? ['What this caller gets', ...caller.map(({ name, gets }) => `  ${name}: ${gets}`)] : [],
       languageWarnings(config.settings).map(warning => `Note: ${warning}.`),
       meaningSection(meaning, config.settings),
       linksSection(config.settings),

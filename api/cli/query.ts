@@ -2,7 +2,7 @@ import { loadConfig } from '../config/load.ts'
 import type { Highlight, SearchResponse, SearchResult } from '../contract/answers.ts'
 import { Service } from '../create.ts'
 import { withCommandTimeout } from '../installation/check.ts'
-import { command, configArgs, configOptions } from './command.ts'
+import { accessOf, asArgs, command, configArgs, configOptions } from './command.ts'
 import { inert, inertJson, styled, terminalLogger } from './terminal.ts'
 
 export const query = command(
@@ -19,10 +19,12 @@ export const query = command(
     },
     categories: { type: 'string', valueHint: 'A,B', description: 'Search only these categories' },
     butlers: { type: 'string', valueHint: 'A,B', description: 'Search only these butlers' },
+    ...asArgs,
     ...configArgs,
   },
   async args => {
     const config = loadConfig(configOptions(args))
+    const access = accessOf(args.as)
     const withVectors = args.match === 'semantic' || args.match === 'hybrid'
     // The embeddings server may have to load its model, and gives that up if the command ends first.
     const engine = new Service(withVectors ? withCommandTimeout(config) : config, terminalLogger, {
@@ -32,7 +34,7 @@ export const query = command(
     try {
       const { limit, match, categories, butlers } = args
       await engine.openIndexes({ categories, butlers })
-      const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers })
+      const response = await engine.search({ q: args._.join(' '), limit, match, categories, butlers }, { access })
       console.log(args.json ? inertJson(response) : format(response, match))
       if (response.total === 0 && response.degraded.length > 0) process.exitCode = 1
     } finally {
@@ -66,8 +68,8 @@ function format(
   return [...notices, ...groups, missing.join('\n')].join('\n\n').trimEnd()
 }
 
-function formatResult({ title, subtitle, excerpt, highlights, butler, category, url }: SearchResult): string {
-  const aside = subtitle === `${butler} / ${category}` ? `[${butler}]` : subtitle
+function formatResult({ title, subtitle, excerpt, highlights, butler, category, url, inactive }: SearchResult): string {
+  const aside = (subtitle === `${butler} / ${category}` ? `[${butler}]` : subtitle) + (inactive ? ' (inactive)' : '')
   return [
     `  ${marked(title, highlights.title)} ${styled('dim', inert(aside))}`,
     ...(excerpt === title ? [] : [`    ${marked(excerpt, highlights.excerpt)}`]),

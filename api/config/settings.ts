@@ -8,6 +8,7 @@ import { linkSchema } from './link-setting.ts'
 import { type PresetSettings, sourceSchema, type SourceSettings } from './source-settings.ts'
 import { tokenSchema, type TokenSettings } from './token-settings.ts'
 import { checkTable, type Environment, expandedString, readTomlFile, strictTable } from './toml-file.ts'
+import { type DeclaredReference, referencesSchema } from './reference-settings.ts'
 
 /** What `butler-search.toml` holds, with the defaults filled in. */
 export interface Settings {
@@ -32,6 +33,7 @@ export interface Settings {
   embeddings?: EmbeddingSettings
   butlers: Record<string, { url: string; index_url?: string }>
   categories: Record<string, { link?: string; label?: string; icon?: string; semantic?: boolean }>
+  references: DeclaredReference[]
   sources: (SourceSettings | PresetSettings)[]
 }
 
@@ -125,6 +127,7 @@ function settingsSchema(
       ),
       {},
     ),
+    references: v.optional(referencesSchema, {}),
     sources: v.optional(v.array(sourceSchema(text, url, language), sourcesExpected), []),
   })
 }

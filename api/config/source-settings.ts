@@ -3,6 +3,7 @@ import { type Format, FORMATS } from '../text/formats/formats.ts'
 import { isSourceUrl, SOURCE_URL_EXPECTED } from './connection.ts'
 import { linkSchema } from './link-setting.ts'
 import { strictTable } from './toml-file.ts'
+import { namesIn } from '../core/visible-rule.ts'
 
 interface TableSettings {
   /** `schema.table`, or the table alone when it is in `public` or `schema` is given. */
@@ -13,6 +14,8 @@ interface TableSettings {
   formats: Record<string, Format>
   time?: string
   where?: string
+  /** Who sees a row: SQL with `:name` for the caller's values. */
+  visible?: string
 }
 
 export interface ChildSettings extends TableSettings {
@@ -31,10 +34,14 @@ export interface SourceSettings extends TableSettings {
   index_url?: string
   id: string[]
   title: string[]
+  /** The column that people call a row by. */
+  number?: string
+  /** SQL for the rows that are closed, archived or the like. */
+  inactive?: string
   subtitle: string[]
   /** Each filter's column, by its name. */
   filters: Record<string, string>
-  /** For a filter, the stored value of each label. */
+  /** For a filter or a column, the stored value of each label. */
   choices: Map<string, Record<string, string>>
   /** By table: what its rows must meet for a path through them to give text. */
   path_where: Record<string, string>
@@ -102,11 +109,16 @@ export function sourceSchema(
     v.check(given => ![given, ...Object.values(given)].some(Array.isArray), choicesExpected),
     v.transform(given => new Map(Object.entries(given))),
   )
+  const withoutUserValues = v.pipe(
+    text,
+    v.check(sql => namesIn(sql).length === 0, "names one of the caller's values, which only visible can"),
+  )
   const table = {
     table: text,
     schema: v.optional(text),
     time: v.optional(text),
-    where: v.optional(text),
+    where: v.optional(withoutUserValues),
+    visible: v.optional(text),
     formats: v.optional(formats, {}),
     filters: v.optional(filters, []),
   }
@@ -134,6 +146,8 @@ export function sourceSchema(
     ...table,
     id: someColumns,
     title: someColumns,
+    number: v.optional(text),
+    inactive: v.optional(withoutUserValues),
     subtitle: v.optional(columns, []),
     choices: v.optional(choices, {}),
     path_where: v.optional(
@@ -158,8 +172,9 @@ export function sourceSchema(
       'has a child whose parent does not name one column for each of those in id',
     ),
     v.check(
-      source => [...source.choices.keys()].every(name => Object.hasOwn(source.filters, name)),
-      'has choices for a name that is not among its filters',
+      ({ choices: given, filters: own, title, subtitle, fields, meta }) =>
+        [...given.keys()].every(name => [Object.keys(own), title, subtitle, fields, meta].flat().includes(name)),
+      'has choices for a name that is not among its filters or its columns',
     ),
     v.check(
       source =>

@@ -14,6 +14,8 @@ export interface TokenSettings {
   claims_setting?: string
   /** For each filter, the claim that holds its value, with dots between the names of nested ones. */
   filters?: Record<string, string>
+  /** The same for each value that a `visible` names. */
+  user?: Record<string, string>
 }
 
 /** A shorter secret could be found from any one token, by trying. */
@@ -27,6 +29,7 @@ export function isLongEnough(secret: string): boolean {
 export function tokenSchema(text: v.GenericSchema<string>): v.GenericSchema<unknown, TokenSettings> {
   const rolesExpected = 'must be a list of roles, such as ["authenticated"]'
   const filtersExpected = 'must be a table, such as { tenant_id = "app_metadata.tenant" }'
+  const userExpected = 'must be a table, such as { id = "sub" }'
   return v.pipe(
     strictTable({
       issuer: text,
@@ -36,6 +39,7 @@ export function tokenSchema(text: v.GenericSchema<string>): v.GenericSchema<unkn
       roles: v.optional(v.pipe(v.array(text, rolesExpected), v.nonEmpty(rolesExpected))),
       claims_setting: v.optional(v.pipe(text, v.regex(/^\w+(\.\w+)+$/, 'must be a name like "request.jwt.claims"'))),
       filters: v.optional(v.pipe(v.record(v.string(), text, filtersExpected), v.minEntries(1, filtersExpected))),
+      user: v.optional(v.pipe(v.record(v.string(), text, userExpected), v.minEntries(1, userExpected))),
     }),
     v.check(
       ({ jwks_url, secret }) => (jwks_url === undefined) !== (secret === undefined),

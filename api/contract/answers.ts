@@ -33,7 +33,7 @@ export const wholeness = {
   incomplete: v.optional(
     described(
       v.literal(true),
-      'A later step, a check for changes or the embedding of rows did not finish, so there may be other results',
+      'There may be other results: an index is not ready, a column is missing, or a step did not finish',
     ),
   ),
   asOf: v.optional(described(v.string(), 'Changes up to this time are found; later ones may not be')),
@@ -60,6 +60,7 @@ export const searchResult = v.object({
   highlights: v.object({ title: highlights, excerpt: highlights }),
   time,
   date,
+  inactive: v.optional(described(v.literal(true), 'It is closed, archived or the like')),
   matchedBy: described(
     v.picklist(['literal', 'words', 'typo', 'ranked', 'semantic']),
     'Which step of the search found it',
@@ -80,7 +81,7 @@ export const searchAnswer = v.object({
 const category = v.object({ name: v.string(), label: v.string(), icon: v.string() })
 const filter = v.object({
   name: v.string(),
-  values: v.optional(described(v.array(v.string()), 'All that it can have, where its type lists them')),
+  values: v.optional(described(v.array(v.string()), 'All that it can have, where its type or a CHECK lists them')),
 })
 
 export const sourcesAnswer = v.object({

@@ -37,6 +37,9 @@ export const searchRequest = parameterObject({
   fresh: v.optional(flag('fresh', 'With false, an index that was checked a moment ago is not checked again'), true),
 })
 
+const { q: _q, match: _match, ...ofList } = searchRequest.entries
+export const listRequest = parameterObject(ofList)
+
 export const previewRequest = parameterObject({
   category: text('category', 200, "The result's category"),
   butler: text('butler', 200, "The result's butler"),
@@ -111,6 +114,9 @@ export const verbRequest = v.pipe(
 
 /** The parameters of `GET /api/search`. */
 export type SearchParameters = v.InferInput<typeof searchRequest>
+/** The parameters of `GET /api/search/list`. */
+export type ListParameters = v.InferInput<typeof listRequest>
+export type ListRequest = v.InferOutput<typeof listRequest>
 /** The parameters of the conversation routes, beside the query. */
 export type ConversationOptions = Omit<v.InferInput<typeof conversationRequest>, 'q'>
 export type VerbRequest = v.InferOutput<typeof verbRequest>

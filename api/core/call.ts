@@ -1,4 +1,5 @@
 import type { FilterTest } from './filters.ts'
+import type { User } from './visible-rule.ts'
 
 /** What decides which rows there are for a caller. */
 export interface Identity {
@@ -7,6 +8,8 @@ export interface Identity {
   settings?: Record<string, string>
   /** A table that has one of these filters has no rows but those that pass. */
   tests?: FilterTest[]
+  /** The values for each `visible`. Without it, the caller has full access and those are skipped. */
+  user?: User
 }
 
 /** What a search passes down to every store. Work that is shared within one search is remembered by this object. */

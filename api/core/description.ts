@@ -17,7 +17,7 @@ export type Text =
 
 export type Leaf =
   /** A column, read by its type. `secretBy` names a column whose value, when a secret name, hides this one. */
-  | { kind: 'column'; column: string; secretBy?: string; markup?: Markup }
+  | { kind: 'column'; column: string; secretBy?: string; markup?: Markup; choices?: Choices }
   /** A text column, unless it holds this placeholder. */
   | { kind: 'unless'; column: string; placeholder: string }
   | Lookup
@@ -46,7 +46,11 @@ export interface Lookup {
   via: Reference[]
   column: string
   markup?: Markup
+  choices?: Choices
 }
+
+/** What people call a column's values, and what is stored for each. */
+export type Choices = Record<string, string>
 
 /** A column that is taken whole, of the row itself or of one that it refers to. */
 export type Value = Extract<Leaf, { kind: 'column' | 'lookup' }>
@@ -61,8 +65,14 @@ export type Condition =
   | { not: Condition }
   | { any: Condition[] }
   | { all: Condition[] }
-  /** From the operator's settings, and never from a request. */
-  | { sql: string }
+  | WrittenSql
+
+/** From the operator's settings, and never from a request. */
+export interface WrittenSql {
+  sql: string
+  /** The tables that it names, if that is known. */
+  reads?: TableName[]
+}
 
 /** Rows of another table whose text counts as their parent's, as notes do for a contact. */
 export interface ChildDescription {
@@ -75,6 +85,8 @@ export interface ChildDescription {
   fields: Leaf[]
   time?: string
   where?: Condition[]
+  /** Who sees a row, with `:name` for the caller's values. */
+  visible?: WrittenSql
   /** A row counts only where each of these values equals its parent's, as a tenant's key must. */
   shares?: { own: Value; parents: Value }[]
 }
@@ -117,6 +129,8 @@ export interface TableDescription {
   id: string | string[]
   /** People know its rows by their ids, so `smart` finds them by those. */
   isFoundById?: boolean
+  /** One of its searched values, which people know a row by in place of its id. */
+  number?: Value
   title: Text
   /** The title is running text: it has one rank instead of three, is cut short, and is first choice for the excerpt. */
   titleIsProse?: boolean
@@ -132,6 +146,12 @@ export interface TableDescription {
   children?: ChildDescription[]
   time?: string
   where?: Condition[]
+  /** Who sees a row, with `:name` for the caller's values. */
+  visible?: WrittenSql
+  /** The rows that come below others that fit as well. */
+  inactive?: WrittenSql
+  /** Text that the settings name and the database lacks. The rest is searched. */
+  missing?: { name: string; problem: string; mend?: string }[]
   /** Tables that would add to what is found, and that the role may not read. */
   unreadable?: TableName[]
   /** Whose a row is, where one table holds those of every butler. */
@@ -148,6 +168,8 @@ export interface Catalog {
   has(table: TableName, ...columns: string[]): boolean
   /** Those of `columns` that the table has. */
   existing(table: TableName, columns: string[]): string[]
+  /** It fails, with a message for the operator, if there is no such column. */
+  column(table: TableName, name: string): object
   isReadable(table: TableName): boolean
   references(table: TableName): Reference[]
 }
@@ -219,20 +241,43 @@ export function textTablesOf(description: TableDescription): TableName[] {
   ]
 }
 
-/** Every table that a role must be able to read, but for those that only the operator's own SQL names. */
+/** Every table that a role must be able to read. */
 export function tablesOf(description: TableDescription): TableName[] {
-  const { conversation, where = [], subtitle = [], linked = [] } = description
+  const { conversation, subtitle = [], linked = [] } = description
   const summaries = conversation?.row === 'message' ? [conversation.summary.table] : []
   const shown = [...subtitle, ...linked].flatMap(tablesOnTheWay)
-  return [...textTablesOf(description), ...shown, ...where.flatMap(tablesIn), ...summaries]
+  const conditions = [...hidingConditionsOf(description), ...textConditionsOf(description)]
+  return [...textTablesOf(description), ...shown, ...conditions.flatMap(tablesIn), ...summaries]
+}
+
+/** Those that decide which rows and children a caller sees. */
+export function hidingConditionsOf(description: TableDescription): Condition[] {
+  return [description, ...(description.children ?? [])].flatMap(({ where = [], visible = [] }) => where.concat(visible))
+}
+
+/** Those that decide what an index holds of a row. */
+export function textConditionsOf(description: TableDescription): Condition[] {
+  return referencesOf(description)
+    .flatMap(({ where = [] }) => where)
+    .concat(description.inactive ?? [])
+}
+
+export function hasRules(description: TableDescription): boolean {
+  return [description, ...(description.children ?? [])].some(({ visible }) => visible)
+}
+
+/** Without what can change and leave its index as it is. */
+export function asIndexed(description: TableDescription): TableDescription {
+  const children = description.children?.map(child => ({ ...child, visible: undefined }))
+  return { ...description, children, subtitle: undefined, linked: undefined, visible: undefined, missing: undefined }
 }
 
 function tablesOnTheWay(value: Leaf): TableName[] {
   return value.kind === 'lookup' ? value.via.map(({ table }) => table) : []
 }
 
-function tablesIn(condition: Condition): TableName[] {
-  return testsIn(condition).flatMap(test => ('isIn' in test ? test.isIn.table : []))
+export function tablesIn(condition: Condition): TableName[] {
+  return testsIn(condition).flatMap(test => ('isIn' in test ? test.isIn.table : ('sql' in test && test.reads) || []))
 }
 
 /** A condition and all those inside it. */

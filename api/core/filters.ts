@@ -1,10 +1,13 @@
 // Filters compare for equality in their column's type. Equal values have one key, so every store and the index agree.
 import { parseInstant } from '../contract/instant.ts'
+import type { Choices } from './description.ts'
 
 /** A row passes if its filter of this name equals one of the values, which are as a caller wrote them. */
 export interface FilterTest {
   name: string
   values: string[]
+  /** For what a person has typed. A caller's access is exact, since two tenants' keys may differ only in their case. */
+  ignoresCase?: boolean
 }
 
 export interface TableFilter {
@@ -18,7 +21,7 @@ export interface TableFilter {
 export interface SourceFilter {
   name: string
   /** What people call its values, and what is stored for each. */
-  choices?: Record<string, string>
+  choices?: Choices
 }
 
 /** A row's key for each of its table's filters; null where it has no value. */
@@ -75,11 +78,15 @@ export function filterKeysOf(type: FilterType, values: string[]): string[] {
 /** Gives whether a row with these keys passes all the tests. */
 export function filterTester(tests: FilterTest[] = []): (keys: FilterKeys | undefined) => boolean {
   const types = Object.keys(SPELLINGS) as FilterType[]
-  const wanted = tests.map(({ name, values }) => ({
-    name,
-    keys: new Set(types.flatMap(type => filterKeysOf(type, values))),
-  }))
-  return own => wanted.every(({ name, keys }) => keys.has(own?.[name] ?? ''))
+  const wanted = tests.map(test => ({ name: test.name, passes: keyTester(types, test) }))
+  return own => wanted.every(({ name, passes }) => passes(own?.[name] ?? ''))
+}
+
+/** Gives whether a key of one of these types passes. */
+export function keyTester(types: FilterType[], { values, ignoresCase }: FilterTest): (key: string) => boolean {
+  const compared = (key: string): string => (ignoresCase ? key.toLowerCase() : key)
+  const keys = new Set(types.flatMap(type => filterKeysOf(type, values)).map(compared))
+  return key => keys.has(compared(key))
 }
 
 /** The tests that a table with these filters can take. */
@@ -88,9 +95,15 @@ export function testsFor(filters: { name: string }[] = [], tests: FilterTest[] =
 }
 
 /** With the stored value in place of each choice's label, in any letter case. */
-export function asStored({ name, values }: FilterTest, filters: SourceFilter[] = []): FilterTest {
+export function asStored({ name, values, ...rest }: FilterTest, filters: SourceFilter[] = []): FilterTest {
   const choices = Object.entries(filters.find(filter => filter.name === name)?.choices ?? {})
   const stored = (value: string): string =>
     choices.find(([label]) => label.toLowerCase() === value.toLowerCase())?.[1] ?? value
-  return { name, values: values.map(stored) }
+  return { name, values: values.map(stored), ...rest }
+}
+
+/** What people call a stored value. SQLite has many ways to store true and false. */
+export function labelOf(stored: string, choices: Choices = {}): string | undefined {
+  const labelFor = (value?: string): string | undefined => Object.keys(choices).find(label => choices[label] === value)
+  return labelFor(stored) ?? labelFor(SPELLINGS.boolean(stored))
 }

@@ -1,5 +1,6 @@
 // The spec's ILIKE, for databases that know the case of ASCII letters alone.
 import { foldCase } from '../text/literal.ts'
+import type { Leaf } from './description.ts'
 
 export interface Like {
   /** In lower case, with `\` before each wildcard. */
@@ -20,4 +21,11 @@ export function likeOf(query: string): Like {
     )
     .filter(([other, letter]) => other !== letter && foldCase(other) === letter)
   return { text: escaped(text), inJson: escaped(JSON.stringify(text).slice(1, -1)), replacements }
+}
+
+/** SQL for a value and its label, which is searched too. `literal` quotes a text. */
+export function withLabel(value: string, leaf: Leaf, literal: (text: string) => string): string {
+  const choices = Object.entries(('choices' in leaf && leaf.choices) || {})
+  const cases = choices.map(([label, stored]) => `WHEN ${literal(stored)} THEN ${literal(label)}`)
+  return cases.length > 0 ? `concat_ws(' ', ${value}, CASE ${value} ${cases.join(' ')} END)` : value
 }

@@ -6,7 +6,7 @@ import { unescape } from '../text/json-tokens.ts'
 import type { SecretNames } from '../text/secrets.ts'
 import { type Leaf, leavesOf, type TableDescription, type Text } from './description.ts'
 import type { Extras } from './extras.ts'
-import type { FilterKeys } from './filters.ts'
+import { type FilterKeys, labelOf } from './filters.ts'
 import { withinLimit } from './limits.ts'
 
 /** What is known of a row beside its text. */
@@ -24,7 +24,7 @@ export interface Entry {
 export interface Content {
   /** Without its secrets, and with JSON's escapes undone. */
   text: string
-  /** JSON with its escapes, if it has any. */
+  /** JSON with its escapes, if it has any; or the stored value, if `text` is its label. */
   printed?: string
   /** The value with its markup, if `text` is what a reader sees of it. */
   stored?: Pick<Content, 'text' | 'printed'>
@@ -44,6 +44,9 @@ export interface Field extends Content {
 export interface Row extends Entry {
   /** The id by which people know it. */
   knownId?: string
+  /** What they know it by in place of that, if its table has numbers. */
+  number?: string
+  isInactive?: boolean
   title: string
   titleAsStored?: Pick<Content, 'printed' | 'stored'>
   /** What it is called, if that is not its title. */
@@ -146,6 +149,8 @@ export function readLeaf(leaf: Leaf, value: StoredValue, secrets: SecretNames): 
   if (whole === null || (name && secrets.has(name))) return { text: '' }
   if (leaf.kind === 'member' && leaf.path.some(step => secrets.has(step))) return { text: '' }
 
+  const label = 'choices' in leaf && labelOf(whole, leaf.choices)
+  if (label) return { text: label, printed: whole }
   const markup = 'markup' in leaf ? leaf.markup : undefined
   const isJsonMarkup = markup !== undefined && JSON_FORMATS.includes(markup.format)
   const source = withinLimit(whole, format !== 'text' || isJsonMarkup ? 'json' : 'text')

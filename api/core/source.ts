@@ -34,7 +34,10 @@ export interface Source {
   hasMessages?: boolean
   /** What its rows can be narrowed by. */
   filters?: SourceFilter[]
-  /** It is shown to callers who are held to a filter that it does not have. */
+  /** The rules of who sees its rows, and its children's. */
+  visible?: string
+  childRules?: { table: string; visible: string }[]
+  /** It is shown to callers who have `user` though it has no rule, or a filter that it does not have. */
   isUnfiltered?: boolean
   /** What goes before a row's id in the verb's `uuid`, for rows that are records of their own. */
   uuidPrefix?: string
@@ -62,11 +65,15 @@ export interface Table {
   isFoundById?: boolean
   language: string
   filters?: TableFilter[]
+  /** For each filter that a CHECK holds to a list, those values. */
+  checkedValues?(call: Call): Promise<Map<string, string[] | undefined>>
+  /** Says which text that the settings name is not there, and so is not searched. */
+  missing?: Error
   /** Text that sorts as its ids do. */
   sortIdOf(id: string): string
   /** These rows as they are now. */
   read(ids: string[], options: ReadOptions, call: Call): Promise<Row[]>
-  /** For while it has no index: the ids of at least the first rows that have the text, in the spec's order. */
+  /** For while it has no index: the ids of at least the first rows that have the text, in the spec's order, or with no text the newest. */
   containing(text: string, filters: Filters, limit: number, call: Call): Promise<string[]>
   conversations?: Conversations
   tracking: Tracking

@@ -7,7 +7,7 @@ import { nameOf, readLeaf, readTexts, type Row, type StoredChild, type StoredVal
 
 export interface RowValues extends Pick<
   Row,
-  'id' | 'knownId' | 'time' | 'owner' | 'linkValues' | 'extras' | 'record' | 'details'
+  'id' | 'knownId' | 'isInactive' | 'time' | 'owner' | 'linkValues' | 'extras' | 'record' | 'details'
 > {
   /** For a leaf of its texts or of its subtitle. */
   valueOf(leaf: Leaf): StoredValue
@@ -42,6 +42,8 @@ export function rowOf(
   return {
     id,
     knownId,
+    number: description.number && (valueOf(description.number).text ?? ''),
+    isInactive: values.isInactive,
     time,
     ...readTexts(description, valueOf, children, secrets),
     owner,

@@ -3,6 +3,8 @@ import type { Call } from './call.ts'
 import type { TrackedStore } from './tracking.ts'
 import type { Catalog, Layout, TableDescription } from './description.ts'
 import type { Table } from './source.ts'
+import { SourceError } from './errors.ts'
+import { linkColumns } from './link.ts'
 
 export interface SourceOptions {
   category: string
@@ -25,4 +27,15 @@ export interface StoredTables {
   check(): Promise<void>
   /** Brings what is known of its tables up to date. */
   refresh(): Promise<void>
+}
+
+/** What a table lacks of the text that its settings name, as an error. */
+export function missingIn({ missing = [] }: TableDescription): SourceError | undefined {
+  const problems = new Set(missing.map(({ problem }) => problem))
+  return missing[0] && new SourceError('missing', [...problems].join('; '), { mend: missing[0].mend })
+}
+
+/** The columns that its link names, and that are there. */
+export function linkColumnsOf({ missing = [] }: TableDescription, link: string | undefined): string[] {
+  return linkColumns(link).filter(column => !missing.some(({ name }) => name === column))
 }

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import { type H3Event, handleCors, type Middleware } from 'h3'
 import { Refusal } from '../core/errors.ts'
-import { type Access, checkAccess, intersection } from '../search/access.ts'
+import { type Access, checkAccess, type Granted, intersection } from '../search/access.ts'
 import type { VerifyToken } from './tokens.ts'
 
 /** `true` lets the caller search everything, an object narrows it, and anything else refuses it. */
@@ -45,14 +45,14 @@ export interface Guards {
 }
 
 /** Undefined if nothing but the key, if that, was asked of the caller. */
-export async function accessOf(event: H3Event, guards: Guards): Promise<Access | undefined> {
+export async function accessOf(event: H3Event, guards: Guards): Promise<Granted | undefined> {
   const ofToken = await checkCredentials(event, guards)
   if (!guards.authorize) return ofToken
   const authorized = checkAccess((await guards.authorize(event.req)) || false)
   return ofToken ? intersection(ofToken, authorized) : authorized
 }
 
-async function checkCredentials({ req }: H3Event, { apiKey, verifyToken }: Guards): Promise<Access | undefined> {
+async function checkCredentials({ req }: H3Event, { apiKey, verifyToken }: Guards): Promise<Granted | undefined> {
   if (!apiKey && !verifyToken) return undefined
   const bearer = /^Bearer +(.+)$/i.exec(req.headers.get('authorization') ?? '')?.[1]
   const isKey = (value?: string | null): boolean =>

@@ -1,7 +1,7 @@
 import type { H3Event } from 'h3'
 import type { GenericSchema } from 'valibot'
 import type { Refusal } from '../core/errors.ts'
-import type { Access } from '../search/access.ts'
+import type { Granted } from '../search/access.ts'
 import type { EngineOptions } from '../search/engine.ts'
 
 /** One route, as the app serves it and as the OpenAPI document describes it. */
@@ -15,7 +15,7 @@ export interface Route {
   body?: GenericSchema
   /** By status: the schema of the JSON, or another media type. The usual errors need not be listed. */
   responses: Record<number, GenericSchema | string>
-  answer(event: H3Event, options: EngineOptions & { access?: Access }): unknown
+  answer(event: H3Event, options: EngineOptions & { access?: Granted }): unknown
   /** Its answer holds stored records, whose numbers keep all their digits. */
   hasRecords?: boolean
   /** For a route whose clients expect errors of another shape: the status and the body, unless it is the usual one. */

@@ -5,10 +5,10 @@ import type { Config } from '../config/load.ts'
 import type { TokenSettings } from '../config/token-settings.ts'
 import { messageOf, Refusal } from '../core/errors.ts'
 import type { Logger } from '../core/logger.ts'
-import { type Access, accessSchema } from '../search/access.ts'
+import { type Access, accessSchema, type Granted } from '../search/access.ts'
 
 /** Gives what the token allows, or rejects with a `Refusal`. */
-export type VerifyToken = (token: string) => Promise<Access>
+export type VerifyToken = (token: string) => Promise<Granted>
 
 const requiredClaims = ['exp']
 
@@ -53,27 +53,32 @@ function publicKeys(url: string, logger: Logger): JWTVerifyGetKey {
     })
 }
 
-function claimedAccess({ search }: JWTPayload): Access {
-  if (search === true) return {}
+function claimedAccess({ search }: JWTPayload): Granted {
+  if (search === true) return true
   return checked(
     search,
-    'its claim "search" must be true, or an object with filters, categories, butlers, role or settings',
+    'its claim "search" must be true, or an object with user, filters, categories, butlers, role or settings',
   )
 }
 
 /** With nothing in the settings to hold its users to, the issuer has to say what they may find, as any other does. */
-function mappedAccess(claims: JWTPayload, { roles, claims_setting: setting, filters }: TokenSettings): Access {
+function mappedAccess(claims: JWTPayload, { roles, claims_setting: setting, filters, user }: TokenSettings): Granted {
   if (roles && !roles.some(role => role === claims.role)) throw refusal('its claim "role" is none of tokens.roles')
-  const claimed = (roles ?? filters) && claims.search === undefined ? {} : claimedAccess(claims)
-  const values = Object.entries(filters ?? {}).map(([name, path]) => [name, claimAt(claims, path)])
+  const isHeld = roles ?? filters ?? user
+  const granted = isHeld && claims.search === undefined ? {} : claimedAccess(claims)
+  if (!isHeld && !setting) return granted
+  const claimed = granted === true ? {} : granted
+  const valuesAt = (paths: Record<string, string>): object =>
+    Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, claimAt(claims, path)]))
   return checked(
     {
       ...claimed,
       ...(roles && { role: claims.role }),
       ...(setting && { settings: { ...claimed.settings, [setting]: JSON.stringify(claims) } }),
-      ...(filters && { filters: { ...claimed.filters, ...Object.fromEntries(values) } }),
+      ...(filters && { filters: { ...claimed.filters, ...valuesAt(filters) } }),
+      ...(user && { user: { ...claimed.user, ...valuesAt(user) } }),
     },
-    'it lacks a value for one of tokens.filters',
+    'it lacks a value for one of tokens.filters or tokens.user',
   )
 }
 

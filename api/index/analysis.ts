@@ -13,6 +13,7 @@ import type { IndexedRow, SegmentBuilder } from './segment-builder.ts'
 
 export const COLUMNS = {
   id: 'id',
+  inactive: 'inactive',
   owner: 'owner',
   session: 'session',
   role: 'role',
@@ -63,10 +64,11 @@ export function addRow(
 }
 
 function columnsOf(row: Row, table: Table): IndexedRow['columns'] {
-  const { knownId, owner, message, extras, filterKeys = {}, isCut } = row
+  const { number, knownId = number, isInactive, owner, message, extras, filterKeys = {}, isCut } = row
   const isExchange = table.conversations?.row === 'exchange'
   const columns: [string, string | false | null | undefined][] = [
-    [COLUMNS.id, table.isFoundById && knownId !== undefined && idKey(knownId)],
+    [COLUMNS.id, table.isFoundById && knownId !== undefined && idKey(number ?? knownId)],
+    [COLUMNS.inactive, isInactive && 'yes'],
     [COLUMNS.owner, owner],
     // A row that is a whole conversation has its id for that.
     [COLUMNS.session, !isExchange && message?.session],

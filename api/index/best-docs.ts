@@ -4,6 +4,7 @@ import { comparePositions, insertInOrder, type Position } from '../core/order.ts
 import { isSliceOver, yieldIfDue } from '../core/slices.ts'
 import { firstIndexWhere } from '../text/binary-search.ts'
 import type { Rule, Tier } from '../text/match.ts'
+import { INACTIVE_HANDICAP } from '../text/tiers.ts'
 import { Bitset } from './bitset.ts'
 import type { IndexView, Leaf } from './view.ts'
 
@@ -21,6 +22,22 @@ export interface Wanted {
   /** Those before this are not wanted. `accepts` has the last word on those that tie with it. */
   from?: Pick<Position, 'rank' | 'time'>
   accepts?(found: Found): boolean
+}
+
+/** Of its score, which leaves an inactive doc just below an active one that has the same. */
+const INACTIVE_SHARE = 0.999
+
+/** In each tier, the inactive docs come after the others. */
+export async function activeFirst(view: IndexView, tiers: Tier[], wanted: Wanted, call: Call): Promise<Found[]> {
+  const { among, count } = wanted
+  const inactive = view.inactive()
+  if (!inactive) return bestByTiers(view, tiers, wanted, call)
+  const active = await bestByTiers(view, tiers, { ...wanted, among: among.clone().andNot(inactive) }, call)
+  const lowered = tiers
+    .map(tier => ({ ...tier, rank: tier.rank + INACTIVE_HANDICAP }))
+    .filter(({ rank }) => rank < (active[count - 1]?.rank ?? Infinity))
+  const others = await bestByTiers(view, lowered, { ...wanted, among: among.clone().and(inactive) }, call)
+  return [...active, ...others].sort(comparePositions).slice(0, count)
 }
 
 export async function bestByTiers(view: IndexView, tiers: Tier[], wanted: Wanted, call: Call): Promise<Found[]> {
@@ -68,9 +85,10 @@ export async function bestByScore(
 ): Promise<Found[]> {
   const best: Found[] = []
   const docs = scores.docs.clone().and(among)
+  const inactive = view.inactive()
   for (let doc = docs.next(0), looked = 0; doc >= 0; doc = docs.next(doc + 1)) {
     if (++looked % 256 === 0 && isSliceOver()) await yieldIfDue(call)
-    const rank = -(scores.values[doc] as number)
+    const rank = -(scores.values[doc] as number) * (inactive?.has(doc) ? INACTIVE_SHARE : 1)
     const leaf = view.leafOf(doc)
     if ((from && rank < from.rank) || (best.length === count && isAfter(rank, leaf, doc - leaf.base, best.at(-1))))
       continue

@@ -44,6 +44,7 @@ const REFRESH_SHARE = 0.7
 /** The share of its time for which a search waits for a sync. */
 const WAIT_SHARE = 0.6
 const LOOK_AGAIN_MS = 20
+const IDLE_CALLER_MS = 120_000
 const VISIBILITY_BYTES = 48_000_000
 
 export class Indexes {
@@ -51,6 +52,9 @@ export class Indexes {
   readonly #closing = new AbortController()
   readonly #visibilities = new LRUCache<string, Visibility>({
     maxSize: VISIBILITY_BYTES,
+    // Each keeps segments alive, which may have been replaced since.
+    ttl: IDLE_CALLER_MS,
+    ttlAutopurge: true,
     sizeCalculation: ({ bytes }) => Math.min(bytes, VISIBILITY_BYTES),
   })
   readonly #refreshing = new Set<string>()
@@ -223,10 +227,10 @@ export class Indexes {
     const { segments } = index
     const asOf = Math.min(...[index, visibility].map(own => own?.follower.reached?.time ?? Infinity))
     const visible = visibility
-      ? await Promise.all(segments.map(own => visibility.of(own)))
+      ? await visibility.of(segments, index.follower.reached?.time ?? -Infinity)
       : segments.map(({ segment, live }) => ({ segment, rows: live.clone().and(segment.present) }))
     const limits = { tests: testsFor(table.filters, call.identity?.tests), owners }
-    const caller = JSON.stringify([call.identity, owners])
+    const caller = JSON.stringify([visibility && call.identity, limits])
     const view = new IndexView(table, await loadStemmer(table.language), visible, caller, limits)
     if (state === 'may lag' || state === 'behind') view.asOf = asOf
     view.isShared = table.tracking.accessOf(call) !== 'own index'

@@ -45,7 +45,7 @@ export class Matcher {
   candidates(rule: Rule, among: Bitset): Candidates | undefined {
     const { segment } = this
     const { words, fields, id, inOneField, unless = [] } = rule
-    if (id === undefined && (fields & segment.data.fields) === 0) return undefined
+    if (words.length > 0 && (fields & segment.data.fields) === 0) return undefined
     const longestFirst = words.toSorted((a, b) => b.text.length - a.text.length)
     if (longestFirst.some(word => this.#sequencesOf(word).length === 0)) return undefined
 
@@ -63,7 +63,7 @@ export class Matcher {
     }
     if (inOneField?.name !== undefined && count > FEW_ROWS) count = this.#keepNamed(rows, inOneField.name).count()
     if (count === 0) return undefined
-    if (isCertain && unless.length === 0) return { rows, meets: () => true }
+    if ((isCertain || words.length === 0) && unless.length === 0) return { rows, meets: () => true }
     const meets = this.#compile(rule)
     return { rows, meets: row => meets(this.#reader.open(row)) }
   }

@@ -1,6 +1,6 @@
 // A table's index as one caller sees it in one search. Its rows are numbered across all segments, and are called docs.
 import type { Call } from '../core/call.ts'
-import { filterKeysOf } from '../core/filters.ts'
+import { filterKeysOf, keyTester } from '../core/filters.ts'
 import { type Filters, isBefore } from '../core/narrowing.ts'
 import type { Row } from '../core/row.ts'
 import { inSlices, isSliceOver, yieldIfDue } from '../core/slices.ts'
@@ -39,6 +39,7 @@ export class IndexView {
   isIncomplete = false
   /** It is of the index that all callers share. */
   isShared = false
+  #inactive: Bitset | undefined
 
   /** `caller` is the same for views that see the same rows. Of the rows, only those that pass `limits` are visible. */
   constructor(
@@ -72,6 +73,13 @@ export class IndexView {
   /** The visible docs that pass. */
   passing(filters: Filters = {}): Bitset {
     return this.docsOf(({ segment, rows }) => this.#narrow(rows, segment, filters))
+  }
+
+  /** Undefined if its table has no such docs. */
+  inactive(): Bitset | undefined {
+    if (!this.leaves.some(({ segment }) => segment.valuesOf(COLUMNS.inactive))) return undefined
+    this.#inactive ??= this.docsOf(({ segment }) => segment.rowsWith(COLUMNS.inactive, () => true))
+    return this.#inactive
   }
 
   /** From some rows of each segment. */
@@ -146,9 +154,10 @@ export class IndexView {
   }
 
   #narrow(rows: Bitset, segment: Segment, { after, before, owners, session, tests = [] }: Filters): Bitset {
-    const sets = tests.map(({ name, values }) => {
-      const type = this.table.filters?.find(filter => filter.name === name)?.type
-      return segment.rowsWith(COLUMNS.filter(name), type ? filterKeysOf(type, values) : [])
+    const sets = tests.map(test => {
+      const types = this.table.filters?.flatMap(({ name, type }) => (name === test.name ? type : [])) ?? []
+      const keys = test.ignoresCase ? keyTester(types, test) : types.flatMap(type => filterKeysOf(type, test.values))
+      return segment.rowsWith(COLUMNS.filter(test.name), keys)
     })
     if (owners) {
       const names = new Set(owners.map(name => name.toLowerCase()))

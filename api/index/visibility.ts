@@ -7,66 +7,99 @@ import { Bitset } from './bitset.ts'
 import { Follower } from './follower.ts'
 import type { LiveSegment } from './merging.ts'
 import type { Segment } from './segment.ts'
-import { hashOf, type StringTable } from './string-table.ts'
 import type { VisibleSegment } from './view.ts'
 
-/** About what an id takes as a string of its own. */
-const ID_BYTES = 70
+/** About what a key takes as a string of its own. */
+const KEY_BYTES = 70
+
+/** The rows of a segment, or its children. */
+type Keyed = 'ids' | 'childKeys'
 
 export class Visibility {
   readonly follower = new Follower(async () => {
-    this.#listed = new Listed(await this.table.tracking.visible(this.call))
-    this.onListed()
+    const { ids, children }: Visible = await this.table.tracking.visible(this.call)
+    this.#listed = { ids: new Listed('ids', ids), children: new Listed('childKeys', children) }
+    this.onResize()
     return true
   })
-  #listed = new Listed({ ids: [], children: [] })
+  #listed = { ids: new Listed('ids', []), children: new Listed('childKeys', []) }
 
   /** `table` is replaced by each newer description. */
   constructor(
     public table: Table,
     private readonly call: Call,
-    private readonly onListed: () => void,
+    private readonly onResize: () => void,
   ) {}
 
   get bytes(): number {
-    const { ids = [], children = [] } = this.#listed.visible
-    return ID_BYTES * (ids.length + children.length + 10)
+    return this.#listed.ids.bytes + this.#listed.children.bytes
   }
 
-  async of({ segment, live }: LiveSegment): Promise<VisibleSegment> {
-    const { rows, hiddenChildren } = await this.#listed.in(segment)
-    return { segment, rows: rows.clone().and(live), hiddenChildren }
+  /** `asOf` is the time up to which the segments have every row. */
+  async of(segments: LiveSegment[], asOf: number): Promise<VisibleSegment[]> {
+    const { ids, children } = this.#listed
+    const hasListedRows = !this.follower.isBusy && asOf >= (this.follower.reached?.time ?? Infinity)
+    const visible = await Promise.all(
+      segments.map(async ({ segment, live }) => {
+        const hidden = Bitset.range(segment.childKeys.size).andNot(await children.in(segment))
+        const rows = live
+          .clone()
+          .and(segment.present)
+          .and(await ids.in(segment))
+        return { segment, rows, hiddenChildren: hidden.next(0) < 0 ? undefined : hidden }
+      }),
+    )
+    if (hasListedRows) {
+      for (const own of [ids, children]) own.keepOnlyBits(segments.map(({ segment }) => segment))
+      this.onResize()
+    }
+    return visible
   }
 }
 
-/** A row or a child that is not listed is hidden, also if it is only newer than the list. */
+/** A list of keys. What it lacks is hidden, also if it is only newer than the list. */
 class Listed {
-  readonly #bySegment = new WeakMap<Segment, Promise<Omit<VisibleSegment, 'segment'>>>()
-  readonly #hashes = new Map<string[], Uint32Array>()
+  readonly #bits = new WeakMap<Segment, Promise<Bitset>>()
+  /** Once the keys have been dropped, the segments whose bits stand for them. */
+  #holders: Segment[] | undefined
 
-  constructor(readonly visible: Visible) {}
+  /** With no keys, it stands for all. */
+  constructor(
+    private readonly keyed: Keyed,
+    private keys: string[] | undefined,
+  ) {}
 
-  in(segment: Segment): Promise<Omit<VisibleSegment, 'segment'>> {
-    const found = this.#bySegment.get(segment) ?? this.#find(segment)
-    this.#bySegment.set(segment, found)
-    return found
+  get bytes(): number {
+    const bits = this.#holders?.reduce((sum, segment) => sum + segment[this.keyed].size, 0) ?? 0
+    return KEY_BYTES * (10 + (this.keys?.length ?? 0)) + Math.ceil(bits / 8)
   }
 
-  async #find({ ids, childKeys, present }: Segment): Promise<Omit<VisibleSegment, 'segment'>> {
-    const rows = (await this.#among(ids, this.visible.ids)).and(present)
-    const hidden = Bitset.range(childKeys.size).andNot(await this.#among(childKeys, this.visible.children))
-    return { rows, hiddenChildren: hidden.next(0) < 0 ? undefined : hidden }
+  in(segment: Segment): Promise<Bitset> {
+    const bits = this.#bits.get(segment) ?? this.#find(segment)
+    this.#bits.set(segment, bits)
+    return bits
   }
 
-  async #among(all: StringTable, listed: string[] | undefined): Promise<Bitset> {
-    if (!listed || all.size === 0) return Bitset.range(all.size)
-    const hashes = this.#hashes.get(listed) ?? new Uint32Array(listed.length)
-    this.#hashes.set(listed, hashes)
+  /** For when these segments, which it has been asked about, have every listed row. Many callers then fit into memory. */
+  keepOnlyBits(segments: Segment[]): void {
+    if (this.keys) [this.#holders, this.keys] = [segments, undefined]
+  }
+
+  async #find(segment: Segment): Promise<Bitset> {
+    const { keys, keyed } = this
+    const all = segment[keyed]
+    if (!keys && !this.#holders) return Bitset.range(all.size)
     const found = Bitset.empty(all.size)
-    await inSlices(listed.length, at => {
-      const id = listed[at] as string
-      for (const number of all.findAll(id, (hashes[at] ||= hashOf(id)))) found.add(number)
-    })
+    if (keys && all.size > 0) {
+      await inSlices(keys.length, at => all.findAll(keys[at] as string).forEach(number => found.add(number)))
+      return found
+    }
+    for (const holder of this.#holders ?? []) {
+      const bits = await this.in(holder)
+      await inSlices(all.size, number => {
+        if (holder[keyed].findAll(all.get(number)).some(own => bits.has(own))) found.add(number)
+      })
+    }
     return found
   }
 }

@@ -115,8 +115,11 @@ describe('mistakes', () => {
 
   test.each([
     [source().replace('table = "things"', 'table = "Things"'), 'missing', 'there is no table or view public.Things'],
-    [source('fields = ["memo"]'), 'missing', 'public.things has no column "memo"; expected one of id, title'],
-    [source('link = "/{slug}"'), 'missing', 'has no column "slug"'],
+    [
+      source().replace('id = "id"', 'id = "key"'),
+      'missing',
+      'public.things has no column "key"; expected one of id, title',
+    ],
     [source('time = "title"'), 'error', '"title" is no time; expected a timestamp'],
     [source('where = "gone"'), 'missing', 'column "gone" does not exist'],
     [source('where = "id >"'), 'error', 'syntax error'],

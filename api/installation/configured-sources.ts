@@ -28,7 +28,7 @@ export interface Stores {
 }
 
 /** One source that an entry of the settings stands for. */
-interface Part extends Pick<Source, 'kind' | 'hasMessages' | 'uuidPrefix' | 'filters'> {
+interface Part extends Pick<Source, 'kind' | 'hasMessages' | 'uuidPrefix' | 'filters' | 'visible' | 'childRules'> {
   category: Category
   table: TableName
   layout: Layout
@@ -116,7 +116,7 @@ export function configuredCategories(config: Config): Category[] {
 }
 
 function partsOf(source: Entry, config: Config): Part[] {
-  const { language, categories } = config.settings
+  const { language, categories, references } = config.settings
   const store = fileOf(source, config) ? 'sqlite' : 'postgres'
   const usualSchema = store === 'sqlite' ? 'main' : 'public'
   if ('preset' in source) {
@@ -129,11 +129,14 @@ function partsOf(source: Entry, config: Config): Part[] {
       category: categoryOf(source),
       kind,
       filters: Object.keys(filters).map(name => ({ name, choices: source.choices.get(name) })),
+      visible: source.visible,
+      childRules: children.flatMap(({ table, visible }) => (visible === undefined ? [] : { table, visible })),
       table: tableName(source, usualSchema),
       layout: layoutOf(source, {
         language: source.language ?? language,
         link: categories[source.category]?.link ?? source.link,
         usualSchema,
+        references,
       }),
       // Continuation tokens hold a digest of this, so it must stay the same for the same settings.
       content: {
@@ -145,6 +148,7 @@ function partsOf(source: Entry, config: Config): Part[] {
         time,
         where,
         filters,
+        visible: source.visible,
       },
     },
   ]

@@ -14,6 +14,7 @@ import { SecretNames } from '../text/secrets.ts'
 import { BUTLER_CATEGORIES, butlerSources, chatSource } from './butler-sources.ts'
 import { configuredCategories, configuredSources } from './configured-sources.ts'
 import type { InstalledSource } from './installed-source.ts'
+import { lacksSomething } from './readiness.ts'
 import { withMeaning } from './semantic-sources.ts'
 
 interface Stock {
@@ -99,9 +100,11 @@ export class Installation implements Inventories {
     return chats?.exists ? all : withoutChats
   }
 
-  /** Whether each database answers. */
-  async ping(): Promise<boolean[]> {
-    return (await Promise.all([this.#servers.ping(), this.#files.ping()])).flat()
+  /** Whether each database answers, and a further false if a source lacks a table or a column. */
+  async readiness(): Promise<boolean[]> {
+    const answers = (await Promise.all([this.#servers.ping(), this.#files.ping()])).flat()
+    const lacks = answers.includes(false) ? [] : await Promise.all(this.sources().map(lacksSomething))
+    return lacks.includes(true) ? [...answers, false] : answers
   }
 
   async close(): Promise<void> {

@@ -147,9 +147,9 @@ describe('paths', () => {
     ['loose.name', 'no foreign key of its own on "loose"'],
     ['team.nome', 'public.teams has no column "nome"'],
     ['teem.name', 'public.tasks has no column "teem.name"'],
-  ])('%s degrades its source, and the log says why', async (path, cause) => {
+  ])('%s leaves the answer incomplete, and the log says why', async (path, cause) => {
     const api = on('tasks', `id = "id"\ntitle = "${path}"`)
-    expect((await api.find('a')).degraded).toMatchObject([{ reason: 'missing' }])
+    expect(await api.find('a')).toMatchObject({ incomplete: true, degraded: [] })
     expect(api.logged.at(-1).cause).toContain(cause)
   })
 })

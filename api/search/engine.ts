@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import type {
   MessagesResponse,
   PreviewResponse,
@@ -15,7 +16,7 @@ import type { Inventories, Inventory } from '../core/source.ts'
 import type { Indexes } from '../index/indexes.ts'
 import type { QueryParser } from '../text/query.ts'
 import type { SecretNames } from '../text/secrets.ts'
-import { type Access, checkAccess } from './access.ts'
+import { type Access, checkAccess, type Granted } from './access.ts'
 import { searchMessages, searchSessions } from './conversations/conversations.ts'
 import { Metrics } from './metrics.ts'
 import { preview } from './preview.ts'
@@ -26,11 +27,13 @@ import { Scope } from './scope.ts'
 import { search } from './search.ts'
 import { listSources } from './sources.ts'
 import { searchVerb } from './verb/verb.ts'
+import { likelyMistakes } from './hidden-sources.ts'
+import { list } from './list.ts'
 
 export interface CallOptions {
   /** Stops the search and its statements. */
   signal?: AbortSignal
-  /** Narrows it to what one caller may find. `true` allows everything; `false` and `null` refuse. */
+  /** Narrows it to what one caller may find. `true`, the default, allows everything; `false` and `null` refuse. */
   access?: Access | boolean | null
 }
 
@@ -52,6 +55,8 @@ export class Engine {
   readonly metrics = new Metrics()
   protected isClosed = false
   #inFlight = 0
+  /** A palette asks at each key, so a problem is logged once a minute. */
+  readonly #logged = new LRUCache<string, true>({ max: 1000, ttl: 60_000 })
 
   constructor(
     private readonly inventories: Inventories,
@@ -70,6 +75,10 @@ export class Engine {
 
   search(parameters: unknown, options?: EngineOptions): Promise<SearchResponse> {
     return this.#answer('search', search, parameters, options, ({ total }) => total)
+  }
+
+  list(parameters: unknown = {}, options?: EngineOptions): Promise<SearchResponse> {
+    return this.#answer('list', list, parameters, options)
   }
 
   preview(parameters: unknown, options?: EngineOptions): Promise<PreviewResponse> {
@@ -98,12 +107,20 @@ export class Engine {
     return this.#answer('verb', searchVerb, body, options, ({ count }) => count)
   }
 
-  async sources({ access = {}, signal }: CallOptions = {}): Promise<SourcesResponse> {
+  async sources({ access = true, signal }: CallOptions = {}): Promise<SourcesResponse> {
     const { inventories } = this
     const allowed = checkAccess(access)
     await inventories.offered(this.settings.timeoutMs)
-    const confirmed = (): Inventory => inventories.confirmed()
-    return listSources(new Scope(confirmed(), confirmed, allowed, this.#context({ signal })))
+    return listSources(this.#scope(inventories.confirmed(), allowed, this.#context({ signal })))
+  }
+
+  #scope(inventory: Inventory, access: Granted, context: Context): Scope {
+    for (const problem of access === true ? [] : likelyMistakes(inventory, access)) {
+      if (this.#logged.has(problem)) continue
+      this.#logged.set(problem, true)
+      this.logger.warn({ problem }, "A caller's access hides a source")
+    }
+    return new Scope(inventory, () => this.inventories.confirmed(), access, context)
   }
 
   #context({ signal, tally }: EngineOptions): Context {
@@ -127,7 +144,7 @@ export class Engine {
     door: string,
     answerOf: (scope: Scope, parameters: unknown) => Promise<Answer>,
     parameters: unknown,
-    { signal, tally, access = {} }: EngineOptions = {},
+    { signal, tally, access = true }: EngineOptions = {},
     count?: (answer: Answer) => number,
   ): Promise<Answer> {
     if (this.isClosed) throw new Error('This search has been closed')
@@ -141,7 +158,7 @@ export class Engine {
     try {
       const context = this.#context({ signal, tally })
       const allowed = checkAccess(access)
-      const scope = new Scope(await inventories.offered(timeoutMs / 8), () => inventories.confirmed(), allowed, context)
+      const scope = this.#scope(await inventories.offered(timeoutMs / 8), allowed, context)
       const answer = await answerOf(scope, parameters)
 
       const milliseconds = performance.now() - context.startedAt

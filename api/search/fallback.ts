@@ -30,7 +30,8 @@ export async function fallbackView(table: Table, fallback: Fallback, filters: Fi
     for (let at = 0; at < ids.length; at += ROWS_PER_READ)
       rows.push(...(await table.read(ids.slice(at, at + ROWS_PER_READ), { withExtras }, call)))
     const view = await IndexView.of(table, rows, call)
-    const hasAll = ids.length < limit || (await view.matching(rule, view.passing(filters), call)).count() >= count
+    const passing = view.passing(filters)
+    const hasAll = ids.length < limit || (text ? await view.matching(rule, passing, call) : passing).count() >= count
     if (hasAll || limit === MOST_ROWS) return Object.assign(view, { isIncomplete: !isEnough || !hasAll })
   }
 }

@@ -16,9 +16,9 @@ const TYPES = [
   ['key', 'uuid', UUID, [UUID, UUID.toUpperCase(), UUID.replaceAll('-', '')], [UUID.slice(1), 'x']],
   ['day', 'date', '2026-03-01', ['2026-03-01'], ['2026-02-30', '2026-03-01T10:00', 'today']],
   ['moment', 'timestamptz', '2026-03-01 09:30Z', ['2026-03-01T10:30+01:00'], ['2026-03-01']],
-  ['code', 'char(4)', 'ab', ['ab', 'ab  '], ['AB', 'a']],
-  ['word', 'text', "it's: ü, 5%", ["it's: ü, 5%"], ["IT'S: Ü, 5%", '%', "' OR true --"]],
-  ['state', 'order_status', 'paid', ['paid'], ['Paid', 'lost']],
+  ['code', 'char(4)', 'ab', ['ab', 'ab  ', 'AB'], ['a']],
+  ['word', 'text', "it's: ü, 5%", ["it's: ü, 5%", "IT'S: Ü, 5%"], ['%', "' OR true --"]],
+  ['state', 'order_status', 'paid', ['paid', 'Paid'], ['lost']],
   ['rating', 'positive', '3', ['3'], ['-3']],
 ]
 const TYPED_SETTINGS = `

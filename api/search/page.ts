@@ -4,7 +4,7 @@ import { ROLES } from '../text/fields.ts'
 import { type Match, ruleOf } from '../text/match.ts'
 import type { ParsedQuery } from '../text/query.ts'
 import { sentenceTiers } from '../text/sentences.ts'
-import { FIT, hasWholeWords } from '../text/tiers.ts'
+import { FIT, hasWholeWords, tierOf } from '../text/tiers.ts'
 import type { Vocabulary } from '../text/vocabulary.ts'
 import { alternativesOf, asCorrected, type Collector } from './cascade.ts'
 import { interleave, type Tried, tryCorrections } from './corrected-hits.ts'
@@ -184,7 +184,7 @@ export async function hasMatch(run: Run, match: Match, need: Need, options?: Ste
 function fusedHits(byText: Hit[], byMeaning: Hit[]): Hit[] {
   if (byMeaning.length === 0) return byText
   const isExact = ({ step, rank }: Hit): boolean =>
-    ['literal', 'words'].includes(step.matchedBy) && rank <= FIT.codeIsField
+    ['literal', 'words'].includes(step.matchedBy) && tierOf(rank) <= FIT.codeIsField
   const near = new Map(byMeaning.map(hit => [keyOf(hit), hit]))
   const fused = fuse([byText, byMeaning], keyOf).map(({ item }) =>
     item.step.matchedBy === 'ranked' ? (near.get(keyOf(item)) ?? item) : item,

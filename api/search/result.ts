@@ -47,6 +47,7 @@ function toResult({ row, step, source, table, passage: nearest }: ReadHit, link:
     excerpt: excerpt.text,
     highlights: { title: title.highlights, excerpt: excerpt.highlights },
     ...timeAndDate(row, table),
+    ...(row.isInactive && { inactive: true }),
     matchedBy: step.matchedBy === 'words' ? match.by : step.matchedBy,
   }
 }

@@ -226,7 +226,14 @@ export class Run {
       if (tally && wasCurrent) tally.cached++
       const view = indexed ?? (await fallbackView(table, fallback as Fallback, this.filtersFor(source, table), call))
       this.#lacksIndex ||= !indexed
-      this.#isIncomplete ||= view.isIncomplete
+      this.#isIncomplete ||= view.isIncomplete || table.missing !== undefined
+      if (table.missing)
+        indexes.registry.warnOnce(
+          source,
+          table,
+          { cause: explanationOf(source, table.missing) },
+          'Some text is not searched',
+        )
       this.#asOf = Math.min(this.#asOf, view.asOf ?? Infinity)
       return view
     }

@@ -1,7 +1,8 @@
 import { ValidationError } from '../core/errors.ts'
 import type { FilterTest } from '../core/filters.ts'
 import type { Inventory, Source } from '../core/source.ts'
-import { type Access, allows, hasFilters, narrow, testsOf } from './access.ts'
+import { type Access, allows, type Granted, hasFilters, identityOf, testsOf } from './access.ts'
+import { narrow } from './hidden-sources.ts'
 import { type AskedFilters, type Context, Run } from './run.ts'
 
 interface Selection extends Omit<AskedFilters, 'owners'>, Pick<Context, 'lag' | 'fallback'> {
@@ -18,26 +19,27 @@ export class Scope {
   readonly inventory: Inventory
   /** What the caller's rows are held to. */
   readonly tests: FilterTest[]
+  readonly #access: Access
 
   constructor(
     inventory: Inventory,
     /** What is known to be there, which a search can add to. */
     readonly confirmed: () => Inventory,
-    private readonly access: Access,
+    private readonly granted: Granted,
     readonly context: Context,
   ) {
-    this.inventory = narrow(inventory, access)
-    this.tests = testsOf(access)
+    this.inventory = narrow(inventory, granted)
+    this.#access = granted === true ? {} : granted
+    this.tests = testsOf(this.#access)
   }
 
   allowsButler(name: string): boolean {
-    return allows(this.access.butlers, name)
+    return allows(this.#access.butlers, name)
   }
 
   start({ categories = [], butlers = [], where, lag, fallback, timeoutFactor = 1, ...filters }: Selection): Run {
-    const { inventory, context, tests } = this
+    const { inventory, context } = this
     checkFilterNames(filters.tests ?? [], inventory.sources)
-    const { role, settings, butlers: allowed } = this.access
     const chosenCategories = choose(
       'categories',
       categories,
@@ -51,8 +53,8 @@ export class Scope {
         hasFilters(source, filters.tests ?? []) &&
         (where?.(source) ?? true),
     )
-    const owners = butlers.length > 0 ? chosenButlers : allowed
-    const identity = role || settings || tests.length > 0 ? { role, settings, tests } : undefined
+    const owners = butlers.length > 0 ? chosenButlers : this.#access.butlers
+    const identity = identityOf(this.granted)
     return new Run(
       sources,
       { owners, ...filters },

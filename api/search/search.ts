@@ -1,7 +1,7 @@
 // The main search: a page of each category.
-import type { SearchResponse } from '../contract/answers.ts'
+import type { SearchResponse, SearchResult } from '../contract/answers.ts'
 import { dayOf } from '../contract/instant.ts'
-import { searchRequest } from '../contract/requests.ts'
+import { type ListRequest, searchRequest } from '../contract/requests.ts'
 import { spell } from '../text/corrections.ts'
 import { afterKind } from '../text/kinds.ts'
 import type { ParsedQuery } from '../text/query.ts'
@@ -12,24 +12,14 @@ import { Page } from './page.ts'
 import { parse } from './parse.ts'
 import { rankedSteps } from './ranked.ts'
 import { toResults } from './result.ts'
+import type { Run } from './run.ts'
 import type { Scope } from './scope.ts'
 import { matchStep } from './steps.ts'
 
 export async function search(scope: Scope, parameters: unknown): Promise<SearchResponse> {
-  const { q, limit, offset, categories, butlers, after, before, timeZone, filter, match, fresh } = parse(
-    searchRequest,
-    parameters,
-  )
-  const run = scope.start({
-    categories,
-    butlers,
-    after,
-    before,
-    days: timeZone ? { after: dayOf(after, timeZone), before: dayOf(before, timeZone) } : undefined,
-    tests: filter,
-    lag: fresh ? undefined : 'as configured',
-    fallback: { text: q, count: offset + limit + 1, isEnough: match === 'literal' },
-  })
+  const { q, match, ...request } = parse(searchRequest, parameters)
+  const { offset, limit } = request
+  const run = startPaging(scope, request, q, match === 'literal')
   const query = match === 'literal' ? undefined : await scope.context.parser.parse(q)
   const afterKinds = query ? await restsOf(query, scope) : new Map()
 
@@ -43,21 +33,50 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
     return { page, hits, results: await toResults(run, hits) }
   })
 
-  const { degraded, ...wholeness } = run.wholeness()
-  const named = [...scope.confirmed().categories.map(({ name }) => name), ...degraded.map(({ category }) => category)]
-  const shown = scope.inventory.categories.map(({ name }) => name).filter(name => named.includes(name))
   const correction = query && page.correctionFor(hits, query)
   const byTypo = results.filter(({ matchedBy }) => matchedBy === 'typo')
   const correctedText = [...byTypo, ...results].flatMap(({ title, excerpt }) => [title, excerpt])
-  const inDisplayOrder = shown.flatMap(name => hits.filter(({ source }) => source.category === name))
+  const inDisplayOrder = scope.inventory.categories.flatMap(({ name }) =>
+    hits.filter(({ source }) => source.category === name),
+  )
   const best = query && offset === 0 ? bestOf(inDisplayOrder, q) : undefined
+  return answerWith(scope, run, page, results, {
+    ...(best && { best: results[hits.indexOf(best)] }),
+    ...(query && correction && { corrected: spell(query, correction, correctedText.join(' ')) }),
+  })
+}
+
+/** `text` is what a table with no index is asked for, and `isEnough` says whether that gives its whole answer. */
+export function startPaging(scope: Scope, request: ListRequest, text: string, isEnough: boolean): Run {
+  const { limit, offset, categories, butlers, after, before, timeZone, filter, fresh } = request
+  return scope.start({
+    categories,
+    butlers,
+    after,
+    before,
+    days: timeZone ? { after: dayOf(after, timeZone), before: dayOf(before, timeZone) } : undefined,
+    tests: filter?.map(test => ({ ignoresCase: true, ...test })),
+    lag: fresh ? undefined : 'as configured',
+    fallback: { text, count: offset + limit + 1, isEnough },
+  })
+}
+
+export function answerWith(
+  scope: Scope,
+  run: Run,
+  page: Page,
+  results: SearchResult[],
+  ofQuery?: Pick<SearchResponse, 'best' | 'corrected'>,
+): SearchResponse {
+  const { degraded, ...wholeness } = run.wholeness()
+  const named = [...scope.confirmed().categories.map(({ name }) => name), ...degraded.map(({ category }) => category)]
+  const shown = scope.inventory.categories.map(({ name }) => name).filter(name => named.includes(name))
   return {
     results: Object.fromEntries(shown.map(name => [name, results.filter(({ category }) => category === name)])),
     total: results.length,
     more: shown.filter(name => page.hasMore(name)),
     degraded: shown.flatMap(name => degraded.filter(({ category }) => category === name)),
-    ...(best && { best: results[hits.indexOf(best)] }),
-    ...(query && correction && { corrected: spell(query, correction, correctedText.join(' ')) }),
+    ...ofQuery,
     ...wholeness,
   }
 }

@@ -8,7 +8,11 @@ export async function listSources(scope: Scope): Promise<SourcesResponse> {
   const { categories, butlers, hasButlers, sources } = scope.inventory
   const run = scope.start({ where: ({ filters = [] }) => filters.length > 0 })
   const described = await run.complete(() =>
-    run.eachTable(run.sources, 'optional', async ({ filters = [] }, _, source) => [source, filters] as const),
+    run.eachTable(run.sources, 'optional', async (table, call, source) => {
+      const checked = await table.checkedValues?.(call).catch(() => undefined)
+      const filters = table.filters?.map(own => ({ ...own, values: own.values ?? checked?.get(own.name) }))
+      return [source, filters ?? []] as const
+    }),
   )
   const known = new Map(described)
   // A source that gave no answer still has the names of its filters.

@@ -3,7 +3,7 @@ import type { Call } from '../core/call.ts'
 import type { Row } from '../core/row.ts'
 import { textsIn } from '../core/searched-fields.ts'
 import type { Source, Table } from '../core/source.ts'
-import { bestByTiers, type Found, type Wanted } from '../index/best-docs.ts'
+import { activeFirst, bestByTiers, type Found, type Wanted } from '../index/best-docs.ts'
 import type { IndexView } from '../index/view.ts'
 import { type Coverage, coveredRoles, FIELDS } from '../text/fields.ts'
 import { foldCase } from '../text/literal.ts'
@@ -37,6 +37,13 @@ export interface StepOptions {
   proseRank?: number
 }
 
+/** Every row, newest first. */
+export const listStep: Step = {
+  matchedBy: 'literal',
+  best: (view, wanted, call) => bestByTiers(view, [{ rank: 0, words: [], fields: 0 }], wanted, call),
+  matchIn: () => ({ by: 'words', words: [] }),
+}
+
 /** In the spec's order. */
 export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptions = {}): Step {
   const { coverage, except = [], proseRank = RANK.equalsTitle } = options
@@ -48,7 +55,7 @@ export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptio
     matchedBy,
     coverage,
     best: (view, wanted, call) =>
-      bestByTiers(view, view.table.proseTitle === undefined ? ofNames : ofProse, wanted, call),
+      activeFirst(view, view.table.proseTitle === undefined ? ofNames : ofProse, wanted, call),
     matchIn: (_, { language }) => inLanguage(match, language),
   }
 }
@@ -60,7 +67,7 @@ export function tiersStep(tiers: Tier[], match: Match, matchedBy: MatchedBy, han
   return {
     matchedBy,
     best: (view, wanted, call) =>
-      bestByTiers(view, view.table.proseTitle === undefined ? tiers : ofProse, wanted, call),
+      activeFirst(view, view.table.proseTitle === undefined ? tiers : ofProse, wanted, call),
     matchIn: (_, { language }) => inLanguage(match, language),
     fitOf(_, table, rank) {
       // Running text that mentions a name comes after every record that is called so.

@@ -1,6 +1,6 @@
 // Where a match stands in a text that is shown.
 import type { Highlight } from '../contract/answers.ts'
-import { passageAround } from './excerpt.ts'
+import { PASSAGE_MARGIN, passageAround } from './excerpt.ts'
 import { findMatches } from './literal.ts'
 import type { Match } from './match.ts'
 import { FoldedText } from './folded-text.ts'
@@ -29,9 +29,10 @@ export function firstHighlight(text: string, match: Match): Highlight | undefine
 
 /**
  * The stretch that shows why a row matched, from the first of its texts that has one. Of several words, a long one that
- * the title lacks is chosen, since the title is on show anyway.
+ * the title lacks is chosen, since the title is on show anyway. With no words, it is the start.
  */
 export function choosePassage(texts: string[], title: string, match: Match): string | undefined {
+  if (match.by === 'words' && match.words.length === 0) return texts.find(Boolean)?.slice(0, 2 * PASSAGE_MARGIN)
   for (const sought of inOrderOfInterest(title, match)) {
     for (const text of texts) {
       const found = firstHighlight(text, sought)

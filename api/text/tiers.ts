@@ -28,14 +28,22 @@ export const FIT = {
   synonymInRow: 31,
 }
 
+/** Added to the rank of an inactive row. It is less than lies between any two tiers. */
+export const INACTIVE_HANDICAP = 0.125
+
 /** Whether a row with this rank has the query's words whole, as they were typed. */
 export function hasWholeWords(rank: number): boolean {
-  return rank <= FIT.isField || rank === FIT.inRow || rank === FIT.inRow + 1
+  return tierOf(rank) <= FIT.isField || [FIT.inRow, FIT.inRow + 1].includes(tierOf(rank))
 }
 
 /** Whether a row with this rank has the words of a corrected query side by side. */
 export function hasWordsTogether(rank: number): boolean {
-  return rank <= FIT.inTitle || rank === FIT.isField || rank === FIT.inRow
+  return tierOf(rank) <= FIT.inTitle || [FIT.isField, FIT.inRow].includes(tierOf(rank))
+}
+
+/** The rank without any handicap. */
+export function tierOf(rank: number): number {
+  return Math.floor(2 * rank) / 2
 }
 
 /** The spec's order. A title that is running text has only one rank, `proseRank`. */

@@ -18,11 +18,11 @@ export function operationRoutes({ installation, metrics: { registry } }: Service
     },
     {
       path: '/ready',
-      summary: 'Whether all, some or none of the databases answer',
+      summary: 'Whether all, some or none of the sources can be searched',
       open: true,
       responses: { 200: readiness, 503: readiness },
       async answer(event) {
-        const answers = await (looking ??= installation.ping().finally(() => (looking = undefined)))
+        const answers = await (looking ??= installation.readiness().finally(() => (looking = undefined)))
         if (answers.includes(true)) return { status: answers.includes(false) ? 'degraded' : 'ready' }
         event.res.status = 503
         return { status: 'unavailable' }

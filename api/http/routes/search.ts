@@ -1,6 +1,6 @@
 import { getQuery } from 'h3'
 import { errorAnswer, previewAnswer, searchAnswer, sourcesAnswer } from '../../contract/answers.ts'
-import { previewRequest, searchRequest } from '../../contract/requests.ts'
+import { listRequest, previewRequest, searchRequest } from '../../contract/requests.ts'
 import type { Engine } from '../../search/engine.ts'
 import type { Route } from '../route.ts'
 
@@ -13,6 +13,13 @@ export function searchRoutes(engine: Engine): Route[] {
       query: searchRequest,
       responses: { 200: searchAnswer },
       answer: (event, options) => engine.search(getQuery(event), options),
+    },
+    {
+      path: '/api/search/list',
+      summary: 'A page of the rows that pass, from each category, newest first',
+      query: listRequest,
+      responses: { 200: searchAnswer },
+      answer: (event, options) => engine.list(getQuery(event), options),
     },
     {
       path: '/api/search/sources',

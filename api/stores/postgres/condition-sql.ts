@@ -1,5 +1,6 @@
-import { type Condition, type TableName, testsIn } from '../../core/description.ts'
-import { allOf, anyOf, identifier, literal, qualified } from './sql.ts'
+import { type Condition, type TableName, testsIn, type WrittenSql } from '../../core/description.ts'
+import { lackedBy, fillRule } from '../../core/visible-rule.ts'
+import { allOf, anyOf, identifier, literal, qualified, type Parameters } from './sql.ts'
 
 export function conditionSql(condition: Condition, table: TableName): string {
   const each = (conditions: Condition[]): string[] => conditions.map(inner => conditionSql(inner, table))
@@ -16,6 +17,17 @@ export function conditionSql(condition: Condition, table: TableName): string {
   if ('hasMember' in condition) return `${column} ? ${literal(condition.hasMember)}`
   const { table: other, column: key, where } = condition.isIn
   return `${column} IN (SELECT ${identifier(key)} FROM ${qualified(other)} WHERE ${conditionSql({ all: where }, other)})`
+}
+
+/** Each placeholder is a parameter of its own, and takes the type of what it is compared with. */
+export function ruleSql(rule: WrittenSql | undefined, parameters: Parameters): string {
+  const { user } = parameters
+  if (!rule || !user) return 'true'
+  if (lackedBy(user, rule.sql).length > 0) return 'false'
+  const filled = fillRule(rule.sql, ({ name, list }) =>
+    list ? `${list === 'in' ? '= ANY' : '<> ALL'}(${parameters.add([user[name]].flat())})` : parameters.add(user[name]),
+  )
+  return `(${filled}\n)`
 }
 
 /** A setting that SQL reads with the one-argument `current_setting`, in its quotes. */

@@ -5,7 +5,7 @@ import { spelledAs } from '../../core/filters.ts'
 import { bySession, type Summary } from '../../core/session.ts'
 import type { Conversations } from '../../core/source.ts'
 import { RelationSql } from './relation-sql.ts'
-import type { Statement } from './sql.ts'
+import { Parameters, type Statement } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
 type Read = <Row>(statement: Statement, call: Call) => Promise<Row[]>
@@ -32,7 +32,7 @@ export function conversationsOf(table: TableSql, conversation: Conversation, rea
     hasFigures: summary.figures !== undefined,
     async messagesOf(ids, call) {
       const rest = `${key.text} AS id, ${table.epoch} AS time FROM ${relation.name}
-        WHERE ${relation.column(session)} = ANY($1) AND ${table.visible()} ORDER BY ${table.epoch}, ${key.sortText}`
+        WHERE ${relation.column(session)} = ANY($1) AND ${table.visible(new Parameters())} ORDER BY ${table.epoch}, ${key.sortText}`
       return bySession(await read(select(relation, session, prefix, rest, ids), call))
     },
     async summariesOf(ids, call) {

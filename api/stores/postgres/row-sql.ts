@@ -8,7 +8,7 @@ import { rowOf } from '../../core/stored-row.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { extrasSql } from './extras-sql.ts'
 import type { ValueSql } from './relation-sql.ts'
-import { literal } from './sql.ts'
+import { literal, Parameters } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
 type Cell = string | null
@@ -51,6 +51,7 @@ export class RowSql {
 
     const others = {
       knownId: knownId && knownId !== description.id && relation.text(knownId),
+      inactive: table.inactive,
       owner: owner && relation.value(owner).text,
       session:
         conversation?.row === 'message' &&
@@ -89,15 +90,15 @@ export class RowSql {
     }
   }
 
-  /** For the rows whose ids are in `$1`. */
-  select({ forIndex = false, withExtras, withRecord }: RowOptions): string {
+  /** For the rows whose ids are in `$1`, which `parameters` has already. */
+  select({ forIndex = false, withExtras, withRecord }: RowOptions, parameters = new Parameters()): string {
     const { table } = this
     const { relation, description, key } = table
     const cells = this.cellsOf(withExtras)
     const isWanted = key.isOneOf('$1')
     const children = table.joinChildren(
       `SELECT ${key.columns} FROM ${relation.name} WHERE ${isWanted}`,
-      forIndex,
+      child => (forIndex ? child.indexed : table.childVisible(child, parameters)),
       (child, at) => {
         const texts = cells.children[at]?.join(', ')
         const order = [...child.relation.newestFirst(child.description.time), `ARRAY[${texts}]`].join(', ')
@@ -112,7 +113,7 @@ export class RowSql {
       ...shown.map(sql => (forIndex ? 'NULL' : sql)),
       ...(withRecord && description.record ? [relation.text(description.record), this.#details].map(limited) : []),
     ]
-    return `SELECT ${columns.join(', ')} FROM ${relation.name} ${children.joins} WHERE ${isWanted} AND ${forIndex ? table.indexed : table.visible()}`
+    return `SELECT ${columns.join(', ')} FROM ${relation.name} ${children.joins} WHERE ${isWanted} AND ${forIndex ? table.indexed : table.visible(parameters)}`
   }
 
   get #details(): string {
@@ -145,6 +146,7 @@ export class RowSql {
       children,
       filterTexts: filters.map(({ name }) => text(`filter ${name}`) ?? null),
       knownId: typeof description.id === 'string' ? id : text('knownId'),
+      isInactive: others.get('inactive') === true,
       owner: text('owner'),
       session: text('session'),
       role: text('role'),

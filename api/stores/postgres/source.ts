@@ -1,8 +1,7 @@
 import { within } from '../../core/call.ts'
 import type { TableDescription, TableName } from '../../core/description.ts'
 import { messageOf, SourceError } from '../../core/errors.ts'
-import { linkColumns } from '../../core/link.ts'
-import type { SourceOptions, StoredTables } from '../../core/stored-tables.ts'
+import { linkColumnsOf, type SourceOptions, type StoredTables } from '../../core/stored-tables.ts'
 import type { PostgresCatalog } from './catalog.ts'
 import type { Server } from './server.ts'
 import { PostgresTable } from './table.ts'
@@ -83,7 +82,7 @@ export class PostgresTables implements StoredTables {
   #table(description: TableDescription, catalog: PostgresCatalog, tracked: PostgresCatalog | string): PostgresTable {
     const { link, nameSuffix = '', language } = this.options
     const name = `${description.table.schema}.${description.table.name}${nameSuffix}`
-    const reader = new TableReader(new TableSql(description, catalog), this.server, linkColumns(link))
+    const reader = new TableReader(new TableSql(description, catalog), this.server, linkColumnsOf(description, link))
     return new PostgresTable(name, language, reader, { server: this.builder, catalog: tracked })
   }
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import pg from 'pg'
 import type { TableName } from '../../core/description.ts'
+import type { User } from '../../core/visible-rule.ts'
 
 export interface Statement {
   text: string
@@ -37,6 +38,9 @@ export function allOf(conditions: string[]): string {
 /** Collects a statement's parameters. */
 export class Parameters {
   readonly values: unknown[] = []
+
+  /** `user` has the values that a `visible` names. Without one, those rules are skipped. */
+  constructor(readonly user?: User) {}
 
   /** With no type, it takes that of what it is compared with. */
   add(value: unknown, type?: string): string {

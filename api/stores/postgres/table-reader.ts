@@ -1,12 +1,14 @@
 import type { Call } from '../../core/call.ts'
+import { hasRules, hidingConditionsOf } from '../../core/description.ts'
 import { SourceError, StaleTable } from '../../core/errors.ts'
 import type { Row } from '../../core/row.ts'
 import { yieldIfDue } from '../../core/slices.ts'
 import type { ReadOptions } from '../../core/source.ts'
+import type { User } from '../../core/visible-rule.ts'
 import { requiredSetting } from './condition-sql.ts'
 import { RowSql, type StoredRow } from './row-sql.ts'
 import type { Server } from './server.ts'
-import { preparedNameOf, type Statement } from './sql.ts'
+import { Parameters, preparedNameOf, type Statement } from './sql.ts'
 import type { TableSql } from './table-sql.ts'
 
 /** An unset setting is an error, and on a connection that has had it before, an empty string. */
@@ -25,16 +27,19 @@ export class TableReader {
     this.rows = new RowSql(sql, server.secrets, linkColumns)
   }
 
-  statementFor(ids: string[], { withRecord = false, withExtras = false }: ReadOptions): Statement {
-    const key = `${withRecord} ${withExtras}`
-    let statement = this.#statements.get(key)
-    if (!statement) {
-      const text = this.rows.select({ withRecord, withExtras })
+  statementFor(ids: string[], { withRecord = false, withExtras = false }: ReadOptions, user?: User): Statement {
+    const { description, key } = this.sql
+    const parameters = new Parameters(hasRules(description) ? user : undefined)
+    parameters.add(ids)
+    const write = (): Statement => {
+      const text = this.rows.select({ withRecord, withExtras }, parameters)
       // A prepared statement keeps the type of its ids, which a migration can change.
-      const name = preparedNameOf(text + this.sql.key.signature)
-      this.#statements.set(key, (statement = { name, text, table: this.sql.description.table, rowMode: 'array' }))
+      return { name: preparedNameOf(text + key.signature), text, table: description.table, rowMode: 'array' }
     }
-    return { values: [ids], ...statement }
+    // A user's statement is written anew, which binds their values.
+    const kind = `${withRecord} ${withExtras}`
+    if (!parameters.user && !this.#statements.has(kind)) this.#statements.set(kind, write())
+    return { values: parameters.values, ...(parameters.user ? write() : (this.#statements.get(kind) as Statement)) }
   }
 
   readonly toRows = async (stored: StoredRow[], call: Call): Promise<Row[]> => {
@@ -54,8 +59,7 @@ export class TableReader {
       this.server.catalogs.forget()
       return new StaleTable(error.reason, error.message, error)
     }
-    const { description } = this.sql
-    const setting = requiredSetting([description, ...(description.children ?? [])].flatMap(({ where = [] }) => where))
+    const setting = requiredSetting(hidingConditionsOf(this.sql.description))
     if (!setting || !UNSET_SETTING.includes(error.code ?? '')) return error
     return new SourceError(
       error.reason,

@@ -3,7 +3,7 @@ import type { ChildDescription, Condition, TableDescription } from '../../core/d
 import type { FilterTest } from '../../core/filters.ts'
 import type { Filters } from '../../core/narrowing.ts'
 import type { PostgresCatalog } from './catalog.ts'
-import { conditionSql } from './condition-sql.ts'
+import { conditionSql, ruleSql } from './condition-sql.ts'
 import { FilterSql } from './filter-sql.ts'
 import { KeySql } from './key-sql.ts'
 import { RelationSql } from './relation-sql.ts'
@@ -33,6 +33,7 @@ export class TableSql {
   readonly epoch: string
   /** What the rows in its index meet. The other conditions are asked for each caller. */
   readonly indexed: string
+  readonly inactive: string | undefined
   /** The order within a rank. */
   readonly order: string
 
@@ -47,19 +48,25 @@ export class TableSql {
       ({ name, value }) => new FilterSql(name, value, relation, catalog.contents.encoding),
     )
     this.epoch = relation.epoch(description.time)
-    this.indexed = this.visible(splitConditions(description.where).indexed)
+    this.indexed = this.#meeting(splitConditions(description.where).indexed)
+    this.inactive = description.inactive && `${conditionSql(description.inactive, description.table)} IS TRUE`
     this.order = [...relation.newestFirst(description.time), this.key.sortText].join(', ')
   }
 
-  /** What a row must meet to be shown at all. */
-  visible(conditions: Condition[] = this.description.where ?? []): string {
-    return allOf([this.key.isPresent, ...conditions.map(condition => conditionSql(condition, this.description.table))])
+  /** What a row must meet to be shown to the user of these parameters. */
+  visible(parameters: Parameters): string {
+    return allOf([this.#meeting(this.description.where), ruleSql(this.description.visible, parameters)])
+  }
+
+  /** The same for a row of a child. */
+  childVisible({ where, description }: ChildSql, parameters: Parameters): string {
+    return allOf([where, ruleSql(description.visible, parameters)])
   }
 
   filtered({ after, before, owners, session, tests = [] }: Filters, parameters: Parameters): string {
     const { relation, description } = this
     const { conversation } = description
-    const conditions = [this.visible(), ...tests.map(test => this.#passes(test, parameters))]
+    const conditions = [this.visible(parameters), ...tests.map(test => this.#passes(test, parameters))]
     if (after) conditions.push(relation.compareTime(description.time, '>=', () => parameters.add(after, 'timestamptz')))
     if (before)
       conditions.push(relation.compareTime(description.time, '<', () => parameters.add(before, 'timestamptz')))
@@ -77,23 +84,23 @@ export class TableSql {
     return allOf(conditions)
   }
 
-  /** Joins one value for each child table, made by `aggregate` from the rows of one of `parents`, and names those values. */
+  /** Joins one value for each child table, made by `aggregate` from the rows of one of `parents` that count, and names those values. */
   joinChildren(
     parents: string,
-    forIndex: boolean,
+    counts: (child: ChildSql) => string,
     aggregate: (child: ChildSql, place: number) => string,
   ): { joins: string; values: string[] } {
     // No column of a user's is likely to have these names, which a `where` could otherwise mistake.
     const joins = this.children.map((child, place) => {
-      const where = allOf([
-        forIndex ? child.indexed : child.where,
-        ...this.#shares(child),
-        `(${child.parent.columns}) IN (${parents})`,
-      ])
+      const where = allOf([counts(child), ...this.#shares(child), `(${child.parent.columns}) IN (${parents})`])
       return `LEFT JOIN (SELECT ${child.parent.value}, ${aggregate(child, place)} FROM ${child.from} WHERE ${where} GROUP BY 1)
         AS "child ${place}"("child's parent", "child's text") ON "child ${place}"."child's parent" = ${this.key.value}`
     })
     return { joins: joins.join(' '), values: this.children.map((_, place) => `"child ${place}"."child's text"`) }
+  }
+
+  #meeting(conditions: Condition[] = []): string {
+    return allOf([this.key.isPresent, ...conditions.map(condition => conditionSql(condition, this.description.table))])
   }
 
   #shares({ description: { shares = [] }, relation, parent }: ChildSql): string[] {
@@ -105,8 +112,8 @@ export class TableSql {
     )
   }
 
-  #passes({ name, values }: FilterTest, parameters: Parameters): string {
-    return this.filters.find(({ filter }) => filter.name === name)?.equalsAny(values, parameters) ?? 'false'
+  #passes(test: FilterTest, parameters: Parameters): string {
+    return this.filters.find(({ filter }) => filter.name === test.name)?.equalsAny(test, parameters) ?? 'false'
   }
 }
 
@@ -116,7 +123,8 @@ function childSql(description: ChildDescription, place: number, catalog: Postgre
   const other = through && new RelationSql(through.table, catalog)
   const relations = other ? [relation, other] : [relation]
   const { indexed, asked } = splitConditions(where)
-  const isGuarded = asked.length > 0 || relations.some(own => catalog.table(own.table).hasPolicies)
+  const isGuarded =
+    asked.length > 0 || description.visible || relations.some(own => catalog.table(own.table).hasPolicies)
   const { primaryKey } = catalog.table(table)
   // Rows that are equal in every column are seen by the same callers.
   const identity = primaryKey.length > 0 ? new KeySql(relation, primaryKey).text : `md5((${relation.name}.*)::text)`

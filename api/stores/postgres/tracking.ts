@@ -1,12 +1,24 @@
 // Who reads a table for its index, and what each caller may see of that.
 import type { Call } from '../../core/call.ts'
 import { dependenceOf, splitConditions } from '../../core/dependence.ts'
-import { referencesOf, type TableName, tablesOf, textTablesOf } from '../../core/description.ts'
+import {
+  asIndexed,
+  type ChildDescription,
+  hasRules,
+  hidingConditionsOf,
+  referencesOf,
+  type TableDescription,
+  type TableName,
+  tablesIn,
+  tablesOf,
+  textConditionsOf,
+  textTablesOf,
+} from '../../core/description.ts'
 import type { Moment, Sync, TrackedStore, Tracking, Visible } from '../../core/tracking.ts'
 import type { CatalogTable, PostgresCatalog } from './catalog.ts'
 import type { Server } from './server.ts'
 import { continues, type Snapshot } from './snapshot.ts'
-import type { Statement } from './sql.ts'
+import { Parameters, type Statement } from './sql.ts'
 import { AS_A_GUEST, type Position, PostgresSync } from './sync.ts'
 import type { TableReader } from './table-reader.ts'
 import { VersionSql } from './version-sql.ts'
@@ -33,7 +45,8 @@ export class PostgresTracking implements Tracking {
   readonly #referred: CatalogTable[]
   /** What is read depends on who reads it, so the shared index is only that of the role that searches. */
   readonly #dependsOnReader: boolean
-  readonly #hasWidePaths: boolean
+  /** A condition on its text looks beyond the row, whose own `xmin` therefore does not tell every change. */
+  readonly #hasWideText: boolean
   readonly #builderCatalog: PostgresCatalog
   readonly #versions = new Map<boolean, VersionSql>()
 
@@ -44,11 +57,11 @@ export class PostgresTracking implements Tracking {
   ) {
     const { sql, server } = reader
     const { description, catalog } = sql
-    const tablesIn = (names: TableName[]): CatalogTable[] => names.map(name => catalog.table(name))
-    const tables = tablesIn(textTablesOf(description))
+    const inCatalog = (names: TableName[]): CatalogTable[] => names.map(name => catalog.table(name))
+    const tables = inCatalog(textTablesOf(description))
     this.#own = catalog.table(description.table)
-    this.#children = tablesIn(sql.children.flatMap(({ relations }) => relations.map(({ table }) => table)))
-    this.#referred = tablesIn(referencesOf(description).map(({ table }) => table))
+    this.#children = inCatalog(sql.children.flatMap(({ relations }) => relations.map(({ table }) => table)))
+    this.#referred = inCatalog(referencesOf(description).map(({ table }) => table))
     this.store = builder.server === server ? server : bothOf(server, builder.server)
     this.obstacle = obstacleTo(tables, catalog, builder.catalog)
     this.#builderCatalog = this.obstacle ? catalog : (builder.catalog as PostgresCatalog)
@@ -58,23 +71,22 @@ export class PostgresTracking implements Tracking {
     this.restriction =
       restricted &&
       `row-level security on ${restricted.schema}.${restricted.name} restricts the role; set index_url to one that it does not`
-    const ofPaths = dependenceOf(referencesOf(description).flatMap(({ where = [] }) => where))
-    this.#hasWidePaths = ofPaths !== 'its row'
-    this.#dependsOnReader = restricted !== undefined || this.#hasWidePaths || tables.some(({ isPlain }) => !isPlain)
-
+    const ofText = textConditionsOf(description)
+    const hasWidePaths = dependenceOf(ofText.filter(own => own !== description.inactive)) !== 'its row'
+    this.#hasWideText = dependenceOf(ofText) !== 'its row'
+    this.#dependsOnReader = restricted !== undefined || hasWidePaths || tables.some(({ isPlain }) => !isPlain)
     const readsUnderPolicy = this.#dependsOnReader || this.#referred.some(({ hasPolicies }) => hasPolicies)
-    const conditions = [description, ...(description.children ?? [])].flatMap(({ where = [] }) => where)
+    const isSteady = (name: TableName): boolean =>
+      Boolean(catalog.find(name)?.isPlain) && !catalog.find(name)?.hasVolatilePolicy
     this.changesByCommit = {
       rows:
-        ofPaths !== 'anything' &&
+        dependenceOf(ofText) !== 'anything' &&
+        ofText.flatMap(tablesIn).every(isSteady) &&
         tables.every(table => table.isPlain && !(readsUnderPolicy && table.hasVolatilePolicy)),
-      visibility:
-        dependenceOf(conditions) !== 'anything' &&
-        tablesOf(description).every(name => catalog.find(name)?.isPlain && !catalog.find(name)?.hasVolatilePolicy),
+      visibility: dependenceOf(hidingConditionsOf(description)) !== 'anything' && tablesOf(description).every(isSteady),
     }
 
-    const indexed = { ...description, subtitle: undefined, linked: undefined }
-    const described = JSON.stringify([indexed, language, server.secrets.endings])
+    const described = JSON.stringify([asIndexed(description), language, server.secrets.endings])
     const isUsed = ({ name }: { name: string }): boolean =>
       described.toLowerCase().includes(JSON.stringify(name).slice(1, -1).toLowerCase())
     const columns = tables.map(({ oid, columns }) => [
@@ -93,7 +105,7 @@ export class PostgresTracking implements Tracking {
   }
 
   accessOf(call: Call): ReturnType<Tracking['accessOf']> {
-    const { role, settings } = call.identity ?? {}
+    const { role, settings, user } = call.identity ?? {}
     const { description, catalog } = this.reader.sql
     const restricts = (table: CatalogTable): boolean => this.#restricts(table, call)
     // An index tells a hidden child from its parent, but not the text of a hidden row that a path leads to.
@@ -104,24 +116,29 @@ export class PostgresTracking implements Tracking {
       role ||
       (this.#builderCatalog !== catalog && [this.#own, ...this.#children].some(({ access }) => access !== 'all'))
     const isRestricted = !this.#dependsOnReader && [this.#own, ...this.#children].some(restricts)
-    return mayBeDenied || isRestricted || splitConditions(conditions).asked.length > 0 ? 'some' : 'all'
+    const isAsked = splitConditions(conditions).asked.length > 0 || (user && hasRules(description))
+    return mayBeDenied || isRestricted || isAsked ? 'some' : 'all'
   }
 
   async visible(call: Call): Promise<Visible> {
     const { sql, server } = this.reader
     const hidesBy = (table: CatalogTable): boolean => this.accessOf(call) === 'some' && this.#restricts(table, call)
-    const listsIds = hidesBy(this.#own) || splitConditions(sql.description.where).asked.length > 0
-    const listsChildren = this.#children.some(hidesBy) || sql.children.some(({ where, indexed }) => where !== indexed)
-    const list = (key: string, from: string, where: string): Statement => ({
-      text: `SELECT array_to_json(ids[start:start + ${IDS_PER_ROW - 1}]) FROM (SELECT array_agg(${key}) AS ids FROM ${from} WHERE ${where} OFFSET 0) AS found,
-        generate_series(1, cardinality(ids), ${IDS_PER_ROW}) AS start`,
-      rowMode: 'array',
-      isLarge: true,
-    })
-    const ofRows = listsIds ? [list(sql.key.text, sql.relation.name, sql.visible())] : []
-    const ofChildren = listsChildren
-      ? sql.children.flatMap(({ key, from, where }) => (key ? list(key, from, where) : []))
-      : []
+    const { user } = call.identity ?? {}
+    const asksFor = ({ where, visible }: TableDescription | ChildDescription): boolean =>
+      splitConditions(where).asked.length > 0 || Boolean(user && visible)
+    const listsIds = hidesBy(this.#own) || asksFor(sql.description)
+    const listsChildren = this.#children.some(hidesBy) || sql.children.some(({ description }) => asksFor(description))
+    const list = (key: string, from: string, where: (parameters: Parameters) => string): Statement => {
+      const parameters = new Parameters(user)
+      const found = `SELECT array_agg(${key}) AS ids FROM ${from} WHERE ${where(parameters)} OFFSET 0`
+      const text = `SELECT array_to_json(ids[start:start + ${IDS_PER_ROW - 1}]) FROM (${found}) AS found,
+        generate_series(1, cardinality(ids), ${IDS_PER_ROW}) AS start`
+      return { text, values: parameters.values, rowMode: 'array', isLarge: true }
+    }
+    const ofRows = listsIds ? [list(sql.key.text, sql.relation.name, own => sql.visible(own))] : []
+    const ofChildren = (listsChildren ? sql.children : []).flatMap(child =>
+      child.key ? list(child.key, child.from, own => sql.childVisible(child, own)) : [],
+    )
     const statements = [this.reader.statementFor([], {}), ...ofRows, ...ofChildren]
     const signal = AbortSignal.any([call.signal, server.database.ownCall().signal])
     const { results, failure } = await server.database.transaction<[string[]]>(
@@ -152,7 +169,7 @@ export class PostgresTracking implements Tracking {
       toRows: reader.toRows,
       explain: reader.explain,
       storage: tables.map(({ storage }) => storage).join(),
-      isComparedAlways: this.#hasWidePaths || (isAsSearcher && tables.some(table => this.#restricts(table, call))),
+      isComparedAlways: this.#hasWideText || (isAsSearcher && tables.some(table => this.#restricts(table, call))),
       seesAllRows: !isAsSearcher,
     }
     return new PostgresSync(job, since === undefined ? undefined : JSON.parse(since), moment as Snapshot, call)

@@ -36,16 +36,16 @@ export class VersionSql {
   readonly #parts: Part[]
 
   constructor(
-    { relation, key, children, description, epoch, indexed, catalog }: TableSql,
+    { relation, key, children, description, epoch, indexed, inactive, catalog }: TableSql,
     cells: SearchedCells,
     hasXmin: (table: CatalogTable) => boolean,
   ) {
     const allHaveXmin = (relations: RelationSql[]): boolean => relations.every(own => hasXmin(catalog.table(own.table)))
-    const partOf = (part: Omit<Part, 'stamp'>, searched: string[]): Part => {
+    const partOf = (part: Omit<Part, 'stamp'>, searched: string[], beside: string[] = []): Part => {
       const [holder] = part.relations as [RelationSql]
       // A path counts by its text, so that a change to another column does not bring back all the rows that refer to it.
       const values = allHaveXmin(part.relations)
-        ? [...part.relations.map(xminOf), ...part.lookups.map(lookup => hashOf(holder.value(lookup).text))]
+        ? [...part.relations.map(xminOf), ...part.lookups.map(lookup => hashOf(holder.value(lookup).text)), ...beside]
         : searched.map(hashOf)
       return { ...part, stamp: hashOf(`concat(${[part.key.text, ...values].join(", ' ', ")})`) }
     }
@@ -60,6 +60,7 @@ export class VersionSql {
           time: epoch,
         },
         cells.own,
+        inactive ? [inactive] : [],
       ),
       ...children.map((child, place) => {
         const { from, relations, parent, description: own } = child

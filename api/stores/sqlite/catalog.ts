@@ -21,6 +21,8 @@ export interface CatalogTable {
   /** A view that may ask for the time or for chance, and whose rows can change with no commit. */
   isVolatile: boolean
   hasRowid: boolean
+  /** The SQL that made it. */
+  definition: string
 }
 
 /** By a column's declared type; the first that fits. */
@@ -124,6 +126,7 @@ export async function readTable(file: SqliteFile, wanted: string, call: Call): P
     }),
     isView: isView === 1,
     isVolatile: isView === 1 && hasVolatileView === 1,
+    definition: sql,
     hasRowid: !isView && !isWithoutRowid,
   }
 }

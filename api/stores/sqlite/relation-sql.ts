@@ -1,6 +1,7 @@
-import type { Condition, Leaf, TableName, Value } from '../../core/description.ts'
+import type { Condition, Leaf, TableName, Value, WrittenSql } from '../../core/description.ts'
 import { SourceError } from '../../core/errors.ts'
 import type { StoredValue } from '../../core/row.ts'
+import { fillRule, namesIn } from '../../core/visible-rule.ts'
 import type { Column, SqliteCatalog } from './catalog.ts'
 import { allOf, identifier, jsonPath, literal } from './sql.ts'
 
@@ -95,6 +96,16 @@ export class RelationSql {
       return ifJson(`iif(json_type(${raw}, '$.content') = 'text', ${raw} ->> 'content', (${parts}))`)
     }
     throw new SourceError('error', `a field of the kind "${leaf.kind}" cannot be read from SQLite`)
+  }
+
+  /** The second parameter of a statement is the user as JSON, or null for a caller with full access. */
+  rule(rule: WrittenSql | undefined): string {
+    if (!rule) return '1'
+    const filled = fillRule(rule.sql, ({ name, list }) =>
+      list ? `${list} (SELECT value FROM json_each(?2, ${jsonPath([name])}))` : `(?2 ->> ${jsonPath([name])})`,
+    )
+    const hasValues = namesIn(rule.sql).map(name => `json_type(?2, ${jsonPath([name])}) IS NOT NULL`)
+    return `(?2 IS NULL OR ${allOf([...hasValues, `(${filled}\n)`])})`
   }
 
   condition(condition: Condition): string {

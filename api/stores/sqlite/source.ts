@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../../core/call.ts'
 import type { TableDescription, TableName } from '../../core/description.ts'
-import { linkColumns } from '../../core/link.ts'
-import type { SourceOptions, StoredTables } from '../../core/stored-tables.ts'
+import { linkColumnsOf, type SourceOptions, type StoredTables } from '../../core/stored-tables.ts'
 import type { SecretNames } from '../../text/secrets.ts'
 import { type CatalogTable, readTable, SqliteCatalog } from './catalog.ts'
 import type { SqliteFile } from './file.ts'
@@ -44,6 +43,7 @@ export class SqliteTables implements StoredTables {
       const call = this.store.ownCall()
       await table.read([], { withRecord: true }, call)
       if (table.conversations?.row === 'message') await table.conversations.summariesOf([], call)
+      if (table.missing) throw table.missing
     }
   }
 
@@ -67,7 +67,7 @@ export class SqliteTables implements StoredTables {
     return new SqliteTable(
       name,
       language,
-      new TableSql(description, catalog, this.secrets, linkColumns(link)),
+      new TableSql(description, catalog, this.secrets, linkColumnsOf(description, link)),
       this.store,
     )
   }

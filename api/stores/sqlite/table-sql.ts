@@ -5,6 +5,7 @@ import { splitConditions } from '../../core/dependence.ts'
 import {
   type ChildDescription,
   type Condition,
+  hasRules,
   knownIdOf,
   type Leaf,
   leavesOf,
@@ -54,12 +55,13 @@ export class TableSql {
   readonly relation: RelationSql
   readonly id: string
   readonly time: string
-  /** What a row must meet to be shown at all. */
+  /** What a row must meet to be shown to the caller. */
   readonly visible: string
   /** The part of that which depends on the row alone. The rest is asked for each search. */
   readonly indexed: string
   /** The children with conditions of that other kind, and what tells their rows apart. */
   readonly guardedChildren: { key: string; from: string; where: string }[] = []
+  readonly inactive: string
   readonly filters: TableFilter[]
   /** Bytes that change when anything that is searched does. */
   readonly version: string
@@ -97,7 +99,8 @@ export class TableSql {
     this.time = description.time ? relation.text(description.time) : 'NULL'
     const meeting = (conditions: Condition[]): string =>
       allOf([...key.map(name => `${relation.column(name)} IS NOT NULL`), relation.condition({ all: conditions })])
-    this.visible = meeting(where)
+    this.visible = description.visible ? allOf([meeting(where), relation.rule(description.visible)]) : meeting(where)
+    this.inactive = description.inactive ? `${relation.condition(description.inactive)} IS TRUE` : '0'
     this.indexed = meeting(splitConditions(where).indexed)
     this.filters = filters.map(({ name, value }) => filterOf(name, relation.describe(value)))
     this.children = children.map((child, place) => this.#childSql(child, place))
@@ -115,6 +118,7 @@ export class TableSql {
       conversation?.extras?.holds === 'message' ? extrasSql(relation.column(conversation.extras.column)) : {}
     const others: [unknown, string][] = [
       ...filters.map(({ name, value }): [string, string] => [`filter ${name}`, whole(value)]),
+      ['inactive', `(${this.inactive})`],
       ['session', session || 'NULL'],
       ['knownId', knownId ? relation.keyText(knownId) : 'NULL'],
       ...Object.entries<string>(extras),
@@ -147,11 +151,19 @@ export class TableSql {
       ...filters.map(({ value }) => whole(value)),
     ])
     const parts = [
+      this.inactive,
       ...[...short].map(sql => `ifnull(${sql}, char(29))`),
       ...[...long].map(sql => `iif(octet_length(${sql}) > ${LONG_VALUE}, crc32(${sql}), ifnull(${sql}, char(29)))`),
     ]
     // As bytes, since a key may hold a NUL, at which the driver ends a text.
     this.version = `CAST(concat_ws(char(31), ${parts.join(', ')}) AS BLOB)`
+  }
+
+  /** A statement's first two parameters. The driver refuses a value that the statement has no place for. */
+  parameters(first: string | null, statement: string, { identity }: Call): (string | null)[] {
+    if (hasRules(this.description) && statement.includes('?2'))
+      return [first, identity?.user ? JSON.stringify(identity.user) : null]
+    return first === null ? [] : [first]
   }
 
   /** The columns of a `StoredRow`. */
@@ -212,6 +224,7 @@ export class TableSql {
         return type === 'time' || type === 'date' ? instantOf(value) : value
       }),
       knownId: text('knownId'),
+      isInactive: text('inactive') === '1',
       extras: extrasOf(EXTRA_KINDS.map(kind => text(kind) ?? null) as StoredExtras),
       session: text('session'),
       role: conversation?.row === 'message' ? text(conversation.role) : undefined,
@@ -222,7 +235,8 @@ export class TableSql {
     return rowOf(values, description, filters, this.secrets)
   }
 
-  #childSql({ table, parent, fields, time, where = [], shares = [] }: ChildDescription, place: number): ChildSql {
+  #childSql(description: ChildDescription, place: number): ChildSql {
+    const { table, parent, fields, time, where = [], visible: rule, shares = [] } = description
     // The inner select has the table's own name, for its `where`. The outer has another, since it may be the parent's.
     const inner = new RelationSql(table, this.catalog)
     const child = new RelationSql(table, this.catalog, 'child row')
@@ -236,16 +250,18 @@ export class TableSql {
     const identity = primaryKey.length > 0 ? primaryKey : columns.map(({ name }) => name)
     const keyIn = (own: RelationSql): string =>
       `${place} || ' ' || json_array(${identity.map(name => own.keyText(name)).join(', ')})`
-    if (asked.length > 0)
-      this.guardedChildren.push({ key: keyIn(inner), from: inner.from, where: inner.condition({ all: where }) })
-
-    const texts = [asked.length > 0 ? keyIn(child) : 'NULL', ...values.map(({ text }) => text)]
+    const visible = allOf([inner.condition({ all: where }), inner.rule(rule)])
+    const isGuarded = asked.length > 0 || rule !== undefined
+    if (isGuarded) this.guardedChildren.push({ key: keyIn(inner), from: inner.from, where: visible })
+    const texts = [isGuarded ? keyIn(child) : 'NULL', ...values.map(({ text }) => text)]
     const row = textsAsJson([time ? child.text(time) : 'NULL', ...texts])
     // In a fixed order, since the row's version is made from it.
-    const meeting = (conditions: Condition[]): string => `(SELECT json_group_array(${row} ORDER BY ${texts.join(', ')})
-      FROM (SELECT * FROM ${inner.from} WHERE ${inner.condition({ all: conditions })}) AS ${child.name}
+    const meeting = (
+      condition: string,
+    ): string => `(SELECT json_group_array(${row} ORDER BY ${[...texts.slice(1), texts[0]].join(', ')})
+      FROM (SELECT * FROM ${inner.from} WHERE ${condition}) AS ${child.name}
       WHERE (${child.columns([parent].flat())}) = (${this.relation.columns(this.#key)}) AND ${allOf(isShared)})`
-    return { indexed: meeting(indexed), visible: meeting(where), values }
+    return { indexed: meeting(inner.condition({ all: indexed })), visible: meeting(visible), values }
   }
 
   /** Python writes NaN, which is no JSON, and `json` makes it null. */

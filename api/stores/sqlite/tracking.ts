@@ -3,7 +3,7 @@
 import { crc32 } from 'node:zlib'
 import type { Call } from '../../core/call.ts'
 import { dependenceOf, splitConditions } from '../../core/dependence.ts'
-import { referencesOf, tablesOf } from '../../core/description.ts'
+import { asIndexed, hasRules, hidingConditionsOf, tablesOf, textConditionsOf } from '../../core/description.ts'
 import { yieldIfDue } from '../../core/slices.ts'
 import {
   BUCKETS,
@@ -36,9 +36,8 @@ export class SqliteTracking implements Tracking {
     language: string,
   ) {
     const { description, catalog } = sql
-    const indexed = { ...description, subtitle: undefined, linked: undefined }
     this.identity = JSON.stringify([
-      indexed,
+      asIndexed(description),
       sql.columns('searched'),
       sql.isInteger,
       sql.filters,
@@ -48,23 +47,24 @@ export class SqliteTracking implements Tracking {
     // A file has no settings and no other servers, so only the clock and chance can change a row with no commit.
     const isSteady = tablesOf(description).every(name => !catalog.find(name)?.isVolatile)
     this.changesByCommit = {
-      rows: isSteady && dependenceOf(referencesOf(description).flatMap(({ where = [] }) => where)) !== 'anything',
-      visibility: isSteady && dependenceOf(this.#conditions) !== 'anything',
+      rows: isSteady && dependenceOf(textConditionsOf(description)) !== 'anything',
+      visibility: isSteady && dependenceOf(hidingConditionsOf(description)) !== 'anything',
     }
   }
 
-  accessOf(): 'all' | 'some' {
-    return splitConditions(this.#conditions).asked.length > 0 ? 'some' : 'all'
+  accessOf({ identity }: Call): 'all' | 'some' {
+    const { description } = this.sql
+    const conditions = [description, ...(description.children ?? [])].flatMap(({ where = [] }) => where)
+    return splitConditions(conditions).asked.length > 0 || (identity?.user && hasRules(description)) ? 'some' : 'all'
   }
 
   async visible(call: Call): Promise<Visible> {
     const { sql, store } = this
-    const list = async (key: string, from: string, where: string): Promise<string[]> =>
-      JSON.parse(
-        (
-          await store.read<[string]>(`SELECT json_group_array(${key} || '') FROM ${from} WHERE ${where}`, [], call)
-        )[0]?.[0] ?? '[]',
-      )
+    const list = async (key: string, from: string, where: string): Promise<string[]> => {
+      const text = `SELECT json_group_array(${key} || '') FROM ${from} WHERE ${where}`
+      const [[keys = '[]'] = []] = await store.read<[string]>(text, sql.parameters(null, text, call), call)
+      return JSON.parse(keys)
+    }
     const children = await Promise.all(sql.guardedChildren.map(({ key, from, where }) => list(key, from, where)))
     const ids = sql.visible === sql.indexed ? undefined : await list(sql.id, sql.relation.from, sql.visible)
     return { ids, children: children.flat() }
@@ -101,11 +101,6 @@ export class SqliteTracking implements Tracking {
       read: ids => this.#read(ids, call),
       position: () => ({ text: '', isCurrent: true }),
     }
-  }
-
-  get #conditions(): NonNullable<TableSql['description']['where']> {
-    const { description } = this.sql
-    return [description, ...(description.children ?? [])].flatMap(({ where = [] }) => where)
   }
 
   async #read(ids: string[], call: Call): ReturnType<Sync['read']> {

@@ -75,7 +75,7 @@ describe.each(['scanned', 'indexed'])('%s', how => {
     ['char(32)', `'0a1b2c3d00004000800000000000beef'`],
     ['CHAR(36)', `'0A1B2C3D-0000-4000-8000-00000000BEEF'`],
     ['blob', `x'0a1b2c3d00004000800000000000beef'`],
-  ])('a filter finds a UUID in %s however it is written, and other text exactly', async (type, stored) => {
+  ])('a filter finds a UUID in %s however it is written, and other text with its hyphens', async (type, stored) => {
     const api = await start(
       `CREATE TABLE things (id integer PRIMARY KEY, title text, team ${type});
       INSERT INTO things VALUES (1, 'oak 1', ${stored}), (2, 'oak 2', 'a-b'), (3, 'oak 3', 'ab'), (4, 'oak 4', 'A-B')`,
@@ -86,6 +86,6 @@ describe.each(['scanned', 'indexed'])('%s', how => {
       expect(await api.titles('things', 'oak', { filter: `team:${team}` })).toEqual(['oak 1'])
       expect(await api.search.search({ q: 'oak' }, { access: { filters: { team } } })).toMatchObject({ total: 1 })
     }
-    expect(await api.titles('things', 'oak', { filter: 'team:a-b' })).toEqual(['oak 2'])
+    expect(await api.titles('things', 'oak', { filter: 'team:a-b' })).toEqual(['oak 2', 'oak 4'])
   })
 })
