@@ -268,6 +268,18 @@ test('the shop runs on what init prints, finds what its page suggests, and shows
   expect([page.url(), errors]).toEqual([`${demo.url}/shop/`, []])
 })
 
+test("the shop's orders are listed newest first, by their chip and by a filter", async () => {
+  const { page, errors } = await openPage(browser, `${demo.url}/shop/`)
+  const titles = () => page.locator('.title').allTextContents()
+  await page.getByRole('button', { name: 'Search' }).click()
+  await page.getByRole('button', { name: 'Orders' }).click()
+  await expect.poll(titles).toEqual(['1049', '1048', '1047', '1046', '1045', '1044', '1043', '1042', '1041'])
+  await page.getByRole('button', { name: 'All', exact: true }).click()
+  await page.keyboard.type('orders status:paid')
+  await expect.poll(titles).toEqual(['1047', '1046'])
+  expect(errors).toEqual([])
+})
+
 test.each(['api', 'conversations', 'verb', 'mcp'])('the examples of docs/%s.md work on it', async page => {
   const lines = readFileSync(packagePath(`docs/${page}.md`), 'utf8').match(/^(curl|echo) .*/gm)
   const env = { PATH: process.env.PATH, DATABASE_URL: /postgres:\S+/.exec(demo.output.stdout)[0] }

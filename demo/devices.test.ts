@@ -17,6 +17,7 @@ let browser, host, strictHost
 beforeAll(async () => {
   const db = await createDatabase()
   await db.sql(`CREATE TABLE trips (id serial, name text, day date);
+    CREATE TABLE tickets AS SELECT n AS id, 'Ticket ' || n AS name, date '2020-01-01' + n AS day FROM generate_series(1, 138) n;
     INSERT INTO trips (name, day) VALUES ('Lisbon by train', '2024-06-08'), ('東京', '2024-01-01')`)
   const script = () => `<script src="${server.url}/butler-search.js"></script>`
   const html = () =>
@@ -24,7 +25,8 @@ beforeAll(async () => {
   host = await serveHostPage(html)
   strictHost = await serveHostPage(html, { 'content-security-policy': TRUSTED_TYPES })
   const settings = `allow_origins = ["${host}", "${strictHost}"]
-    [[sources]]\ncategory = "trips"\ntable = "trips"\nid = "id"\ntitle = "name"\ntime = "day"\nlink = "#trip-{id}"`
+    [[sources]]\ncategory = "trips"\ntable = "trips"\nid = "id"\ntitle = "name"\ntime = "day"\nlink = "#trip-{id}"
+    [[sources]]\ncategory = "tickets"\ntable = "tickets"\nid = "id"\ntitle = "name"\ntime = "day"\ninactive = "id = 137"`
   const { flags, env } = like(startApi({ url: db.url, settings }))
   const server = await startServer(['serve', ...flags], { env })
   browser = await launchBrowser()
@@ -41,6 +43,18 @@ test.each(['America/New_York', 'Pacific/Kiritimati'])(
     expect((await (await answer).json()).total).toBe(1)
   },
 )
+
+test("a category's chip and the wheel list its 138 rows, and a screen reader hears which is inactive", async () => {
+  const { page } = await openPage(browser, host)
+  await page.keyboard.press('ControlOrMeta+k')
+  await page.getByRole('button', { name: 'Tickets' }).click()
+  await page.getByRole('option').first().hover()
+  await expect
+    .poll(() => page.mouse.wheel(0, 2000).then(() => page.locator('.title').allTextContents()))
+    .toEqual(Array.from({ length: 138 }, (_, n) => `Ticket ${138 - n}`))
+  const inactive = page.getByRole('option', { name: 'Inactive' })
+  expect(await inactive.locator('.title').allTextContents()).toEqual(['Ticket 137'])
+})
 
 test('on a Mac, Cmd+K opens it and Ctrl+K is left alone', async () => {
   const { page } = await openPage(browser, 'about:blank')

@@ -2,7 +2,7 @@ import type { SearchResult } from '../api/contract/answers.ts'
 import type { Answer } from './client.ts'
 
 /** A result, and the other butlers that have the same skill. */
-export type Row = SearchResult & { alsoIn?: string[]; inactive?: true }
+export type Row = SearchResult & { alsoIn?: string[] }
 
 /** The API's limits. */
 export const maxLimit = 100
