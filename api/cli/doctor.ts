@@ -146,7 +146,7 @@ function mendFor({ failure, tables, configured }: SourceDiagnosis): string {
 function meaningSection(meaning: MeaningDiagnosis | undefined, { embeddings }: Settings): string[] {
   if (!embeddings) return []
   if (!meaning) return ['Note: no source has semantic = true, so [embeddings] is not used.']
-  const { server, tables, problems } = meaning
+  const { server, tables, nonsenseSimilarity, problems } = meaning
   const answers = server ? `: vectors of ${server.dimensions} numbers, in ${server.tookMs} ms` : ''
   return [
     `Search by meaning, with ${embeddings.model} at ${new URL(embeddings.url).host}${answers}`,
@@ -155,6 +155,11 @@ function meaningSection(meaning: MeaningDiagnosis | undefined, { embeddings }: S
     ...(tables.some(({ status }) => status?.waiting !== 0)
       ? ['  Tip: "butler-search index" embeds what is missing. A running server does so in the background.']
       : []),
+    ...(nonsenseSimilarity === undefined
+      ? []
+      : [
+          `  Tip: with min_similarity = ${nonsenseSimilarity}, most nonsense finds no row by meaning. It is now ${embeddings.min_similarity ?? 0}.`,
+        ]),
   ]
 }
 

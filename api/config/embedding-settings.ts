@@ -8,9 +8,18 @@ export interface EmbeddingSettings {
   model: string
   api_key?: string
   min_similarity?: number
+  /** Put before each query and each passage, for a model that was trained so. */
+  query_prefix?: string
+  passage_prefix?: string
 }
 
 const SIMILARITY_EXPECTED = 'must be a number from 0 to 1'
+const LONGEST_PREFIX = 500
+
+const prefix = v.pipe(
+  v.string('must be a string'),
+  v.maxLength(LONGEST_PREFIX, `must have at most ${LONGEST_PREFIX} characters`),
+)
 
 export function embeddingSchema(text: v.GenericSchema<string>): v.GenericSchema<unknown, EmbeddingSettings> {
   return strictTable({
@@ -20,6 +29,8 @@ export function embeddingSchema(text: v.GenericSchema<string>): v.GenericSchema<
     min_similarity: v.optional(
       v.pipe(v.number(SIMILARITY_EXPECTED), v.minValue(0, SIMILARITY_EXPECTED), v.maxValue(1, SIMILARITY_EXPECTED)),
     ),
+    query_prefix: v.optional(prefix),
+    passage_prefix: v.optional(prefix),
   })
 }
 

@@ -12,6 +12,8 @@ export interface EmbeddingServer {
   model: string
   api_key?: string
   min_similarity?: number
+  query_prefix?: string
+  passage_prefix?: string
 }
 
 /** Some servers take no more in one request. */
@@ -57,17 +59,21 @@ class ServerFailure extends EmbeddingError {
 }
 
 export class EmbeddingsClient implements Embedder {
+  /** What the passages' vectors are made by. Those of any other are of no use, so it includes their prefix. */
   readonly model: string
   readonly minSimilarity: number
   readonly #endpoint: URL
+  readonly #server: EmbeddingServer
   readonly #key: string | undefined
   /** So that the pages of one search cost one request, and share one order. */
   readonly #queries = new LRUCache<string, number[]>({ max: 200, ttl: 60_000 })
   readonly #closing = new AbortController()
   #lingering = 0
 
-  constructor({ url, model, api_key: key, min_similarity: minSimilarity = 0 }: EmbeddingServer) {
-    this.model = model
+  constructor(server: EmbeddingServer) {
+    const { url, model, api_key: key, min_similarity: minSimilarity = 0, passage_prefix: prefix } = server
+    this.#server = server
+    this.model = prefix ? `${model} with the prefix ${JSON.stringify(prefix)}` : model
     this.minSimilarity = minSimilarity
     this.#key = key
     this.#endpoint = new URL(url)
@@ -99,6 +105,16 @@ export class EmbeddingsClient implements Embedder {
     this.#queries.delete(text)
   }
 
+  /** One try, for queries that are not kept. */
+  embedQueries(texts: string[], timeoutMs: number, signal?: AbortSignal): Promise<number[][]> {
+    const { query_prefix: prefix = '' } = this.#server
+    return this.#request(
+      texts.map(text => prefix + text),
+      timeoutMs,
+      signal,
+    )
+  }
+
   /** How many numbers its vectors have. */
   async probe(timeoutMs: number, signal?: AbortSignal): Promise<number> {
     return (await this.#request([PROBE], timeoutMs, signal))[0]?.length ?? 0
@@ -128,7 +144,7 @@ export class EmbeddingsClient implements Embedder {
       if (!start) return [null]
       const [ofStart = null] = await this.embedBatch([start], signal, report)
       // The server may have recovered meanwhile, and then the rest of the text need not be lost.
-      return ofStart ? this.#request(texts, REQUEST_TIMEOUT_MS, signal).catch(() => [ofStart]) : [null]
+      return ofStart ? this.#embedPassages(texts, signal).catch(() => [ofStart]) : [null]
     }
     const half = Math.ceil(texts.length / 2)
     const first = await this.embedBatch(texts.slice(0, half), signal, report)
@@ -136,7 +152,7 @@ export class EmbeddingsClient implements Embedder {
   }
 
   async #askForQuery(text: string, timeoutMs: number, signal?: AbortSignal): Promise<number[]> {
-    const [vector = []] = await this.#request([text], timeoutMs, signal)
+    const [vector = []] = await this.embedQueries([text], timeoutMs, signal)
     if (!vector.some(Boolean)) throw new ServerFailure('gave a vector of zeros')
     this.#queries.set(text, vector)
     return vector
@@ -145,7 +161,7 @@ export class EmbeddingsClient implements Embedder {
   /** Gives the failure if the server fails on these texts twice, and works in between. */
   async #unlessRefused(texts: string[], signal: AbortSignal): Promise<number[][] | ServerFailure> {
     const attempt = (): Promise<number[][] | ServerFailure> =>
-      this.#request(texts, REQUEST_TIMEOUT_MS, signal).catch((error: unknown) => {
+      this.#embedPassages(texts, signal).catch((error: unknown) => {
         if (error instanceof ServerFailure && MAY_BE_THE_INPUT.includes(error.status ?? 0)) return error
         throw error
       })
@@ -155,6 +171,15 @@ export class EmbeddingsClient implements Embedder {
     if (first.mayPass) await setTimeout(BACKOFF.minTimeout, undefined, { signal })
     await this.probe(REQUEST_TIMEOUT_MS, signal)
     return attempt()
+  }
+
+  #embedPassages(texts: string[], signal: AbortSignal): Promise<number[][]> {
+    const { passage_prefix: prefix = '' } = this.#server
+    return this.#request(
+      texts.map(text => prefix + text),
+      REQUEST_TIMEOUT_MS,
+      signal,
+    )
   }
 
   async #request(input: string[], timeoutMs: number, signal?: AbortSignal): Promise<number[][]> {
@@ -178,7 +203,7 @@ export class EmbeddingsClient implements Embedder {
       const response = await fetch(this.#endpoint, {
         method: 'POST',
         headers: { 'content-type': 'application/json', ...(this.#key && { authorization: `Bearer ${this.#key}` }) },
-        body: JSON.stringify({ model: this.model, input }),
+        body: JSON.stringify({ model: this.#server.model, input }),
         // The text goes to the address in the settings, and to no other.
         redirect: 'manual',
         signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),

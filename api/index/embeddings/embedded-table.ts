@@ -11,7 +11,7 @@ import type { LiveSegment } from '../merging.ts'
 import type { TableIndex } from '../table-index.ts'
 import type { IndexView } from '../view.ts'
 import { BATCH_SIZE, type EmbeddingsClient } from './client.ts'
-import { compareWithAll, placesOf } from './nearest.ts'
+import { compareWithAll, highestSimilarity, placesOf } from './nearest.ts'
 import { quantized } from './quantizing.ts'
 import { takeOverVectors } from './take-over.ts'
 import { loadVectorLibrary } from './vector-library.ts'
@@ -134,6 +134,11 @@ export class EmbeddedTable {
     if (isOwn && header.dimensions !== vector.length) throw new EmbeddingError(misfit(vector.length, header))
     const store = isOwn ? this.#store : new VectorStore(this.folder, this.tableName)
     return compareWithAll(view, store, vector, this.job.client.minSimilarity, call)
+  }
+
+  /** For a vector of the length that `status` gives. */
+  highestSimilarity(vector: number[]): Promise<number> {
+    return highestSimilarity(this.#store, vector, this.job.call)
   }
 
   /** It changes nothing, and sends no text. Undefined if there are no vectors of this model. */

@@ -167,3 +167,41 @@ test.each([
     expect(() => startApi({ settings, files: butlerFiles(['health']) })).toThrow(message)
   },
 )
+
+test('prefixes go before queries and passages, and only a new prefix for passages has them embedded again', async () => {
+  const { server, start } = await startThings('sqlite', [{ id: 1, title: 'Sofa' }])
+  const sentWith = async embeddings => {
+    const api = start({ embeddings })
+    await api.index()
+    expect(await api.near('couch')).toEqual(['Sofa'])
+    await api.search.close()
+    return server.take()
+  }
+  expect(await sentWith('')).toEqual(['Sofa', 'couch'])
+  expect(await sentWith('query_prefix = "query: "\npassage_prefix = ""')).toEqual(['query: couch'])
+  expect(await sentWith('passage_prefix = "passage: "')).toEqual(['passage: Sofa', 'couch'])
+  expect(await sentWith('passage_prefix = "passage: "')).toEqual(['couch'])
+  expect(await sentWith('')).toEqual(['Sofa', 'couch'])
+})
+
+// Prefixes that share words make every text near every other, as some models do.
+test.each([
+  ['', 0.05, 0.2],
+  ['query_prefix = "a b c d e f "\npassage_prefix = "a b c d e f "', 0.6, 0.9],
+])('doctor suggests a min_similarity that keeps nonsense out and meaning in: %j', async (prefixes, least, most) => {
+  const { server, start } = await startThings('sqlite', [
+    { id: 1, title: 'Sofa' },
+    { id: 2, title: 'Car' },
+  ])
+  const api = start({ embeddings: prefixes })
+  await api.index()
+  expect(await api.near('gnorp twizzle')).not.toEqual([])
+  server.take()
+  const suggested = Number(/min_similarity = ([\d.]+),/.exec((await runOn(api, 'doctor')).stdout)[1])
+  expect(server.take().join()).not.toMatch(/Sofa|Car/)
+  expect(suggested).toBeGreaterThan(least)
+  expect(suggested).toBeLessThan(most)
+
+  const strict = start({ embeddings: `${prefixes}\nmin_similarity = ${suggested}` })
+  expect([await strict.near('gnorp twizzle'), await strict.near('couch')]).toEqual([[], ['Sofa']])
+})

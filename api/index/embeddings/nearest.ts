@@ -26,14 +26,9 @@ export async function compareWithAll(
   minSimilarity: number,
   call: Call,
 ): Promise<(parts?: number[]) => Promise<Nearness>> {
-  const { numbers, places } = store
-  const [query, dimensions] = [quantized(vector), vector.length]
-  const distances = new Float32Array(places.size)
-  for (let start = 0; start < distances.length; start += VECTORS_AT_ONCE) {
-    await yieldIfDue(call)
-    const end = Math.min(start + VECTORS_AT_ONCE, distances.length)
-    distances.set(squaredDistances(numbers.subarray(start * dimensions, end * dimensions), query), start)
-  }
+  const { places } = store
+  const dimensions = vector.length
+  const distances = await distancesTo(vector, store, call)
 
   return async parts => {
     const scores = new Scores(view)
@@ -56,6 +51,26 @@ export async function compareWithAll(
     }
     return { scores, digestOf: doc => view.leafOf(doc).segment.passageDigests.get(nearest[doc] as number) }
   }
+}
+
+/** The cosine of the nearest vector of all. */
+export async function highestSimilarity(store: VectorStore, vector: number[], call: Call): Promise<number> {
+  const distances = await distancesTo(vector, store, call)
+  return cosineOf(
+    distances.reduce((least, own) => Math.min(least, own), Infinity),
+    vector.length,
+  )
+}
+
+async function distancesTo(vector: number[], { numbers, places }: VectorStore, call: Call): Promise<Float32Array> {
+  const [query, dimensions] = [quantized(vector), vector.length]
+  const distances = new Float32Array(places.size)
+  for (let start = 0; start < distances.length; start += VECTORS_AT_ONCE) {
+    await yieldIfDue(call)
+    const end = Math.min(start + VECTORS_AT_ONCE, distances.length)
+    distances.set(squaredDistances(numbers.subarray(start * dimensions, end * dimensions), query), start)
+  }
+  return distances
 }
 
 /** The place of each passage's vector, or -1. */
