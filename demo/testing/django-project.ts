@@ -2,6 +2,7 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { promisify } from 'node:util'
+import { parse, stringify } from 'smol-toml'
 import { cleanUp } from '../../api/testing/clean-up.ts'
 import { PYTHON } from '../../api/testing/django.ts'
 import { exampleIn } from '../../api/testing/docs.ts'
@@ -30,8 +31,10 @@ TEMPLATES = [{'BACKEND': 'django.template.backends.django.DjangoTemplates', 'DIR
 `
 
 const MODELS = `
+import uuid
 from django.db import models
 class Tenant(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     name = models.CharField(max_length=80)
 class Profile(models.Model):
     user = models.OneToOneField('auth.User', models.CASCADE)
@@ -46,19 +49,21 @@ class Order(models.Model):
         db_table = 'sales'
 `
 
-/** The manager of the north may see customers and orders, and the clerk of the south customers alone. */
+/** The north's manager may view customers and orders, and the south's clerk only change customers. Two users have no profile. */
 const SEED = `
 from django.contrib.auth.models import Permission, User
 from django.core.management import call_command
 from shop.models import *
 call_command('makemigrations', 'shop')
 call_command('migrate')
-for place, login, models, number in [('North', 'manager', ['customer', 'order'], 'SALE_25'), ('South', 'clerk', ['customer'], 'SALE_26')]:
+for place, login, rights, number in [('North', 'manager', ['view_customer', 'view_order'], 'SALE_25'), ('South', 'clerk', ['change_customer'], 'SALE_26')]:
     tenant = Tenant.objects.create(name=place)
     user = User.objects.create_user(login, password='${PASSWORD}', is_staff=True)
-    user.user_permissions.set(Permission.objects.filter(codename__in=['view_' + model for model in models]))
+    user.user_permissions.set(Permission.objects.filter(codename__in=rights))
     Profile.objects.create(user=user, tenant=tenant)
     Order.objects.create(number=number, customer=Customer.objects.create(tenant=tenant, name='Sample Bakery ' + place))
+User.objects.create_superuser('owner', password='${PASSWORD}')
+User.objects.create_user('newcomer', password='${PASSWORD}', is_staff=True).user_permissions.set(Permission.objects.all())
 `
 
 /** `runserver` cannot be asked for a free port. */
@@ -97,4 +102,12 @@ urlpatterns = [path('admin/', admin.site.urls)]\n${exampleIn('docs/access.md', '
       writeFiles(cwd, { 'templates/admin/base_site.html': template })
     },
   }
+}
+
+/** Adds the recipe's rules to the settings that `init` wrote. */
+export function withRules(written) {
+  const rules = parse(exampleIn('docs/access.md', 'toml', 'shop_profile')).sources
+  const settings = parse(written)
+  const sources = settings.sources.map(own => ({ ...own, ...rules.find(({ category }) => category === own.category) }))
+  return stringify({ ...settings, sources })
 }
