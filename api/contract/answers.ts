@@ -100,6 +100,7 @@ export const sourcesAnswer = v.object({
 export const previewAnswer = v.object({
   title: v.string(),
   text: described(v.string(), 'At most 4,000 UTF-16 units: the start, or else the stretch with the first match'),
+  textName: v.optional(described(v.string(), 'The field that text is from')),
   highlights: v.object({ title: highlights, text: highlights }),
   time,
   date,

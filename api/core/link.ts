@@ -1,3 +1,6 @@
+import { unescape } from 'node:querystring'
+
+const SCHEME = /^(?:[a-z]+:)?\/\/(?:www\.)?/i
 const PLACEHOLDER = /\{([^{}]+?)(\|django)?\}/g
 /** What Django's admin escapes in a key, as `_` and its code. */
 const QUOTED_BY_DJANGO = /[":/_#?;@&=+$,[\]<>%\n\\]/g
@@ -40,6 +43,31 @@ export function fillLink(link: string | undefined, values: Record<string, string
     return encodeURIComponent(forDjango ? value.replace(QUOTED_BY_DJANGO, quoteForDjango) : value)
   })
   return isWhole ? (filled ?? null) : null
+}
+
+/** The values that would fill the link in to this address, whose scheme, `www.`, last slash and further parameters may differ. */
+export function valuesInLink(link: string | undefined, address: string): Record<string, string> | undefined {
+  const placeholders = [...(link ?? '').matchAll(PLACEHOLDER)]
+  if (!link || placeholders.length === 0) return undefined
+  const [hasHost, path] = [SCHEME.test(link), link.replace(SCHEME, '').replace(/\/$/, '')]
+  const fixed = path.split(/\{[^{}]+\}/).map(part => part.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'))
+  const found = new RegExp(`^${hasHost ? '' : '[^/?#]*'}${fixed.join('([^/?#&]+?)')}/?(?:[?#&].*)?$`).exec(
+    address.replace(SCHEME, ''),
+  )
+  if (!found) return undefined
+  const values = placeholders.map(([, name, forDjango], at) => {
+    const value = unescape(found[at + 1] ?? '')
+    return [
+      name,
+      forDjango ? value.replace(/_([\dA-F]{2})/g, (_, code: string) => Buffer.from(code, 'hex').toString()) : value,
+    ]
+  })
+  return Object.fromEntries(values)
+}
+
+/** A link with no `{id}` has its columns indexed as filters, under names that the settings cannot give. */
+export function linkFilterName(column: string): string {
+  return `link:${column}`
 }
 
 function quoteForDjango(character: string): string {

@@ -63,6 +63,8 @@ export interface Table {
   hasDates?: boolean
   /** Whether a query may be a row's id. */
   isFoundById?: boolean
+  /** People know its rows by their numbers, and not by their ids. */
+  hasNumbers?: boolean
   language: string
   filters?: TableFilter[]
   /** For each filter that a CHECK holds to a list, those values. */

@@ -10,9 +10,14 @@ import { foldCase } from '../text/literal.ts'
 import { idKey, LONGEST_NAME, nameHash } from '../text/names.ts'
 import { furtherTermsOf, splitIntoTerms } from '../text/terms.ts'
 import type { IndexedRow, SegmentBuilder } from './segment-builder.ts'
+import { KEY_COLUMN } from './segment.ts'
 
 export const COLUMNS = {
+  /** The row's id as it is, which every segment has. */
+  key: KEY_COLUMN,
+  /** The `idKey` of its id, and of its number. The first is for links alone if it has both. */
   id: 'id',
+  number: 'number',
   inactive: 'inactive',
   owner: 'owner',
   session: 'session',
@@ -44,7 +49,7 @@ export function addRow(
     if (!children.has(child)) children.set(child, children.size)
     splitIntoTerms(text, (piece, isWord) => builder.addTerm(builder.numberOfPiece(piece, isWord), isWord))
     if (hasKind(FIELDS.shown | FIELDS.extras, kind))
-      for (const term of furtherTermsOf(text)) builder.addTerm(builder.numberOf(term), true)
+      for (const term of furtherTermsOf(original, text)) builder.addTerm(builder.numberOf(term), true)
     builder.endField(kind, children.get(child) as number)
     // Running text is nobody's name.
     const mayBeName = table.proseTitle === undefined && hasKind(FIELDS.shown | FIELDS.anyTitle, kind)
@@ -64,10 +69,11 @@ export function addRow(
 }
 
 function columnsOf(row: Row, table: Table): IndexedRow['columns'] {
-  const { number, knownId = number, isInactive, owner, message, extras, filterKeys = {}, isCut } = row
+  const { number, knownId, isInactive, owner, message, extras, filterKeys = {}, isCut } = row
   const isExchange = table.conversations?.row === 'exchange'
   const columns: [string, string | false | null | undefined][] = [
-    [COLUMNS.id, table.isFoundById && knownId !== undefined && idKey(number ?? knownId)],
+    [COLUMNS.id, table.isFoundById && knownId !== undefined && idKey(knownId)],
+    [COLUMNS.number, number !== undefined && idKey(number)],
     [COLUMNS.inactive, isInactive && 'yes'],
     [COLUMNS.owner, owner],
     // A row that is a whole conversation has its id for that.

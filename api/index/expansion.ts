@@ -119,6 +119,7 @@ function termHas(dictionary: Dictionary, term: number, piece: Piece): boolean {
 
 function respellingHas(dictionary: Dictionary, term: number, piece: Piece): boolean {
   const { kind, text: original, key } = dictionary.termAt(term)
+  if (kind === 'part') return piece.isStart
   // Where one of its parts has the piece, the row is found by that.
   const isInPart = !piece.isEnd && (piece.isStart ? original.startsWith(piece.text) : original.includes(piece.text))
   if (kind === 'unspaced' || isInPart) return false

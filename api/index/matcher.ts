@@ -4,7 +4,6 @@ import type { Rule } from '../text/match.ts'
 import { nameHash } from '../text/names.ts'
 import type { Stemmer } from '../text/stems.ts'
 import type { Word } from '../text/words.ts'
-import { COLUMNS } from './analysis.ts'
 import { Bitset } from './bitset.ts'
 import { SPACE } from './dictionary.ts'
 import { Expander, type Sequence } from './expansion.ts'
@@ -44,12 +43,13 @@ export class Matcher {
   /** At least the rows among these that meet the rule. Undefined if none can. */
   candidates(rule: Rule, among: Bitset): Candidates | undefined {
     const { segment } = this
-    const { words, fields, id, inOneField, unless = [] } = rule
+    const { words, fields, columns = {}, inOneField, unless = [] } = rule
     if (words.length > 0 && (fields & segment.data.fields) === 0) return undefined
     const longestFirst = words.toSorted((a, b) => b.text.length - a.text.length)
     if (longestFirst.some(word => this.#sequencesOf(word).length === 0)) return undefined
 
-    const rows = id === undefined ? among.clone() : segment.rowsWith(COLUMNS.id, [id]).and(among)
+    const rows = among.clone()
+    for (const [column, value] of Object.entries(columns)) rows.and(segment.rowsWith(column, [value]))
     const lists = listsFor(fields)
     // A list also has the rows whose term is in a kind of field that is not asked for, or in a hidden child.
     const listed = lists.reduce((all, list) => all | (list === IN_TITLES ? FIELDS.anyTitle : FIELDS.anyOther), 0)
@@ -70,8 +70,10 @@ export class Matcher {
 
   /** For a single row. */
   meets(rule: Rule, row: number): boolean {
-    if (rule.id !== undefined) return this.segment.valueOf(COLUMNS.id, row) === rule.id
-    return this.#compile(rule)(this.#reader.open(row))
+    const hasValues = Object.entries(rule.columns ?? {}).every(
+      ([column, value]) => this.segment.valueOf(column, row) === value,
+    )
+    return hasValues && this.#compile(rule)(this.#reader.open(row))
   }
 
   #sequencesOf(word: Word): Sequence[] {

@@ -56,6 +56,8 @@ export const IN_OTHERS = 1
  */
 export const MANY_TIMES = 3
 
+export const KEY_COLUMN = 'key'
+
 let segmentCount = 0
 
 export class Segment {
@@ -113,6 +115,7 @@ export class Segment {
   }
 
   valueOf(column: string, row: number): string | undefined {
+    if (column === KEY_COLUMN) return this.ids.get(row)
     const number = this.data.columns[column]?.numbers[row]
     return number ? this.#columns.get(column)?.get(number - 1) : undefined
   }
@@ -120,6 +123,8 @@ export class Segment {
   /** The rows that have any of these values in a column, or a value that passes. */
   rowsWith(column: string, wanted: string[] | ((value: string) => boolean)): Bitset {
     const rows = Bitset.empty(this.size)
+    if (column === KEY_COLUMN && Array.isArray(wanted))
+      for (const row of wanted.flatMap(id => this.ids.findAll(id))) rows.add(row)
     const values = this.#columns.get(column)
     if (!values) return rows
     const found = Array.isArray(wanted)

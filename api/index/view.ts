@@ -163,7 +163,10 @@ export class IndexView {
       const names = new Set(owners.map(name => name.toLowerCase()))
       sets.push(segment.rowsWith(COLUMNS.owner, owner => names.has(owner.toLowerCase())))
     }
-    if (session !== undefined) sets.push(rowsOfSession(segment, session, this.table))
+    if (session !== undefined)
+      sets.push(
+        segment.rowsWith(this.table.conversations?.row === 'exchange' ? COLUMNS.key : COLUMNS.session, [session]),
+      )
     if (after || before) {
       // The rows are in the order of their times, and those with none come last.
       const firstBefore = (time?: string): number =>
@@ -175,11 +178,4 @@ export class IndexView {
     }
     return sets.reduce((all, own) => own.and(all), rows)
   }
-}
-
-function rowsOfSession(segment: Segment, session: string, { conversations }: Table): Bitset {
-  if (conversations?.row !== 'exchange') return segment.rowsWith(COLUMNS.session, [session])
-  const rows = Bitset.empty(segment.size)
-  for (const row of segment.ids.findAll(session)) rows.add(row)
-  return rows
 }

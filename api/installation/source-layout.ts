@@ -14,8 +14,9 @@ import type {
   WrittenSql,
 } from '../core/description.ts'
 import { StaleTable } from '../core/errors.ts'
-import { linkColumns } from '../core/link.ts'
+import { linkColumns, linkFilterName } from '../core/link.ts'
 import { Paths } from './paths.ts'
+import { nameOf } from '../core/row.ts'
 
 /** What holds for a source, by its own settings or by others. */
 interface Defaults {
@@ -101,15 +102,21 @@ class Describer {
       fields,
       meta: number && !searched ? [...meta, number] : meta,
       linked: linked.filter(value => value.kind === 'lookup'),
-      filters: Object.entries(source.filters).map(([name, path]) => ({
-        name,
-        value: this.#paths.resolve(path, table),
-      })),
+      filters: [
+        ...this.#linkFilters(linked),
+        ...Object.entries(source.filters).map(([name, path]) => ({ name, value: this.#paths.resolve(path, table) })),
+      ],
       children: source.children.flatMap(child => this.#child(child)),
       inactive: this.#sql(source.inactive),
       ...this.#timeAndConditions(source),
       missing: this.#missing.length > 0 ? this.#missing : undefined,
     }
+  }
+
+  /** They let a pasted link find its row. */
+  #linkFilters(linked: Value[]): NonNullable<TableDescription['filters']> {
+    if (/\{id[|}]/.test(this.defaults.link ?? '')) return []
+    return linked.map(value => ({ name: linkFilterName(nameOf(value)), value }))
   }
 
   #child(child: ChildSettings): ChildDescription[] {

@@ -1,13 +1,14 @@
 // `smart`, for every door: the query as it is typed and all its words in any order, then corrections, then most of its words.
 import type { MatchedBy } from '../contract/answers.ts'
 import { dictionariesOf, IndexVocabulary } from '../index/vocabulary.ts'
-import { type Correction, correctionsOf, isFarCommoner } from '../text/corrections.ts'
+import { type Correction, correctionsOf, isFarCommoner, MOST_CORRECTIONS } from '../text/corrections.ts'
 import type { Match } from '../text/match.ts'
 import { allWords, narrowedTo, type ParsedQuery } from '../text/query.ts'
 import { quotationOf } from '../text/query-words.ts'
 import type { Vocabulary } from '../text/vocabulary.ts'
 import { neighboursOf } from './neighbours.ts'
 import type { Need, Run } from './run.ts'
+import { shortSlipsOf } from './short-slips.ts'
 
 /** One of the things that a query can be taken for. */
 export interface Alternative {
@@ -54,7 +55,11 @@ export function asCorrected({ words }: Pick<Correction, 'words'>, { without }: P
 export function alternativesOf(query: ParsedQuery): Alternative[] {
   if (query.words.length === 0) return [asTyped(query.text)]
   const quotation = query.without.length === 0 ? quotationOf(query.words) : undefined
-  return [asTyped(query.text), quotation ? asTyped(quotation) : { match: allWords(query), matchedBy: 'words' }]
+  const ofReadings = query.readings.map(({ words, without }) =>
+    allWords({ words: narrowedTo('whole', words), without }),
+  )
+  const byWords = [allWords(query), ...ofReadings].map((match): Alternative => ({ match, matchedBy: 'words' }))
+  return [asTyped(query.text), ...(quotation ? [asTyped(quotation)] : byWords)]
 }
 
 /** Hardly any if a row has every word at a word's start, and none if a source that failed may have one. */
@@ -65,12 +70,19 @@ async function correctionsToTry(
   readVocabulary: () => Promise<Vocabulary>,
 ): Promise<Correction[]> {
   const { words } = query
-  if (!words.some(word => word.correctable) || !collector.wantsCorrections() || run.isPartial) return []
+  const mayHaveSlip = words.some(
+    ({ text, correctable }) => correctable || (words.length > 1 && /^\p{L}{2}$/u.test(text)),
+  )
+  if (!mayHaveSlip || !collector.wantsCorrections() || run.isPartial) return []
   const hasMatches = await collector.hasAny({ by: 'words', words: narrowedTo('start', words) })
   if (run.isPartial || (hasMatches && !collector.hasOnlyStrays?.())) return []
 
   const vocabulary = await readVocabulary()
-  if (!hasMatches) return correctionsOf(words, vocabulary, await neighboursOf(run, query, vocabulary))
+  if (!hasMatches) {
+    const beyondDoubt = await shortSlipsOf(run, query, vocabulary)
+    if (beyondDoubt.length > 0) return beyondDoubt.slice(0, MOST_CORRECTIONS)
+    return correctionsOf(words, vocabulary, await neighboursOf(run, query, vocabulary))
+  }
   return correctionsOf(words, vocabulary)
     .slice(0, 1)
     .filter(correction => isFarCommoner(correction, words, vocabulary))

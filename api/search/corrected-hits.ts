@@ -1,7 +1,7 @@
 // The rows of several corrections as one list for each category.
 import type { Correction } from '../text/corrections.ts'
 import type { ParsedQuery } from '../text/query.ts'
-import { FIT, hasWordsTogether, smartTiers } from '../text/tiers.ts'
+import { FIT, hasWordsTogether, tiersFor } from '../text/tiers.ts'
 import type { Hit } from './hits.ts'
 import { type Step, tiersStep } from './steps.ts'
 
@@ -31,7 +31,7 @@ export async function tryCorrections(
     corrections.map(async correction => {
       const { words, odds } = correction
       const text = words.map(word => word.text).join(' ')
-      const tiers = smartTiers({ text, words, without: query.without }, 'corrected')
+      const tiers = tiersFor({ text, words, without: query.without }, 'corrected')
       const step = tiersStep(tiers, { by: 'words', words }, 'typo', () => TYPO_HANDICAP - Math.log(tried.odds))
       const tried: Tried = { correction, lists: await search(step), odds }
       // Only a category's first hit is the same for every page.

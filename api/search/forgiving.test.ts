@@ -104,7 +104,7 @@ describe.each(['plain', 'indexed'])('%s', how => {
       await fill('moebel', [['Zwei alte Schränke'], ['Ein Tisch']])
       await fill('mentions', [
         ['Lunch with Eva Lund', 'about 61207'],
-        ['Parcel 61207 is late', UUID],
+        ['Parcel is late', UUID],
         ['Grains/Cereals'],
         ['Marlen Quist'],
         ...['Marlon', 'Marten', 'Marley', 'Marlin', 'Marlee', 'Maren', 'Marlena'].map(name => [`${name} `.repeat(9)]),

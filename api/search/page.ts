@@ -11,6 +11,7 @@ import { interleave, type Tried, tryCorrections } from './corrected-hits.ts'
 import { fuse, FUSED_PLACES } from './fusion.ts'
 import { bestHits, type Hit, type ReadHit, readPage } from './hits.ts'
 import type { Meaning } from './meaning.ts'
+import { linkSteps } from './pasted-link.ts'
 import type { Need, Run } from './run.ts'
 import { KIND_HANDICAP, kindStep, matchStep, smartStep, type Step, type StepOptions, tiersStep } from './steps.ts'
 
@@ -53,15 +54,17 @@ export class Page implements Collector {
   async addMatches(query: ParsedQuery): Promise<void> {
     const alternatives = alternativesOf(query)
     const hasWords = alternatives.some(({ match }) => match.by === 'words')
-    await this.addSteps(
-      hasWords ? [smartStep(query)] : alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy)),
-    )
+    const steps = hasWords
+      ? [smartStep(query)]
+      : alternatives.map(({ match, matchedBy }) => matchStep(match, matchedBy))
+    await this.addSteps(linkSteps(this.run, query.text))
+    await this.addSteps(steps)
     if (hasWords) await Promise.all([...this.afterKinds].map(([name, rest]) => this.#addAfterKind(name, rest)))
   }
 
   async addPartialMatches(query: ParsedQuery, vocabulary: () => Promise<Vocabulary>): Promise<void> {
     const tiers = this.#isEmpty && query.words.length > 1 && sentenceTiers(query, await vocabulary())
-    if (!tiers) return
+    if (!tiers || tiers.length === 0) return
     const words = [...new Set(tiers.flatMap(tier => tier.words))]
     await this.addSteps([tiersStep(tiers, { by: 'words', words }, 'ranked')], 'optional')
   }

@@ -22,6 +22,7 @@ test('gives the text with its matches, the time and the other fields', async () 
   expect((await preview({ category: 'research', butler: 'health', id, q: 'light' })).body).toEqual({
     title: 'Sleep and light',
     text: 'Morning light helps.\nEvening LIGHT does not.',
+    textName: 'content',
     highlights: {
       title: [[10, 15]],
       text: [

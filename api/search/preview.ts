@@ -28,7 +28,10 @@ export async function preview(scope: Scope, parameters: unknown): Promise<Previe
 
 function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse {
   const matches: Match[] = query.text
-    ? [{ by: 'literal', text: query.text }, inLanguage(allWords(query), table.language)]
+    ? [
+        { by: 'literal', text: query.text },
+        ...[query, ...query.readings].map(own => inLanguage(allWords(own), table.language)),
+      ]
     : []
   const matchesIn = (text: string): Highlight[] =>
     matches.map(match => highlightsIn(text, match)).find(found => found.length > 0) ?? []
@@ -57,6 +60,7 @@ function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse 
   return {
     title: title.text,
     text: shown.text,
+    ...(main && { textName: main.name }),
     highlights: { title: title.highlights, text: shown.highlights },
     ...timeAndDate(row, table),
     fields: [...ofSubtitle, ...parts.filter(part => part !== main && !isInSubtitle(part))].map(({ name, text }) => ({

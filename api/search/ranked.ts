@@ -2,15 +2,17 @@
 import type { Row } from '../core/row.ts'
 import { textsIn } from '../core/searched-fields.ts'
 import type { Table } from '../core/source.ts'
-import { bestByScore, type Scores } from '../index/best-docs.ts'
+import { activeFirst, bestByScore, type Scores } from '../index/best-docs.ts'
 import { bm25, shares, type Stem } from '../index/bm25.ts'
+import { camelPartsOf } from '../text/camel-case.ts'
 import { coveredRoles, type FieldRole, FIELDS, fieldsOf } from '../text/fields.ts'
 import { fold } from '../text/fold.ts'
 import { foldCase } from '../text/literal.ts'
-import { type Rule, ruleOf, type WordsMatch } from '../text/match.ts'
-import type { ParsedQuery } from '../text/query.ts'
+import { isOfTitle, type Rule, ruleOf, type WordsMatch } from '../text/match.ts'
+import { narrowedTo, type ParsedQuery } from '../text/query.ts'
 import { allWordsOf } from '../text/respellings.ts'
 import { loadStemmer, type Stemmer } from '../text/stems.ts'
+import { nameTiers } from '../text/tiers.ts'
 import type { Form } from '../text/words.ts'
 import type { Step, StepOptions } from './steps.ts'
 
@@ -32,29 +34,32 @@ export class QueryStems {
   /** The share of the stems that a text has. */
   shareIn(text: string, table: Table): number {
     const { stemmer, stems = [] } = this.#byLanguage.get(table.language) ?? {}
-    const own = new Set([...new Set(allWordsOf(foldCase(text)))].flatMap(word => stemmer?.stemsOf(word) ?? []))
-    return stems.filter(stem => own.has(stem)).length / stems.length
+    const own = new Set(distinctWordsOf(text).flatMap(word => stemmer?.stemsOf(word) ?? []))
+    return stems.filter(stem => own.has(stem)).length / Math.max(stems.length, 1)
   }
 
   /** The words of a text that have one of the stems. */
   wordsIn(text: string, table: Table): WordsMatch {
     const { stemmer, stems = [] } = this.#byLanguage.get(table.language) ?? {}
-    const tokens = [...new Set(allWordsOf(foldCase(text)))].filter(token =>
-      stemmer?.stemsOf(token).some(stem => stems.includes(stem)),
-    )
+    const tokens = distinctWordsOf(text).filter(token => stemmer?.stemsOf(token).some(stem => stems.includes(stem)))
     return { by: 'words', words: tokens.map(token => ({ text: fold(token), place: 'whole' })) }
   }
 }
 
+function distinctWordsOf(text: string): string[] {
+  return [...new Set([...allWordsOf(foldCase(text)), ...camelPartsOf(text).map(part => part.text)])]
+}
+
 /** The text whose stems are looked for: the query's words, their irregular forms, and codes that are split or joined otherwise. */
-export function rankedText({ text, words, without }: ParsedQuery): string {
+export function rankedText({ text, words, without, readings }: ParsedQuery): string {
   const typed = without.length > 0 ? words.map(word => word.typed) : [text]
   const forms = words
     .flatMap(word => word.forms ?? [])
     .filter(({ kind, place, text: own }) =>
       kind === 'spelling' ? /\d/.test(own) : kind !== 'synonym' && place !== 'stem',
     )
-  return [...typed, ...forms.map(form => form.text)].join('\n')
+  const parts = words.flatMap(word => camelPartsOf(word.typed))
+  return [...typed, ...[...forms, ...parts, ...readings].map(own => own.text)].join('\n')
 }
 
 export function synonymsText({ words }: ParsedQuery): string {
@@ -87,6 +92,12 @@ export function rankedStep(
   const query = new QueryStems(text)
   const roles = coveredRoles(coverage)
   const unless = [...unwantedRules(parsed, roles), ...except.map(match => ruleOf(match, roles))]
+  const isOfTyped = scoring === 'bm25' && text === rankedText(parsed)
+  // A query of stop words alone still finds the record that is called so.
+  const whole = narrowedTo('whole', parsed.words)
+  const asName = nameTiers(foldCase(parsed.text), whole)
+    .filter(isOfTitle)
+    .map(tier => ({ ...tier, shown: whole }))
   const textOf = (row: Row, fields: number): string => textsIn(row, fields).join('\n')
   return {
     matchedBy: 'ranked',
@@ -94,7 +105,7 @@ export function rankedStep(
     async best(view, wanted, call) {
       const stems = await query.of(view.table)
       const [first, ...others] = stems.map((stem): Form => ({ text: stem.text, place: 'stemmed', kind: 'inflection' }))
-      if (!first) return []
+      if (!first) return isOfTyped && view.table.proseTitle === undefined ? activeFirst(view, asName, wanted, call) : []
       // Tags count in a share even where they are not searched, but are no match by themselves.
       const scores =
         scoring === 'share'
@@ -108,7 +119,8 @@ export function rankedStep(
         call,
       )
     },
-    matchIn: (row, table) => query.wordsIn(textOf(row, fieldsOf(roles)), table),
+    matchIn: (row, table, { shown }) =>
+      shown ? { by: 'words', words: shown } : query.wordsIn(textOf(row, fieldsOf(roles)), table),
     // BM25 goes by each table's own figures, so across tables it only settles ties.
     fitOf(row, table, rank) {
       const inName = table.proseTitle === undefined ? query.shareIn(row.title, table) : 0

@@ -27,10 +27,13 @@ export async function toResults(run: Run, hits: ReadHit[]): Promise<SearchResult
   return results
 }
 
-function toResult({ row, step, source, table, passage: nearest }: ReadHit, link: string | undefined): SearchResult {
+function toResult(
+  { row, step, rule, source, table, passage: nearest }: ReadHit,
+  link: string | undefined,
+): SearchResult {
   const { category } = source
   const { id, owner: butler = source.butler } = row
-  const match = step.matchIn(row, table)
+  const match = step.matchIn(row, table, rule)
   const wholeTitle = forDisplay((row.name ?? (row.title || id)).slice(0, titleLengthOf(table) + TITLE_MARGIN))
   const title = cutTitle(wholeTitle, highlightsIn(wholeTitle, match), titleLengthOf(table))
   const passage = forDisplay(nearest ?? choosePassage(passageTexts(row, table, step.coverage), row.title, match) ?? '')

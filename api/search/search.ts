@@ -10,6 +10,7 @@ import { cascade } from './cascade.ts'
 import { meaningFor } from './meaning.ts'
 import { Page } from './page.ts'
 import { parse } from './parse.ts'
+import { linkSteps } from './pasted-link.ts'
 import { rankedSteps } from './ranked.ts'
 import { toResults } from './result.ts'
 import type { Run } from './run.ts'
@@ -26,7 +27,7 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
   const { page, hits, results } = await run.complete(async () => {
     const page = new Page(run, offset, limit, afterKinds, meaningFor(run, match, q))
     if (!query) await page.addSteps([matchStep({ by: 'literal', text: q, asStored: true }, 'literal')])
-    else if (match === 'ranked') await page.addSteps(rankedSteps(query))
+    else if (match === 'ranked') await page.addSteps([...linkSteps(run, q), ...rankedSteps(query)])
     else if (match !== 'semantic') await cascade(run, query, page)
     if (query) await page.addNearest(query)
     const hits = await page.read()

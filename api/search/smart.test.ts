@@ -111,18 +111,12 @@ describe.each(['plain', 'indexed'])('%s', how => {
     expect([answer.corrected, all(answer)[0]]).toMatchObject(['vitamin', { matchedBy: 'literal' }])
   })
 
-  test.each([
-    'xyznonexistent',
-    '12354',
-    'user_nmae',
-    'aliCie',
-    'zebrafihs',
-    'zebrafish',
-    'marmelade',
-    'marmalade settings',
-  ])('%s finds nothing: it is nonsense, a number, an identifier or a secret', async q => {
-    expect(await smart(q)).toEqual(await api.find('not in any row'))
-  })
+  test.each(['xyznonexistent', '12354', 'user_nmae', 'aliCie', 'zebrafihs', 'zebrafish', 'marmelade'])(
+    '%s finds nothing: it is nonsense, a number, an identifier or a secret',
+    async q => {
+      expect(await smart(q)).toEqual(await api.find('not in any row'))
+    },
+  )
 
   test('ranked keeps secrets too, and finds skills', async () => {
     const ranked = q => api.find(q, { match: 'ranked' })

@@ -10,7 +10,9 @@ export async function listSources(scope: Scope): Promise<SourcesResponse> {
   const described = await run.complete(() =>
     run.eachTable(run.sources, 'optional', async (table, call, source) => {
       const checked = await table.checkedValues?.(call).catch(() => undefined)
-      const filters = table.filters?.map(own => ({ ...own, values: own.values ?? checked?.get(own.name) }))
+      const filters = table.filters
+        ?.filter(own => source.filters?.some(({ name }) => name === own.name))
+        .map(own => ({ ...own, values: own.values ?? checked?.get(own.name) }))
       return [source, filters ?? []] as const
     }),
   )

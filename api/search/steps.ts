@@ -7,7 +7,7 @@ import { activeFirst, bestByTiers, type Found, type Wanted } from '../index/best
 import type { IndexView } from '../index/view.ts'
 import { type Coverage, coveredRoles, FIELDS } from '../text/fields.ts'
 import { foldCase } from '../text/literal.ts'
-import { inLanguage, type Match, ruleOf, type Tier } from '../text/match.ts'
+import { inLanguage, type Match, type Rule, ruleOf, type Tier } from '../text/match.ts'
 import type { ParsedQuery } from '../text/query.ts'
 import { FIT, plainTiers, RANK, smartTiers } from '../text/tiers.ts'
 
@@ -22,7 +22,7 @@ export interface Step {
   /** A table's best docs. One that is found by meaning has the digest of its nearest passage. */
   best(view: IndexView, wanted: Wanted, call: Call, source: Source): Promise<(Found & { digest?: string })[]>
   /** What to highlight in a row. */
-  matchIn(row: Row, table: Table): Match
+  matchIn(row: Row, table: Table, rule: Rule): Match
   /** How well a row with this rank fits beside those of other categories and steps. Lower is better. */
   fitOf?(row: Row, table: Table, rank: number): number
 }
@@ -62,13 +62,12 @@ export function matchStep(match: Match, matchedBy: MatchedBy, options: StepOptio
 
 /** `handicap` is added to its rows' ranks where they are compared with those of other steps. */
 export function tiersStep(tiers: Tier[], match: Match, matchedBy: MatchedBy, handicap = (): number => 0): Step {
-  // Running text is nobody's name, so there a title that equals the query counts no more than one that has it.
-  const ofProse = tiers.filter(({ inOneField }) => !inOneField)
+  const tiersOf = ({ proseTitle, hasNumbers }: Table): Tier[] =>
+    tiers.filter(({ isForNames, columns }) => !(isForNames && proseTitle !== undefined) && !(hasNumbers && columns?.id))
   return {
     matchedBy,
-    best: (view, wanted, call) =>
-      activeFirst(view, view.table.proseTitle === undefined ? tiers : ofProse, wanted, call),
-    matchIn: (_, { language }) => inLanguage(match, language),
+    best: (view, wanted, call) => activeFirst(view, tiersOf(view.table), wanted, call),
+    matchIn: (_, { language }, { shown }) => inLanguage(shown ? { by: 'words', words: shown } : match, language),
     fitOf(_, table, rank) {
       // Running text that mentions a name comes after every record that is called so.
       const isMention = table.proseTitle !== undefined && matchedBy !== 'ranked' && rank < FIT.inRow
@@ -85,7 +84,8 @@ export function smartStep(query: ParsedQuery): Step {
     textsIn(row, FIELDS.shown | FIELDS.escaped).some(text => foldCase(text).includes(typed))
   return {
     ...step,
-    matchIn: (row, table) => (hasAsTyped(row) ? { by: 'literal', text: query.text } : step.matchIn(row, table)),
+    matchIn: (row, table, rule) =>
+      hasAsTyped(row) ? { by: 'literal', text: query.text } : step.matchIn(row, table, rule),
   }
 }
 

@@ -40,7 +40,7 @@ const SPREAD = 4.8
 const LEAST_SCORE = -11.5
 const MISSING_SPACE_COST = 0.8
 const COMPLETION_COST = 1
-const MOST_CORRECTIONS = 5
+export const MOST_CORRECTIONS = 5
 const MOST_WORDS = 8
 /** What starts with so many letters is another form of the same word. */
 const LONG_WORD = 7

@@ -6,6 +6,7 @@ import { foldCase, occurrences } from './literal.ts'
 import { mayHaveRespelt, placeIn, type Respelling, respellingsOf } from './respellings.ts'
 import { type Fragment, isBoundary } from './tokens.ts'
 import { asFragment, LONGEST_ENDING, type Spelling, spellingsOf, type Word } from './words.ts'
+import { camelPartsOf } from './camel-case.ts'
 
 /** A letter with all that may join it when it is folded, or a lone one beyond ASCII. */
 const CLUSTER = new RegExp(String.raw`[^]${JOINING}{1,${MOST_JOINING}}|\P{ASCII}`, 'gu')
@@ -19,7 +20,7 @@ export class FoldedText {
   /** The letters whose length folding changes, in order: where each is in the folded text and in the original. */
   readonly #changed: { at: number; length: number; original: Highlight }[] = []
 
-  constructor(text: string) {
+  constructor(private readonly text: string) {
     this.#lowered = foldCase(text)
     this.#folded = isAscii(this.#lowered) ? this.#lowered : this.#foldByCluster()
   }
@@ -32,6 +33,10 @@ export class FoldedText {
     }
     // Only where the text as it is written does not have it, since those places are coarser.
     const sought = asFragment(spelling)
+    for (const part of sought.isStart && spelling.place !== 'stem' ? camelPartsOf(this.text) : []) {
+      if (!placesOf(fold(part.text), sought).next().done)
+        yield [part.at, part.at + Math.min(sought.text.length, part.text.length)]
+    }
     if (spelling.place === 'stem' || !mayHaveRespelt(this.#lowered, this.#folded, spelling.text)) return
     this.#respellings ??= respellingsOf(this.#lowered)
     for (const respelling of this.#respellings) {

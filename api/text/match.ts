@@ -18,8 +18,10 @@ export interface Rule {
   fields: number
   /** One field has all the words, and its text in lower case passes. Any such text has the `nameKey` of `name`. */
   inOneField?: { passes(text: string): boolean; name?: string }
-  /** People know the row by an id with this key. */
-  id?: string
+  /** The row has these values in the index's columns. */
+  columns?: Record<string, string>
+  /** What to highlight, where that is not the query's own words. */
+  shown?: Word[]
   /** The row meets none of these. */
   unless?: Rule[]
 }
@@ -27,6 +29,8 @@ export interface Rule {
 /** A row has the rank of the first tier that it meets. Lower is better. */
 export interface Tier extends Rule {
   rank: number
+  /** It is only for tables whose titles are names, and not running text. */
+  isForNames?: boolean
 }
 
 /** For the match in fields of these roles. Its unwanted words count in `wholeRow`. */
@@ -39,8 +43,8 @@ export function ruleOf(match: Match, roles: FieldRole[], wholeRow = roles): Rule
   return { words: [{ text: foldCase(match.text), place: 'phrase' }], fields: fieldsOf(roles, forms) }
 }
 
-export function isOfTitle({ fields, id }: Rule): boolean {
-  return id === undefined && (fields & ~FIELDS.anyTitle) === 0
+export function isOfTitle({ fields, columns }: Rule): boolean {
+  return !columns && (fields & ~FIELDS.anyTitle) === 0
 }
 
 /** Without the forms that are for sources in other languages. */

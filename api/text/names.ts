@@ -1,6 +1,6 @@
 // When a title or a field is the query itself, but for its case, accents and punctuation.
-import { fold } from './fold.ts'
-import { LEAST_DIGITS, solidOf, withSymbolNames } from './respellings.ts'
+import { fold, isAscii } from './fold.ts'
+import { inLatinLetters, LEAST_DIGITS, solidOf, withSymbolNames } from './respellings.ts'
 import { tokensOf } from './tokens.ts'
 
 /** A longer text is nobody's name, code or address. */
@@ -9,8 +9,12 @@ export const LONGEST_NAME = 120
 /** The same for texts in lower case that are one name. It is the same for some that are not, so their words are matched too. */
 export function nameKey(text: string, inAnyOrder = false): string {
   if (text.length > LONGEST_NAME) return ''
-  // So that `mueller` is `müller`.
-  const tokens = tokensOf(fold(withSymbolNames(text))).map(token => token.replace(/([aou])[ae]+/g, '$1'))
+  // So that `sad` is `сад`, `and` is `&`, and `mueller` is `müller`.
+  const tokens = tokensOf(
+    fold(withSymbolNames(isAscii(text) ? text : text.replace(/[\p{L}\p{M}]+/gu, word => inLatinLetters(word) ?? word))),
+  )
+    .filter((token, _, all) => token !== 'and' || all.length === 1)
+    .map(token => token.replace(/([aou])[ae]+/g, '$1'))
   const key = (inAnyOrder ? tokens.sort() : tokens).join('')
   // So that a phone number's prefix does not count.
   return /^\d+$/.test(key) ? tokensOf(fold(text)).join('').slice(-LEAST_DIGITS.number) : key

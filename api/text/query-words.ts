@@ -40,8 +40,8 @@ export function queryWords(query: string): QueryWord[] {
     if (!hasWanted || !UNWANTED.test(typed)) return splitAtBreaks(typed).flatMap(splitUnspaced).flatMap(toWords)
     return toWords(typed.slice(1).replace(EDGES, '')).map(word => ({ ...word, place: 'whole', isUnwanted: true }))
   })
-  // Punctuation counts only in a query that has nothing else.
-  const telling = words.filter(({ text, place }) => place === 'phrase' || /[^\p{P}+]/u.test(text))
+  // Punctuation and a currency sign count only in a query that has nothing else.
+  const telling = words.filter(({ text, place }) => place === 'phrase' || /[^\p{P}\p{Sc}+]/u.test(text))
   return telling.some(word => !word.isUnwanted) ? telling : words
 }
 

@@ -2,6 +2,7 @@
 import { inflectionsOf, stemsOf } from './inflections.ts'
 import type { WordsMatch } from './match.ts'
 import { type QueryWord, queryWords } from './query-words.ts'
+import { readingsOf } from './readings.ts'
 import { spellingForms } from './spellings.ts'
 import { loadStemmer, type Stemmer } from './stems.ts'
 import type { Form, Word } from './words.ts'
@@ -13,6 +14,8 @@ export interface ParsedQuery {
   without: QueryWord[]
   /** Its words but for the stop words, and with their stems as further forms. */
   telling: Word[]
+  /** What else it may stand for, such as the address in `mailto:…`. Their words have to stand whole. */
+  readings: ParsedQuery[]
 }
 
 /** One installation's languages and synonyms. */
@@ -28,6 +31,11 @@ export class QueryParser {
   }
 
   async parse(text: string): Promise<ParsedQuery> {
+    const readings = await Promise.all(readingsOf(text).map(own => this.#parseOne(own)))
+    return { ...(await this.#parseOne(text)), readings: readings.filter(({ words }) => words.length > 0) }
+  }
+
+  async #parseOne(text: string): Promise<ParsedQuery> {
     const stemmers = await Promise.all(
       [...new Set(this.languages)].map(async name => ({ name, stemmer: await loadStemmer(name) })),
     )
@@ -47,6 +55,7 @@ export class QueryParser {
     return {
       text,
       words,
+      readings: [],
       without: all
         .filter(word => word.isUnwanted)
         .map(word => ({ ...word, forms: [...word.forms.map(asWhole), ...plural(word)] })),

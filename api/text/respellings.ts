@@ -1,5 +1,6 @@
 // Stretches of a text that people also type in another way: `Wi-Fi` as `wifi`, `(202) 555-0143` as `2025550143`,
-// `Müller` as `mueller`, `C#` as `csharp`. They count as further words of the text, in the index too.
+// `Müller` as `mueller`, `C#` as `csharp`, `Сад` as `sad`. They count as further words of the text, in the index too.
+import anyAscii from 'any-ascii'
 import type { Highlight } from '../contract/answers.ts'
 import { fold, isAscii } from './fold.ts'
 import { lazyPattern } from './lazy-pattern.ts'
@@ -7,7 +8,7 @@ import { occurrences } from './literal.ts'
 import { type Fragment, IN_WORD, tokensOf, unspacedWordsOf } from './tokens.ts'
 
 export interface Respelling {
-  kind: 'compound' | 'number' | 'digraph' | 'symbol'
+  kind: 'compound' | 'number' | 'digraph' | 'symbol' | 'latin'
   /** Folded. */
   text: string
   /** As it stands in the text, and where. */
@@ -24,6 +25,10 @@ const LONGEST = 48
 
 const DIGRAPHS: Record<string, string> = { ä: 'ae', ö: 'oe', ü: 'ue', ø: 'oe', å: 'aa' }
 const HAS_DIGRAPH = /[äöüøå]|\u0308|\u030A/
+/** Fewer letters would be the start of too many words. */
+export const LEAST_LATIN = 3
+const GREEK_OR_CYRILLIC = /[\u0370-\u052F\u1F00-\u1FFF]/
+const TWO_SUCH_LETTERS = new RegExp(`${GREEK_OR_CYRILLIC.source}{2}`, 'g')
 const SYMBOLS = /(?<![a-z\d])[a-z](?:\+\+|#)(?![a-z\d#+])/g
 const DIGRAPH_LETTER = new RegExp(HAS_DIGRAPH, 'g')
 const JOINED = new RegExp(`[${JOINERS}]\\S`, 'g')
@@ -75,6 +80,8 @@ export function respellingsOf(text: string): Respelling[] {
   if (text.includes('++') || text.includes('#')) add('symbol', SYMBOLS, withSymbolNames)
   for (const stretch of stretchesWith(DIGRAPH_LETTER, text))
     add('digraph', WORD(), word => solidOf(withDigraphs(word) ?? ''), stretch)
+  if (!isAscii(text))
+    for (const stretch of stretchesWith(TWO_SUCH_LETTERS, text)) add('latin', WORD(), inLatinLetters, stretch)
   return found
 }
 
@@ -95,6 +102,7 @@ export function mayHaveRespelt(lowered: string, folded: string, sought: string):
   if (!SOLID.test(sought)) return false
   if (SYMBOL_NAME.test(sought) && /[+#]/.test(lowered)) return true
   if (ENDS_DIGRAPH.test(sought) && HAS_DIGRAPH.test(lowered)) return true
+  if (isAscii(sought) && GREEK_OR_CYRILLIC.test(lowered)) return true
   const first = sought.charAt(0)
   for (let at = folded.indexOf(first); at >= 0; at = folded.indexOf(first, at + 1))
     if (standsApart(folded, at, sought)) return true
@@ -141,9 +149,22 @@ export function withDigraphs(word: string): string | undefined {
   return respelt === fold(word) ? undefined : respelt
 }
 
+/** Folded. Undefined unless the word, in lower case, is Greek or Cyrillic. */
+export function inLatinLetters(word: string): string | undefined {
+  if (word.length > LONGEST || !GREEK_OR_CYRILLIC.test(word)) return undefined
+  // The library goes letter by letter, and would make `oy` of this pair.
+  return anyAscii(word.normalize('NFC').replace(/[οό][υύ]/g, 'ou'))
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, '')
+}
+
 /** Where in the text a respelling has the fragment: the whole parts that it lies in. */
 export function placeIn({ kind, text, original, at }: Respelling, sought: Fragment): Highlight | undefined {
   if (!text.includes(sought.text) || ((sought.isEnd || kind === 'symbol') && text !== sought.text)) return undefined
+  if (kind === 'latin') {
+    const isItsStart = text.startsWith(sought.text) && sought.text.length >= Math.min(LEAST_LATIN, text.length)
+    return isItsStart ? [at, at + original.length] : undefined
+  }
   const parts = partsOf(original)
   for (const start of occurrences(text, sought.text)) {
     if (start > 0 && sought.isStart) break

@@ -1,14 +1,20 @@
 // Other ways in which a row may have a query's words written.
+import { camelPartsOf } from './camel-case.ts'
+import { fold } from './fold.ts'
 import { foldCase } from './literal.ts'
+import { otherNotationsOf } from './notations.ts'
 import { phoneForms } from './phones.ts'
 import type { QueryWord } from './query-words.ts'
-import { LEAST_DIGITS, respellingsOf, solidOf, withDigraphs } from './respellings.ts'
+import { inLatinLetters, LEAST_DIGITS, LEAST_LATIN, respellingsOf, solidOf, withDigraphs } from './respellings.ts'
 import { tokensOf } from './tokens.ts'
 import type { Form } from './words.ts'
 
 const MOST_WORDS_OF_A_CODE = 8
 const MOST_RUNS_OF_A_CODE = 5
 const IBAN = /^[a-z]{2}\d{2}[a-z\d]{11,30}$/
+/** `J.T.`, which has lost its last point by now, and `JT`. */
+const INITIALS = /^\p{L}(?:\.\p{L}){1,3}$/u
+const BARE_INITIALS = /^\p{Lu}{2,3}$/u
 const NUMBER_GROUP = /^\+?[\d()./-]+$/
 
 /** For each word, its own other spellings, and those that it has together with its neighbours. */
@@ -22,7 +28,11 @@ export function spellingForms(words: QueryWord[]): Form[][] {
   const parts = plain.map(({ text }) => solidOf(text))
   const solid = parts.join('')
   const mayBeOne = /\d/.test(solid) ? plain.length <= MOST_WORDS_OF_A_CODE && /\D/.test(solid) : plain.length === 2
-  if (plain.length > 1 && mayBeOne && !parts.includes('')) share(plain, [spelling(solid, 'whole')])
+  if (plain.length > 1 && mayBeOne && !parts.includes(''))
+    share(
+      plain,
+      [solid, ...otherNotationsOf(solid)].map(own => spelling(own, 'whole')),
+    )
   return [...forms.values()]
 }
 
@@ -39,7 +49,23 @@ function ownForms({ text, typed }: QueryWord): Form[] {
   const solid = joined ?? text
   if (joined || /^[a-z\d]+$/.test(text)) forms.push(...spacedCodes(solid).map(spaced => spelling(spaced)))
   if (/^\d{1,3}(,\d{3})+$/.test(text)) forms.push(spelling(solidOf(text), 'whole'))
-  return forms
+  return [...forms, ...otherNotationsOf(text).map(other => spelling(other, 'whole')), ...wordForms(text, typed)]
+}
+
+/** Initials, `&`, camelCase, and other alphabets. */
+function wordForms(text: string, typed: string): Form[] {
+  const others: string[] = []
+  if (INITIALS.test(text) || BARE_INITIALS.test(typed) || /^[^\Waeiouy\d]{2}$/.test(text))
+    others.push(...['. ', '.', ' '].map(gap => [...solidOf(text)].join(gap)))
+  if (text === 'and') others.push('&')
+  if (/^\p{L}+&\p{L}+$/u.test(text)) others.push(...[' and ', ' & '].map(gap => text.replace('&', gap)))
+  const parts = camelPartsOf(typed).map(part => fold(part.text))
+  const apart = parts.join('') === text ? [' ', '-', '_'].map(gap => parts.join(gap)) : []
+  const latin = inLatinLetters(foldCase(typed)) ?? ''
+  return [
+    ...others.filter(other => other !== text).map(other => spelling(other, 'whole')),
+    ...[...apart, ...(latin.length >= LEAST_LATIN ? [latin] : [])].map(other => spelling(other)),
+  ]
 }
 
 /** A code with a space where letters and digits meet, at one such place or at all. */

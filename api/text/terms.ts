@@ -1,10 +1,22 @@
 // How the index splits text. Nothing is lost: what stands between two words is there too, a term for each character.
+import { camelPartsOf } from './camel-case.ts'
 import { fold, LAST_ASCII } from './fold.ts'
+import { foldCase } from './literal.ts'
 import { type Respelling, respellingsOf } from './respellings.ts'
 import { endOfToken, unspacedWordsOf } from './tokens.ts'
 
 /** The first two make up the text. The others are further words that it has. */
-export const TERM_KINDS = ['word', 'separator', 'compound', 'number', 'digraph', 'symbol', 'unspaced'] as const
+export const TERM_KINDS = [
+  'word',
+  'separator',
+  'compound',
+  'number',
+  'digraph',
+  'symbol',
+  'latin',
+  'unspaced',
+  'part',
+] as const
 export type TermKind = (typeof TERM_KINDS)[number]
 
 export interface Term {
@@ -32,13 +44,14 @@ export function splitIntoTerms(text: string, visit: (term: string, isWord: boole
   }
 }
 
-/** The words that a text in lower case has beside those that it is made of. */
-export function furtherTermsOf(text: string): Term[] {
+/** The words that a text has beside those that it is made of. */
+export function furtherTermsOf(written: string, text = foldCase(written)): Term[] {
   // `555-0143` is both a compound and a number. It counts once, as the number.
   const distinct = new Map<string, Respelling>()
   for (const respelling of respellingsOf(text)) distinct.set(`${respelling.at} ${respelling.text}`, respelling)
   return [
     ...Array.from(distinct.values(), ({ kind, original, text: key }) => ({ kind, text: original, key })),
     ...unspacedWordsOf(text).map((word): Term => ({ kind: 'unspaced', text: word, key: fold(word) })),
+    ...camelPartsOf(written).map((part): Term => ({ kind: 'part', text: part.text, key: fold(part.text) })),
   ]
 }

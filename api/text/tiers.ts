@@ -12,12 +12,19 @@ export const RANK = { equalsTitle: 0, startsTitleWord: 1, inTitle: 2, elsewhere:
 
 /** Of `smart`. The tiers for whole words and their starts take four ranks from `inTitle`, and four from `inRow`. */
 export const FIT = {
-  id: 0,
+  /** What people call the row. */
+  number: 0,
   isTitle: 1,
   isTitleReordered: 2,
+  /** No other row has a key as long as a UUID by chance. */
+  longKey: 2.5,
   /** A code or an address is a field's whole value, which says more than a mention in a title. */
   codeIsField: 3,
   inTitle: 4,
+  /** One word is its number, and it has the others: `WEB-12`. */
+  numberAmongWords: 4.5,
+  /** People see a title, and may never see a key. */
+  key: 5.25,
   /** Between a title's whole words and their starts. */
   isField: 5.5,
   inRow: 10,
@@ -28,8 +35,12 @@ export const FIT = {
   synonymInRow: 31,
 }
 
-/** Added to the rank of an inactive row. It is less than lies between any two tiers. */
+/** Added to the rank of an inactive row, and of another reading of the query. Together they are less than lies between two tiers. */
 export const INACTIVE_HANDICAP = 0.125
+const READING_HANDICAP = 0.0625
+const LONG_KEY = 16
+/** A shorter number in a field is more likely a quantity. */
+const SHORTEST_CODE = 4
 
 /** Whether a row with this rank has the query's words whole, as they were typed. */
 export function hasWholeWords(rank: number): boolean {
@@ -43,7 +54,7 @@ export function hasWordsTogether(rank: number): boolean {
 
 /** The rank without any handicap. */
 export function tierOf(rank: number): number {
-  return Math.floor(2 * rank) / 2
+  return Math.floor(4 * rank) / 4
 }
 
 /** The spec's order. A title that is running text has only one rank, `proseRank`. */
@@ -68,11 +79,20 @@ export function plainTiers(match: Match, coverage: Coverage | undefined, proseRa
   ]
 }
 
-/** The order of `smart`. A query that has been corrected is nobody's id, and was not typed so. */
-export function smartTiers(
-  query: Pick<ParsedQuery, 'text' | 'without'> & { words: Word[] },
-  isCorrected?: 'corrected',
-): Tier[] {
+type Worded = Pick<ParsedQuery, 'text' | 'without'> & { words: Word[] }
+
+/** The order of `smart`, over all readings of the query. */
+export function smartTiers(query: ParsedQuery): Tier[] {
+  const ofReadings = query.readings.flatMap(reading =>
+    tiersFor(reading)
+      .filter(({ rank }) => hasWholeWords(rank))
+      .map(tier => ({ ...tier, rank: tier.rank + READING_HANDICAP, shown: narrowedTo('whole', reading.words) })),
+  )
+  return [...tiersFor(query), ...ofReadings].sort((a, b) => a.rank - b.rank)
+}
+
+/** For one reading. A query that has been corrected is nobody's id, and was not typed so. */
+export function tiersFor(query: Worded, isCorrected?: 'corrected'): Tier[] {
   const { text, without } = query
   const having = (words: Word[], roles: FieldRole[]): Rule => ruleOf(allWords({ words, without }), roles, ROLES)
   const typed = withoutForms(['synonym'], query.words)
@@ -89,10 +109,9 @@ export function smartTiers(
   const gradedFrom = (first: number, roles: FieldRole[]): Tier[] =>
     graded.flatMap((words, step) => (words ? { rank: first + step, ...having(words, roles) } : []))
   const hasSynonyms = query.words.some(({ forms }) => forms?.some(({ kind }) => kind === 'synonym'))
-  const id = isCorrected || without.length > 0 ? undefined : idKeyOfQuery(text)
 
   const tiers: (Tier | false)[] = [
-    id !== undefined && { rank: FIT.id, id, words: [], fields: 0 },
+    ...(isCorrected || without.length > 0 ? [] : idTiers(text, whole)),
     ...(without.length > 0 ? [] : nameTiers(foldCase(text), whole)),
     ...gradedFrom(FIT.inTitle, ['title']),
     ...gradedFrom(FIT.inRow, ROLES),
@@ -105,18 +124,31 @@ export function smartTiers(
   return tiers.filter(tier => tier !== false).sort((a, b) => a.rank - b.rank)
 }
 
+function idTiers(text: string, words: Word[]): Tier[] {
+  const id = idKeyOfQuery(text)
+  const among = words.flatMap(word => {
+    const others = words.filter(other => other !== word)
+    if (others.length === 0 || !/^\d+$/.test(word.text)) return []
+    return { rank: FIT.numberAmongWords, words: others, fields: FIELDS.shown, columns: { number: word.text } }
+  })
+  if (id === undefined) return among
+  const byKey = { rank: id.length < LONG_KEY ? FIT.key : FIT.longKey, words: [], fields: 0, columns: { id } }
+  return [{ rank: FIT.number, words: [], fields: 0, columns: { number: id } }, byKey, ...among]
+}
+
 /** One field is the query, and no more. A name's key leaves out symbols and a phone number's prefix, so the words count too. */
-function nameTiers(name: string, words: Word[]): Tier[] {
+export function nameTiers(name: string, words: Word[]): Tier[] {
   const [key, reorderedKey] = [nameKey(name), nameKey(name, true)]
   if (key === '') return []
   const isName = { name, passes: (field: string) => nameKey(field) === key }
   const isReordered = { name, passes: (field: string) => nameKey(field, true) === reorderedKey }
-  const ofField = /[\p{Nd}@]/u.test(name) ? FIT.codeIsField : FIT.isField
-  return [
+  const ofField = /[\p{Nd}@]/u.test(name) && key.length >= SHORTEST_CODE ? FIT.codeIsField : FIT.isField
+  const tiers = [
     { rank: FIT.isTitle, words, fields: FIELDS.title, inOneField: isName },
     ...(words.length > 1 ? [{ rank: FIT.isTitleReordered, words, fields: FIELDS.title, inOneField: isReordered }] : []),
     { rank: ofField, words, fields: fieldsOf(['body', 'meta']), inOneField: isName },
   ]
+  return tiers.map(tier => ({ ...tier, isForNames: true }))
 }
 
 /** For the rows that have the query as it is typed, and yet do not match by its words. */

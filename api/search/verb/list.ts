@@ -8,6 +8,7 @@ import { type Alternative, alternativesOf, asCorrected, type Collector } from '.
 import { bestHits, type Hit } from '../hits.ts'
 import type { Meaning } from '../meaning.ts'
 import { hasMatch } from '../page.ts'
+import { linkSteps } from '../pasted-link.ts'
 import { rankedStep } from '../ranked.ts'
 import type { Run } from '../run.ts'
 import { matchStep, type Step, type StepOptions } from '../steps.ts'
@@ -27,7 +28,8 @@ export interface Listed {
 }
 
 const falling = (best: number, perRank: number): Scale => ({ best, score: rank => best - perRank * rank })
-const PLAIN_SCALES = [falling(1, 0.1), falling(0.6, 0.03)]
+const AS_TYPED_SCALE = falling(1, 0.1)
+const WORDS_SCALE = falling(0.6, 0.03)
 const BEST_TYPO_SCORE = 0.45
 const typoScale = (place: number): Scale => falling(BEST_TYPO_SCORE - 0.04 * place, 0.01)
 /** Its rank is the share of the query that a row has, negated. */
@@ -43,6 +45,7 @@ export class List implements Collector {
   /** Settled on the first page, since new rows would change them. */
   corrections: Continuation['corrections']
   readonly #earlier: Match[] = []
+  #stepCount = 0
 
   constructor(
     private readonly run: Run,
@@ -53,8 +56,9 @@ export class List implements Collector {
   }
 
   async addMatches(query: ParsedQuery): Promise<void> {
+    for (const step of linkSteps(this.run, query.text)) await this.#addStep(() => step, AS_TYPED_SCALE)
     for (const [place, alternative] of alternativesOf(query).entries())
-      await this.#addMatch(alternative, PLAIN_SCALES[place] as Scale)
+      await this.#addMatch(alternative, place === 0 ? AS_TYPED_SCALE : WORDS_SCALE)
   }
 
   /** It keeps only those that find something, since a token shows them to the caller. */
@@ -97,7 +101,7 @@ export class List implements Collector {
   async #addStep(stepWith: (options: StepOptions) => Step, scale: Scale, sources = this.run.sources): Promise<void> {
     const { run, listed, resumed } = this
     const { limit, threshold, coverage } = this.request
-    const step = this.#earlier.length
+    const step = this.#stepCount++
     if (listed.length > limit || scale.best < threshold || step < (resumed?.step ?? 0)) return
 
     const last = step === resumed?.step ? resumed.last : undefined

@@ -26,6 +26,7 @@ const NOT_OF_ITS_TYPE = [UNTRANSLATABLE, '22P02', '22003', '22007', '22008', '22
 export class PostgresTable implements Table {
   readonly proseTitle: string | undefined
   readonly hasDates: boolean
+  readonly hasNumbers: boolean
   readonly isFoundById: boolean | undefined
   readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
@@ -44,6 +45,7 @@ export class PostgresTable implements Table {
     const { id, time, conversation } = description
     this.filters = sql.filters.map(({ filter }) => filter)
     this.proseTitle = description.titleIsProse ? nameOf(description.title) : undefined
+    this.hasNumbers = description.number !== undefined
     this.isFoundById = description.isFoundById
     this.hasDates = time !== undefined && relation.describe(time).type === 'date'
     this.sortIdOf = sortIdsFor([id].flat().map(column => relation.describe(column).type === 'integer'))

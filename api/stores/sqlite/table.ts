@@ -19,6 +19,7 @@ import { SqliteTracking } from './tracking.ts'
 export class SqliteTable implements Table {
   readonly proseTitle: string | undefined
   readonly hasDates: boolean
+  readonly hasNumbers: boolean
   readonly isFoundById: boolean | undefined
   readonly filters: TableFilter[]
   readonly conversations: Conversations | undefined
@@ -35,6 +36,7 @@ export class SqliteTable implements Table {
     const { description, catalog } = sql
     const { table, time, conversation } = description
     this.proseTitle = description.titleIsProse ? nameOf(description.title) : undefined
+    this.hasNumbers = description.number !== undefined
     this.isFoundById = description.isFoundById
     this.hasDates = time !== undefined && catalog.column(table, time).kind === 'date'
     this.filters = sql.filters

@@ -23,8 +23,9 @@ function hasNearWord(text, typed) {
   return lacksSpace || [...words, ...words.flatMap(startsOf)].some(word => distance(typed, word) <= mostEdits)
 }
 
-/** Whether a row has each word of the query, or a word near it. Numbers and short words have none near them. */
+/** Whether a row has each word of the query, or a word near it. Numbers have none near them. */
 export function isNear(row, query) {
-  const hasNear = word => word.correctable && row.texts.some(text => hasNearWord(text, solidOf(word.text)))
+  const hasNear = word =>
+    (word.correctable || /^\p{L}{2}$/u.test(word.text)) && row.texts.some(text => hasNearWord(text, solidOf(word.text)))
   return !hasUnwanted(row.texts, query) && query.words.every(word => hasWord(row.texts, word) || hasNear(word))
 }

@@ -4,7 +4,7 @@ import { QueryParser } from '../../text/query.ts'
 import { isNear } from './corrections.ts'
 import { literal } from './literal.ts'
 import { isCloseCall, ranked } from './ranked.ts'
-import { lower } from './rows.ts'
+import { lower, partsOf } from './rows.ts'
 import { findsMessage, smart } from './smart.ts'
 import { hasWords, heldTo } from './words.ts'
 
@@ -69,8 +69,8 @@ export function referenceFor(synonyms = []) {
     /** The totals of both routes, for `literal` or `smart`. Each message has a `session` and a `text`. Gives their number. */
     async expectTotals(api, messages, q, match) {
       const query = await parser.parse(q)
-      const isFound = text => (match === 'literal' ? text.includes(lower(q)) : findsMessage(text, query))
-      const found = messages.filter(({ text }) => isFound(lower(text)))
+      const isFound = text => (match === 'literal' ? lower(text).includes(lower(q)) : findsMessage(text, query))
+      const found = messages.filter(({ text }) => isFound(text))
       const [ofMessages, ofSessions] = await Promise.all([
         api.search.searchMessages(q, { match, limit: 3 }),
         api.search.searchSessions(q, { match, limit: 3 }),
@@ -82,8 +82,8 @@ export function referenceFor(synonyms = []) {
       if (ofMessages.corrected === undefined) {
         expect([ofMessages.total, ofSessions.total], about).toEqual([found.length, sessionCount])
       } else {
-        const hasStarts = ({ text }) => hasWords([lower(text)], heldTo('start', query.words))
-        const near = messages.filter(({ text }) => isFound(lower(text)) || isNear({ texts: [lower(text)] }, query))
+        const hasStarts = ({ text }) => hasWords([lower(text), ...partsOf([text])], heldTo('start', query.words))
+        const near = messages.filter(({ text }) => isFound(text) || isNear({ texts: [lower(text)] }, query))
         expect([match, found.some(hasStarts)], about).toEqual(['smart', false])
         expect(ofMessages.total, about).toBeGreaterThan(found.length)
         expect(ofMessages.total, about).toBeLessThanOrEqual(near.length)

@@ -1,9 +1,12 @@
 // `ranked`: BM25 over the stems of a row's words.
+import { camelPartsOf } from '../../text/camel-case.ts'
+import { fold } from '../../text/fold.ts'
+import { nameKey } from '../../text/names.ts'
 import { allWordsOf } from '../../text/respellings.ts'
 import { loadStemmer } from '../../text/stems.ts'
 import { hasAsTyped } from './literal.ts'
-import { inOrder, remembered } from './rows.ts'
-import { hasUnwanted } from './words.ts'
+import { inOrder, lower, remembered } from './rows.ts'
+import { hasUnwanted, hasWords, heldTo } from './words.ts'
 
 const K1 = 1.2
 const B = 0.75
@@ -18,7 +21,12 @@ const sum = numbers => numbers.reduce((total, number) => total + number, 0)
 function scored(rows, text) {
   const stems = stemmer.stemsIn(text)
   const joined = stemmer.joinedStemsIn(text)
-  const words = new Map(rows.map(row => [row, row.texts.flatMap(stemsByWord)]))
+  const words = new Map(
+    rows.map(row => [
+      row,
+      [...[row.title, ...row.fields].flatMap(stemsByWord), ...row.parts.map(part => stemmer.stemsOf(fold(part)))],
+    ]),
+  )
   const usualLength = sum(rows.map(row => words.get(row).length)) / rows.length
   const timesIn = (row, stem) => words.get(row).filter(own => own.includes(stem)).length
   const weights = stems.map(stem => {
@@ -39,6 +47,17 @@ function scored(rows, text) {
   return inOrder(all, ({ gains }) => -sum(gains) || undefined)
 }
 
+/** For a query of stop words alone. */
+function calledSo(rows, { text, words }) {
+  const isName = (row, inAnyOrder) =>
+    !row.isProse &&
+    nameKey(lower(text)) !== '' &&
+    nameKey(row.title, inAnyOrder) === nameKey(lower(text), inAnyOrder) &&
+    hasWords(row.titles, heldTo('whole', words))
+  const rankOf = row => (isName(row) ? 0 : words.length > 1 && isName(row, true) ? 1 : undefined)
+  return inOrder(rows, rankOf).map(row => ({ ...row, gains: [] }))
+}
+
 /** `rows` are all that the caller may see, since the statistics are theirs. */
 export function ranked(rows, query) {
   const forms = query.words.flatMap(word => word.forms)
@@ -46,7 +65,9 @@ export function ranked(rows, query) {
   const typed = query.without.length > 0 ? query.words.map(word => word.typed) : [query.text]
   // Plurals, phone numbers, and codes that are split or joined otherwise.
   const others = textsOf(({ kind, text }) => (kind === 'spelling' ? /\d/.test(text) : kind !== 'synonym'))
-  const first = scored(rows, [...typed, ...others].join('\n'))
+  const parts = query.words.flatMap(word => camelPartsOf(word.typed))
+  const text = [...typed, ...others, ...[...parts, ...query.readings].map(own => own.text)].join('\n')
+  const first = stemmer.stemsIn(text).length > 0 ? scored(rows, text) : calledSo(rows, query)
   const bySynonyms = scored(rows, textsOf(({ kind }) => kind === 'synonym').join('\n'))
   const isNew = row => !first.some(({ id }) => id === row.id)
   return [...first, ...bySynonyms.filter(isNew)].filter(

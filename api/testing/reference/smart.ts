@@ -2,16 +2,17 @@
 import { fold } from '../../text/fold.ts'
 import { idKey, idKeyOfQuery, nameKey } from '../../text/names.ts'
 import { hasAsTyped, literal } from './literal.ts'
-import { inOrder, lower } from './rows.ts'
+import { inOrder, lower, partsOf } from './rows.ts'
 import { hasUnwanted, hasWords, heldTo, withoutKind } from './words.ts'
 
-/** The ways in which a row can fit, best first. */
-function waysToFit(query) {
+/** The ways in which a row can fit, best first. Each query has the same number, so that its readings can be compared. */
+function waysToFit(query, isReading) {
+  const unlessReading = fits => (isReading ? () => false : fits)
   const q = lower(query.text)
   const typed = withoutKind('synonym', query.words)
   const whole = heldTo('whole', withoutKind('inflection', typed))
   const starts = heldTo('start', typed)
-  const inTitle = words => row => hasWords([row.title], words) && !hasUnwanted(row.texts, query)
+  const inTitle = words => row => hasWords(row.titles, words) && !hasUnwanted(row.texts, query)
   const inRow = words => row => hasWords(row.texts, words) && !hasUnwanted(row.texts, query)
   const last = [inTitle(typed), inRow(typed)]
   const bySynonyms = [inTitle(query.words), inRow(query.words)]
@@ -19,34 +20,31 @@ function waysToFit(query) {
   if (query.without.length > 0) {
     // `rm -rf` may be meant as it stands.
     const asTyped = [row => row.title.includes(q), row => hasAsTyped(row, q)]
-    return [...asTyped, inTitle(whole), inTitle(starts), inRow(whole), inRow(starts), ...last, ...bySynonyms]
+    const loose = [inRow(starts), ...last, ...bySynonyms].map(unlessReading)
+    return [...asTyped, inTitle(whole), unlessReading(inTitle(starts)), inRow(whole), ...loose]
   }
 
   const sideBySide = place => [{ text: fold(q).replace(/\s+/g, ' '), place }]
   const isQuery = (text, inAnyOrder) =>
     nameKey(q) !== '' && nameKey(text, inAnyOrder) === nameKey(q, inAnyOrder) && hasWords([text], whole)
   const fieldIsQuery = row => !row.isProse && row.fields.some(field => isQuery(field))
-  const isCodeOrAddress = /[\p{Nd}@]/u.test(q)
+  const isCodeOrAddress = /[\p{Nd}@]/u.test(q) && nameKey(q).length >= 4
   // One word is not side by side with anything, and its other spellings are as good as the one that was typed.
   const isOneWord = typed.length === 1 && typed[0].text === sideBySide()[0].text
   const together = (where, place) => row => !isOneWord && where(sideBySide(place))(row)
   return [
-    row => !row.isProse && idKey(row.id) === idKeyOfQuery(query.text),
     row => !row.isProse && isQuery(row.title),
     row => !row.isProse && typed.length > 1 && isQuery(row.title, true),
     row => isCodeOrAddress && fieldIsQuery(row),
     together(inTitle, 'whole'),
     inTitle(whole),
+    row => !row.isProse && idKey(row.id) === idKeyOfQuery(query.text),
     fieldIsQuery,
-    together(inTitle, 'start'),
-    inTitle(starts),
+    unlessReading(together(inTitle, 'start')),
+    unlessReading(inTitle(starts)),
     together(inRow, 'whole'),
     inRow(whole),
-    together(inRow, 'start'),
-    inRow(starts),
-    ...last,
-    row => hasAsTyped(row, q),
-    ...bySynonyms,
+    ...[together(inRow, 'start'), inRow(starts), ...last, row => hasAsTyped(row, q), ...bySynonyms].map(unlessReading),
   ]
 }
 
@@ -62,7 +60,9 @@ export function smart(rows, query) {
     const found = new Set([...literal(rows, query.text), ...(quotation ? literal(rows, quotation) : [])])
     return [...found].map(row => ({ ...row, matchedBy: 'literal' }))
   }
-  const ways = waysToFit(query)
+  // At each step, the query as it is comes before its other readings, which are all as good as each other.
+  const ofReadings = query.readings.map(reading => waysToFit(reading, true))
+  const ways = waysToFit(query).flatMap((fits, step) => [fits, row => ofReadings.some(own => own[step](row))])
   const rankOf = row => {
     const rank = ways.findIndex(fits => fits(row))
     return rank < 0 ? undefined : rank
@@ -72,6 +72,8 @@ export function smart(rows, query) {
 
 /** Whether a search for messages finds a message's text. */
 export function findsMessage(text, query) {
-  const hasEveryWord = query.words.length > 0 && hasWords([text], query.words) && !hasUnwanted([text], query)
-  return hasEveryWord || text.includes(lower(query.text))
+  const texts = [lower(text), ...partsOf([text])]
+  const has = (words, own) => words.length > 0 && hasWords(texts, words) && !hasUnwanted(texts, own)
+  const hasReading = query.readings.some(own => has(heldTo('whole', own.words), own))
+  return has(query.words, query) || hasReading || lower(text).includes(lower(query.text))
 }
