@@ -24,6 +24,11 @@ export function bestOf(hits: ReadHit[], query: string): ReadHit | undefined {
   const compare = (a: number[], b: number[]): number => a.map((mark, at) => mark - (b[at] ?? 0)).find(Boolean) ?? 0
   // Some of the words say less than the meaning of them all.
   const hasMeaning = hits.some(({ step }) => step.matchedBy === 'semantic')
-  const rivals = hasMeaning ? hits.filter(({ step }) => step.matchedBy !== 'ranked') : hits
+  // A category's rows by meaning are in the order of the fusion, which knows more than their similarity does.
+  const firstNear = ({ source }: ReadHit): ReadHit | undefined =>
+    hits.find(hit => hit.step.matchedBy === 'semantic' && hit.source.category === source.category)
+  const rivals = hits.filter(hit =>
+    hit.step.matchedBy === 'semantic' ? hit === firstNear(hit) : !hasMeaning || hit.step.matchedBy !== 'ranked',
+  )
   return rivals.map(hit => ({ hit, marks: marksOf(hit) })).sort((a, b) => compare(a.marks, b.marks))[0]?.hit
 }

@@ -2,8 +2,8 @@
 
 /** Places beyond this do not add up, so that a later page, which knows more of each list, keeps the order of the first. */
 export const FUSED_PLACES = 30
-/** The usual constant. It keeps a first place from counting for much more than a second. */
-const DAMPING = 60
+/** With the usual 60, a row in the middle of two lists beats the first of either, which scores worse on SciFact. */
+const DAMPING = 5
 
 /** Best first. Of items with one key, and of equal scores, that of the earlier list is taken. */
 export function fuse<Item>(lists: Item[][], keyOf: (item: Item) => string): { item: Item; score: number }[] {

@@ -88,6 +88,31 @@ describe.each(['postgres', 'sqlite'])('in %s', store => {
   })
 })
 
+test('hybrid answers a question by its rare words as well as by its meaning, below rows that have every word', async () => {
+  const question = 'physician couch puppy automobile quinine'
+  const rows = [
+    { id: 1, title: 'Nearest', body: 'doctor sofa dog car' },
+    { id: 2, title: 'Both', body: 'doctor sofa quinine tablets' },
+    { id: 3, title: 'Far', body: `quinine ${FILLER.slice(0, 700)}` },
+    { id: 4, title: 'Neither', body: 'tablets' },
+  ]
+  const { db, start } = await startThings('sqlite', rows, { embeddings: 'min_similarity = 0.3' })
+  const api = start()
+  await api.index()
+  expect(await api.near(question)).toEqual(['Nearest', 'Both'])
+  expect(await api.near(question, { match: 'smart' })).toEqual([])
+  const { results, best } = await api.find(question, { match: 'hybrid' })
+  expect(results.things.map(({ title, matchedBy }) => [title, matchedBy])).toEqual([
+    ['Both', 'semantic'],
+    ['Nearest', 'semantic'],
+    ['Far', 'ranked'],
+  ])
+  expect(best.title).toBe('Both')
+
+  await db.insert('things', { id: 5, title: 'Every word', body: `${FILLER.slice(0, 700)} ${question}` })
+  expect((await api.near(question, { match: 'hybrid' }))[0]).toBe('Every word')
+})
+
 describe('when the embeddings server is', () => {
   let api, server
   beforeAll(
@@ -187,6 +212,8 @@ test('conversations: messages by meaning, within a session, role or tool, and se
     { matchedText: 'physician' },
     { sessionId: 'best' },
   ])
+  const ofQuestion = await api.search.searchMessages('physician at noon', { match: 'hybrid', limit: 3 })
+  expect(ofQuestion.results).toContainEqual(expect.objectContaining({ sessionId: 'far', matchedText: 'noon' }))
   expect((await api.search.searchSessions('physician', { match: 'semantic' })).results).toMatchObject([
     { sessionId: 'best', firstMatch: { context: 'Doctor!' } },
     { sessionId: 'many' },

@@ -4,7 +4,7 @@ import { ROLES } from '../text/fields.ts'
 import { type Match, ruleOf } from '../text/match.ts'
 import type { ParsedQuery } from '../text/query.ts'
 import { sentenceTiers } from '../text/sentences.ts'
-import { FIT, hasWholeWords, tierOf } from '../text/tiers.ts'
+import { FIT, hasWholeWords } from '../text/tiers.ts'
 import type { Vocabulary } from '../text/vocabulary.ts'
 import { alternativesOf, asCorrected, type Collector } from './cascade.ts'
 import { interleave, type Tried, tryCorrections } from './corrected-hits.ts'
@@ -12,6 +12,7 @@ import { fuse, FUSED_PLACES } from './fusion.ts'
 import { bestHits, type Hit, type ReadHit, readPage } from './hits.ts'
 import type { Meaning } from './meaning.ts'
 import { linkSteps } from './pasted-link.ts'
+import { rankedStep } from './ranked.ts'
 import type { Need, Run } from './run.ts'
 import { KIND_HANDICAP, kindStep, matchStep, smartStep, type Step, type StepOptions, tiersStep } from './steps.ts'
 
@@ -87,7 +88,7 @@ export class Page implements Collector {
     for (const [place, { hits }] of categories.entries()) hits.push(...distinct(interleave(this.#tried, place)))
   }
 
-  /** With a meaning: fuses the nearest rows with what has been found by its text. */
+  /** With a meaning: adds the nearest rows. In `hybrid` they are fused with those of `ranked`, which suits a whole question. */
   async addNearest(query: ParsedQuery): Promise<void> {
     const { meaning, run } = this
     if (!meaning) return
@@ -96,7 +97,13 @@ export class Page implements Collector {
       [...this.#categories.values()].map(async category => {
         const sources = category.sources.filter(source => source.semantic)
         const wanted = { sources, count: category.depth, need: meaning.need }
-        category.hits = fusedHits(category.hits, await bestHits(run, step, wanted))
+        const [byMeaning, byStems] = await Promise.all([
+          bestHits(run, step, wanted),
+          meaning.need === 'optional' && sources.length > 0
+            ? bestHits(run, rankedStep(query, 'bm25'), { ...wanted, sources: category.sources })
+            : [],
+        ])
+        category.hits = fusedHits(category.hits, byMeaning, byStems)
       }),
     )
     await meaning.finish()
@@ -183,16 +190,15 @@ export async function hasMatch(run: Run, match: Match, need: Need, options?: Ste
   return (await bestHits(run, matchStep(match, 'words', options), { sources: run.sources, count: 1, need })).length > 0
 }
 
-/** A row that has the query as its name or id stays first. One that has only some of the words is shown by its meaning. */
-function fusedHits(byText: Hit[], byMeaning: Hit[]): Hit[] {
-  if (byMeaning.length === 0) return byText
-  const isExact = ({ step, rank }: Hit): boolean =>
-    ['literal', 'words'].includes(step.matchedBy) && tierOf(rank) <= FIT.codeIsField
-  const near = new Map(byMeaning.map(hit => [keyOf(hit), hit]))
-  const fused = fuse([byText, byMeaning], keyOf).map(({ item }) =>
-    item.step.matchedBy === 'ranked' ? (near.get(keyOf(item)) ?? item) : item,
+/** Rows that have the query's words, or are called by a correction, stay first. All others are fused. */
+function fusedHits(bySmart: Hit[], byMeaning: Hit[], byStems: Hit[]): Hit[] {
+  if (byMeaning.length === 0) return bySmart
+  const whole = bySmart.filter(({ step }) => step.matchedBy !== 'ranked')
+  const firstUnsure = whole.findIndex(({ step, rank, table }) =>
+    step.matchedBy === 'typo' ? rank >= FIT.inRow || table.proseTitle !== undefined : rank >= FIT.insideTitleWords,
   )
-  return distinct([...byText.filter(isExact), ...fused])
+  const sure = firstUnsure < 0 ? whole : whole.slice(0, firstUnsure)
+  return distinct([...sure, ...fuse([whole, byMeaning, byStems], keyOf).map(({ item }) => item)])
 }
 
 /** The first hit of each row. */

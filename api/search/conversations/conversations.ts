@@ -80,6 +80,8 @@ async function search<Result>(
     else if (match === 'literal') await messages.add([asTyped(q)])
     else if (match === 'ranked') await messages.addRanked(query)
     else if (match !== 'semantic') await cascade(run, query, messages)
+    // Hardly a message has every word of a whole question.
+    if (meaning?.need === 'optional' && messages.groups.length === 0) await messages.addRanked(query)
     const nearest = meaning ? await messages.nearest(meaning, query) : []
     const { first, total } = await rank(run, messages.groups, nearest, offset + limit)
     return { total, page: await readMessages(run, first.slice(offset), withExtras), correction: messages.correction }
