@@ -13,13 +13,13 @@ import { compareMessages } from './messages.ts'
 import { misspellings } from './misspellings.ts'
 import { buildIndexes, product } from './product.ts'
 import { querySets } from './queries.ts'
-import { ranking } from './ranking.ts'
+import { ranking, rankingByMeaning, readSciFact } from './ranking.ts'
 import { table } from './report.ts'
+import { rounding } from './rounding.ts'
 import { ROW_SECURITY_HEADER, rowSecurity } from './row-security.ts'
 import { saikiFile } from './saiki-file.ts'
 import { firstTypo, manySources } from './small-cases.ts'
 import { atRest, onMoreRows, whileWriting, withoutFiles } from './speed.ts'
-import { vectorLookups } from './vector-lookup.ts'
 import { createWorkload } from './workload.ts'
 
 /** In the order in which they run: the last two change the copy. */
@@ -92,18 +92,20 @@ await runMain(
         const embeddings = embeddingsOf(args['embeddings-url'], args['embeddings-model'], args.data)
         let url = process.env.DATABASE_URL
         if (!url && !generated) throw new ConfigError('Set DATABASE_URL to the database to measure')
-        if (parts.includes('meaning')) console.log(`${await vectorLookups()}\n`)
         const needsWorkload = parts.some(part => part !== 'meaning')
-        if (!needsWorkload && !embeddings) return
+        if (!needsWorkload && !embeddings)
+          throw new ConfigError('--parts meaning needs --embeddings-url, --embeddings-model and --data')
         if (!url) {
           const server = await startLocalServer()
           defer(server.remove)
           url = server.url
         }
         if (parts.includes('meaning') && embeddings && args.data) {
-          const figures = await ranking(args.data, url, defer, embeddings)
-          if (figures.length === 0) throw new ConfigError(`${args.data} has no scifact.jsonl`)
-          console.log(`${table([`Meaning, by ${embeddings.model}`, ''], figures)}\n`)
+          const sciFact = readSciFact(args.data)
+          if (!sciFact) throw new ConfigError(`${args.data} has no scifact.jsonl`)
+          console.log(`${await rankingByMeaning(sciFact, url, embeddings, defer)}\n`)
+          const withKey = { ...embeddings, api_key: process.env.EMBEDDINGS_API_KEY }
+          console.log(`${table(['Rounding to bytes', ''], await rounding(sciFact, withKey))}\n`)
         }
         if (!needsWorkload) return
 

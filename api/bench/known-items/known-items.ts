@@ -36,7 +36,8 @@ export function knownItems(heading: string, workload: Workload, ours: Product, s
   return withCleanUp(async defer => {
     const tables = await recordsByTable(workload)
     const kinds = drawQueries(tables, seed)
-    const finders = new Map([[ours.name, ourFinder(ours, tables.flat())]])
+    const finders = new Map([[ours.name, ourFinder(ours, tables.flat(), 'smart')]])
+    if (workload.engine.installation.embeddings) finders.set('`hybrid`', ourFinder(ours, tables.flat(), 'hybrid'))
     const peer = await meilisearchFinder(tables.flat(), defer)
     if (peer) finders.set('Meilisearch', peer)
 
@@ -81,10 +82,10 @@ function drawQueries(tables: SearchedRecord[][], seed: number): Map<string, Type
   return kinds
 }
 
-function ourFinder(ours: Product, records: SearchedRecord[]): Finder {
+function ourFinder(ours: Product, records: SearchedRecord[], match: string): Finder {
   const byKey = new Map(records.map(record => [`${record.category} ${record.id}`, record]))
   return async q => {
-    const { best } = await ours.search({ q, match: 'smart' })
+    const { best } = await ours.search({ q, match })
     return best && byKey.get(`${best.category} ${best.id}`)
   }
 }
