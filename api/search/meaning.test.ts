@@ -113,6 +113,18 @@ test('hybrid answers a question by its rare words as well as by its meaning, bel
   expect((await api.near(question, { match: 'hybrid' }))[0]).toBe('Every word')
 })
 
+test.each(['green ettee', 'green setete', 'green set'])(
+  'in hybrid, %j still opens the row that is called so',
+  async q => {
+    const { start } = await startThings('sqlite', [ROWS[2], { id: 9, title: 'Green', body: 'green green' }])
+    const api = start()
+    await api.index()
+    expect((await api.near(q))[0]).toBe('Green')
+    const { results, best } = await api.find(q, { match: 'hybrid' })
+    expect([best, ...results.things].map(({ title }) => title)).toEqual(['Green settee', 'Green settee', 'Green'])
+  },
+)
+
 describe('when the embeddings server is', () => {
   let api, server
   beforeAll(

@@ -83,8 +83,8 @@ export class Meaning {
         return best.map(found => ({ digest: digestOf(found.doc), ...found }))
       },
       matchIn: (_, { language }) => inLanguage(shared, language),
-      // After the rows that have the query's words, and before those that have them only inside others.
-      fitOf: (_, __, rank) => FIT.insideTitleWords + rank,
+      // After the rows that have the query's words, even inside a title's, and before those that have them only inside others.
+      fitOf: (_, __, rank) => FIT.insideRowWords + rank / 2,
     }
   }
 

@@ -190,15 +190,20 @@ export async function hasMatch(run: Run, match: Match, need: Need, options?: Ste
   return (await bestHits(run, matchStep(match, 'words', options), { sources: run.sources, count: 1, need })).length > 0
 }
 
-/** Rows that have the query's words, or are called by a correction, stay first. All others are fused. */
+/** The sure matches stay first, in their order. All others are fused. */
 function fusedHits(bySmart: Hit[], byMeaning: Hit[], byStems: Hit[]): Hit[] {
   if (byMeaning.length === 0) return bySmart
   const whole = bySmart.filter(({ step }) => step.matchedBy !== 'ranked')
-  const firstUnsure = whole.findIndex(({ step, rank, table }) =>
-    step.matchedBy === 'typo' ? rank >= FIT.inRow || table.proseTitle !== undefined : rank >= FIT.insideTitleWords,
-  )
+  const firstUnsure = whole.findIndex(hit => !isSure(hit))
   const sure = firstUnsure < 0 ? whole : whole.slice(0, firstUnsure)
   return distinct([...sure, ...fuse([whole, byMeaning, byStems], keyOf).map(({ item }) => item)])
+}
+
+/** The query's words start words of the row, or its name has them in any way, even with a typo. */
+function isSure({ step, rank, table }: Hit): boolean {
+  const hasName = table.proseTitle === undefined
+  if (step.matchedBy === 'typo') return hasName && rank < FIT.inRow
+  return rank < (hasName ? FIT.insideRowWords : FIT.insideTitleWords)
 }
 
 /** The first hit of each row. */
