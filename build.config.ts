@@ -33,9 +33,13 @@ export default defineBuildConfig({
     // The element changes the settings of hotkeys-js, so it must not share a copy with the page.
     inlineDependencies: ['hotkeys-js', '@lit/task'],
     // All that @lit/task takes from this package, the installed Lit exports too.
-    output: { paths: { '@lit/reactive-element': 'lit' } },
+    output: { paths: { '@lit/reactive-element': 'lit' }, importAttributesKey: 'with' },
     // Class fields would hide the accessors that Lit makes for the element's properties.
-    esbuild: { target: 'es2022', tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } } },
+    esbuild: {
+      target: 'es2022',
+      supported: { 'import-attributes': true },
+      tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
+    },
   },
   hooks: {
     async 'rollup:options'(_, { plugins }) {

@@ -8,8 +8,7 @@ export const defaults = { endpoint: '/api/search' }
 
 export type Answer = Omit<SearchResponse, 'total'>
 
-/** `textName` is the column that `text` is from. */
-export type Details = Partial<PreviewResponse & { textName: string }>
+export type Details = Partial<PreviewResponse>
 
 /** A result as the smallest API gives it: with a `snippet`, but no `excerpt` or `highlights`. */
 export type LooseResult = Pick<SearchResult, 'title'> & Partial<SearchResult>

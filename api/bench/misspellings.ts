@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs'
 import type { SearchResponse } from '../contract/answers.ts'
 import { dictionariesOf, IndexVocabulary } from '../index/vocabulary.ts'
 import { fold } from '../text/fold.ts'
@@ -11,6 +12,9 @@ interface Misspelling {
   wrong: string
   right: string[]
 }
+
+const DICTIONARY = '/usr/share/dict/words'
+const EVERY_SO_MANY = 25
 
 /** Of the misspellings that the data lacks and whose right form it has, the share whose results show the right form. */
 export async function misspellings(folder: string, workload: Workload, product: Product): Promise<string[][]> {
@@ -38,7 +42,30 @@ export async function misspellings(folder: string, workload: Workload, product: 
     [`misspellings whose results show the right word, of ${cases.length}`, share(shown)],
     ['those for which it is `corrected`', share(first)],
     [`the same before a word that follows it in a row, of ${inPhrases}`, share(firstInPhrase, inPhrases)],
+    ...(await realWords(word => !isInData(word), product)),
   ]
+}
+
+/** How often a word or a name from the system's dictionary, which the data lacks, is corrected all the same. */
+async function realWords(isLacking: (word: string) => boolean, product: Product): Promise<string[][]> {
+  const all = existsSync(DICTIONARY) ? readFileSync(DICTIONARY, 'utf8').split('\n') : []
+  const lacking = all.filter((word, at) => at % EVERY_SO_MANY === 0 && /^\p{L}{4,}$/u.test(word) && isLacking(word))
+  const rows: string[][] = []
+  for (const [kind, pattern] of [
+    ['words', /^\p{Ll}/u],
+    ['names', /^\p{Lu}/u],
+  ] as const) {
+    const words = lacking.filter(word => pattern.test(word))
+    let corrected = 0
+    for (const word of words)
+      if ((await product.search({ q: word.toLowerCase(), match: 'smart' })).corrected) corrected++
+    if (words.length > 0)
+      rows.push([
+        `real ${kind} that the data lacks and that are corrected, of ${words.length}`,
+        figure((100 * corrected) / words.length, '%'),
+      ])
+  }
+  return rows
 }
 
 async function vocabularyOf({ engine: { installation } }: Workload): Promise<IndexVocabulary> {

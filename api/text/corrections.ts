@@ -38,6 +38,10 @@ const FAR_COMMONER = 15
 const SPREAD = 4.8
 /** Below this, nonsense would be taken for a rare word. */
 const LEAST_SCORE = -11.5
+/** That is one slip of the likeliest kinds. */
+const MOST_COST_OF_REAL_WORD = 0.95
+/** It grows with the typed word's length, and with how common the other is. */
+const MOST_COST_OF_SEVERAL_SLIPS = { base: 0.4, perLetter: 0.15, perLogCount: 0.15 }
 const MISSING_SPACE_COST = 0.8
 const COMPLETION_COST = 1
 export const MOST_CORRECTIONS = 5
@@ -61,8 +65,8 @@ export function correctionsOf(
   for (const word of words) {
     const { text, correctable } = word
     const stays = !correctable || (hasUnknown && timesOf(word) > RARE.times)
-    const choose = correctable === 'address' ? addressChoices : choicesFor
-    const choices = stays ? new Map([[undefined, 0]]) : choose(solidOf(text), vocabulary, neighbours)
+    const choose: typeof choicesFor = correctable === 'address' ? addressChoices : choicesFor
+    const choices = stays ? new Map([[undefined, 0]]) : choose(solidOf(text), vocabulary, neighbours, word.isRealWord)
     guesses = guesses
       .flatMap(({ replacements, score }) =>
         [...choices].map(([choice, own]) => ({ replacements: [...replacements, choice], score: score + own })),
@@ -123,7 +127,12 @@ function isMostlyAPart(word: string, vocabulary: Vocabulary): boolean {
 }
 
 /** What may have been meant by one word, with each one's score. `undefined` is the word as it is. */
-function choicesFor(typed: string, vocabulary: Vocabulary, neighbours: Set<string>): Map<string | undefined, number> {
+function choicesFor(
+  typed: string,
+  vocabulary: Vocabulary,
+  neighbours: Set<string>,
+  isRealWord = false,
+): Map<string | undefined, number> {
   const choices = new Map<string | undefined, number>()
   const mostCost = Math.min(0.3 + 0.35 * typed.length, 3.8)
   const lettersOf = (word: string): string => [...new Set(word)].sort().join('')
@@ -132,7 +141,7 @@ function choicesFor(typed: string, vocabulary: Vocabulary, neighbours: Set<strin
     (neighbours.has(word) ? NEIGHBOUR_GAIN : times <= RARE.times ? -RARE.loss : 0) +
     (lettersOf(word) === typedLetters ? SAME_LETTERS_GAIN : 0)
   const offer = (word: string | undefined, times: number, cost: number): void => {
-    if (cost > mostCost) return
+    if (cost > mostCost || (word && !neighbours.has(word) && isFarFetched(typed, word, times, cost, isRealWord))) return
     // A word that is known is in all of the neighbours' rows.
     const gain = word === undefined ? (neighbours.size > 0 ? NEIGHBOUR_GAIN : 0) : gainOf(word, times)
     const score = PER_LOG_COUNT * Math.log(times) - PER_EDIT * cost + gain
@@ -154,6 +163,15 @@ function choicesFor(typed: string, vocabulary: Vocabulary, neighbours: Set<strin
   // A word that starts so makes it no typo. With nothing else to offer it stays too: it may be in a new row.
   offer(undefined, vocabulary.completion(typed)?.count ?? 0, 0)
   return choices.size > 0 ? choices : choices.set(undefined, 0)
+}
+
+/** With no other word as evidence, `ladder` is not `later`, nor `Globex` `gloves`. */
+function isFarFetched(typed: string, word: string, times: number, cost: number, isRealWord: boolean): boolean {
+  if (isRealWord) return cost > MOST_COST_OF_REAL_WORD
+  const { base, perLetter, perLogCount } = MOST_COST_OF_SEVERAL_SLIPS
+  return (
+    cost > base + perLetter * typed.length + perLogCount * Math.log(Math.max(times, 1)) && distance(typed, word) > 1
+  )
 }
 
 /** An e-mail address may have one slip, and none in its digits. */

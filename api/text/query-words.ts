@@ -9,6 +9,8 @@ export interface QueryWord extends Word {
   typed: string
   /** Whether it may have a typo, and what it is then. */
   correctable?: 'word' | 'address'
+  /** A dictionary has it, whether or not the data does. */
+  isRealWord?: boolean
   /** It has a `-` before it. */
   isUnwanted?: boolean
 }

@@ -1,4 +1,5 @@
 // A query as `smart` and `ranked` take it: its words, each with its other forms.
+import { loadEnglishWords } from './english-words.ts'
 import { inflectionsOf, stemsOf } from './inflections.ts'
 import type { WordsMatch } from './match.ts'
 import { type QueryWord, queryWords } from './query-words.ts'
@@ -46,7 +47,11 @@ export class QueryParser {
 
     const typed = queryWords(text)
     const spellings = spellingForms(typed)
+    const realWords = stemmers.some(({ stemmer }) => stemmer.language === 'english')
+      ? await loadEnglishWords()
+      : undefined
     const all = typed.map((word, at) => ({
+      isRealWord: realWords?.has(word.text),
       forms: [...(spellings[at] ?? []), ...byLanguage(word, inflectionsOf)],
       ...word,
     }))
