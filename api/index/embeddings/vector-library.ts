@@ -20,7 +20,9 @@ export function loadVectorLibrary(): string | undefined {
 /** From the query to each of the vectors, which stand one after the other. */
 export function squaredDistances(vectors: Int8Array, query: Int8Array): Float32Array {
   const count = vectors.length / query.length
-  const { keys, distances } = usearch.exactSearch(vectors, query, query.length, count, usearch.MetricKind.L2sq, 1)
+  // usearch reads from the start of an array's buffer, wherever in it the array begins.
+  const own = vectors.byteOffset === 0 ? vectors : vectors.slice()
+  const { keys, distances } = usearch.exactSearch(own, query, query.length, count, usearch.MetricKind.L2sq, 1)
   const places = new Uint32Array(keys.buffer, keys.byteOffset, 2 * count)
   const inOrder = new Float32Array(count)
   for (let at = 0; at < count; at++) inOrder[places[2 * at] as number] = distances[at] as number
