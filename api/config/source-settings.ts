@@ -38,7 +38,8 @@ export interface SourceSettings extends TableSettings {
   number?: string
   /** SQL for the rows that are closed, archived or the like. */
   inactive?: string
-  subtitle: string[]
+  /** Its parts, each of one column or several. */
+  subtitle: string[][]
   /** Each filter's column, by its name. */
   filters: Record<string, string>
   /** For a filter or a column, the stored value of each label. */
@@ -71,17 +72,18 @@ export interface PresetSettings extends Pick<
 
 /** No commas, since lists of names have those, and a letter first, since JavaScript reorders keys that are numbers. */
 const CATEGORY_NAME = /^\p{L}[\p{L}\p{M}\p{N} ._-]*$/u
+const COLUMNS_EXPECTED = "must be a column's name or a list of them"
 
 export function sourceSchema(
   text: v.GenericSchema<string>,
   url: v.GenericSchema<string>,
   language: v.GenericSchema<string>,
 ): v.GenericSchema<unknown, SourceSettings | PresetSettings> {
-  const columns = v.pipe(
+  const asList = v.pipe(
     v.unknown(),
     v.transform(value => (typeof value === 'string' ? [value] : value)),
-    v.array(text, "must be a column's name or a list of them"),
   )
+  const columns = v.pipe(asList, v.array(text, COLUMNS_EXPECTED))
   const someColumns = v.pipe(columns, v.nonEmpty('must name a column'))
   const formats = v.record(
     v.string(),
@@ -148,7 +150,7 @@ export function sourceSchema(
     title: someColumns,
     number: v.optional(text),
     inactive: v.optional(withoutUserValues),
-    subtitle: v.optional(columns, []),
+    subtitle: v.optional(v.pipe(asList, v.array(columns, COLUMNS_EXPECTED)), []),
     choices: v.optional(choices, {}),
     path_where: v.optional(
       v.record(v.string(), text, 'must be a table, such as { customers = "deleted_at IS NULL" }'),
@@ -173,7 +175,7 @@ export function sourceSchema(
     ),
     v.check(
       ({ choices: given, filters: own, title, subtitle, fields, meta }) =>
-        [...given.keys()].every(name => [Object.keys(own), title, subtitle, fields, meta].flat().includes(name)),
+        [...given.keys()].every(name => [Object.keys(own), title, subtitle, fields, meta].flat(2).includes(name)),
       'has choices for a name that is not among its filters or its columns',
     ),
     v.check(
@@ -186,11 +188,11 @@ export function sourceSchema(
 }
 
 /** A misspelt column would leave the markup in without a word. */
-function withKnownFormats<Table extends TableSettings & Partial<Record<'title' | 'subtitle' | 'meta', string[]>>>(
+function withKnownFormats<Table extends TableSettings & Partial<Pick<SourceSettings, 'title' | 'subtitle' | 'meta'>>>(
   schema: v.GenericSchema<unknown, Table>,
 ): v.GenericSchema<unknown, Table> {
   const strays = ({ formats, title = [], subtitle = [], fields, meta = [] }: Table): string[] =>
-    Object.keys(formats).filter(column => ![...title, ...subtitle, ...fields, ...meta].includes(column))
+    Object.keys(formats).filter(column => ![...title, ...subtitle.flat(), ...fields, ...meta].includes(column))
   return v.pipe(
     schema,
     v.check(

@@ -139,7 +139,7 @@ export interface TableDescription {
   fields: Text[]
   meta?: Text[]
   /** Shown with a result, and not searched. */
-  subtitle?: Value[]
+  subtitle?: Value[][]
   /** The placeholders of its link that are in other tables. */
   linked?: Lookup[]
   filters?: { name: string; value: Value }[]
@@ -245,7 +245,7 @@ export function textTablesOf(description: TableDescription): TableName[] {
 export function tablesOf(description: TableDescription): TableName[] {
   const { conversation, subtitle = [], linked = [] } = description
   const summaries = conversation?.row === 'message' ? [conversation.summary.table] : []
-  const shown = [...subtitle, ...linked].flatMap(tablesOnTheWay)
+  const shown = [...subtitle.flat(), ...linked].flatMap(tablesOnTheWay)
   const conditions = [...hidingConditionsOf(description), ...textConditionsOf(description)]
   return [...textTablesOf(description), ...shown, ...conditions.flatMap(tablesIn), ...summaries]
 }

@@ -31,9 +31,9 @@ export function rowOf(
     const text = values.filterTexts[at] ?? null
     return [name, text === null ? null : (filterKeysOf(type, [text])[0] ?? null)]
   })
-  const subtitle = (description.subtitle ?? []).map(leaf => ({
-    name: nameOf(leaf),
-    text: readLeaf(leaf, valueOf(leaf), secrets).text,
+  const subtitle = (description.subtitle ?? []).map(part => ({
+    name: part.map(nameOf).join(' '),
+    text: part.flatMap(leaf => readLeaf(leaf, valueOf(leaf), secrets).text || []).join(' '),
   }))
   const children = values.children.map(({ json, rowsOf }) => rowsOf(JSON.parse(withinLimit(json ?? '[]', 'json'))))
   const texts = textsOf(description)

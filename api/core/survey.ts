@@ -62,5 +62,7 @@ export interface Surveyor {
   tables(): Promise<SurveyedTable[]>
   /** At most so many rows, at a bounded cost. A table that is locked, slow or refuses gives undefined. */
   sample(table: SurveyedTable, columns: string[], rows: number): Promise<Sample | undefined>
+  /** How many of these values a unique column holds. Undefined as for a sample. */
+  countFound(table: SurveyedTable, key: string, values: string[]): Promise<number | undefined>
   readonly dialect: Dialect
 }

@@ -1,33 +1,80 @@
 // Tables whose rows are parts of other rows: line items, notes and tags.
 import { type Column, isText } from './columns.ts'
-import { canRead, type Model, ownColumnsOf, parentsOf, type Reference } from './models.ts'
-import { endingIn, singular } from './names.ts'
-import { isNamed, titleOf, WRITING } from './titles.ts'
+import { type Polymorphic, polymorphicsOf } from './holders.ts'
+import { DEFINITION, holdsValues } from './left-out.ts'
+import {
+  canRead,
+  isNamedAfter,
+  isReferredTo,
+  type Model,
+  ownColumnsOf,
+  parentsOf,
+  type Reference,
+  wordsOf,
+} from './models.ts'
+import { AUTHOR, endingIn } from './names.ts'
+import { BODY, isNamed, titleOf, WRITING } from './titles.ts'
 
 export interface Part {
-  owner: Reference
+  model: Model
+  owner: Pick<Reference, 'to' | 'column' | 'columns' | 'keys'>
+  /** Which of the rows are this owner's, in a table that serves several. */
+  type?: { column: Column; value: string }
   /** What else its rows refer to, and lend the name of to their owner: a line's product, or a tag. */
   mentions: Reference[]
 }
 
 export const TAG = endingIn('tag label keyword')
-const TOPIC = endingIn('tag label keyword category genre topic skill author')
+const TOPIC = endingIn('tag label keyword category genre topic skill author actor artist performer director speaker')
 const LINE = endingIn('line item detail entry position')
 const DETAIL = endingIn('address phone email attachment metadata meta attribute translation alias tag label keyword')
 export const PERSON = endingIn('user profile author member employee staff agent admin')
-const STAMP = /^((created|updated|inserted|modified|deleted)(_at|_on)?|position|sort_order)$/
+export const STAMP = /^((created|updated|inserted|modified|deleted)(_at|_on|_unix)?|last_update|position|sort_order)$/
 
-export function partOf(model: Model): Part | undefined {
-  if (LINE.test(model.noun) || (hasQuantity(model) && isJoin(model)))
-    return toPart(ownerOfLine(model), parentsOf(model))
-  if (!isJoin(model)) return toPart(ownerOfDetail(model), [])
-  const topic = parentsOf(model).findLast(({ to }) => TOPIC.test(to.noun))
-  const owner = possibleOwners(model).find(owner => owner !== topic)
-  return topic && toPart(owner, [topic])
+/** One for each table that a model's rows are parts of. */
+export function partsOf(model: Model, all: Model[]): Part[] {
+  const topic = parentsOf(model).findLast(({ to }) => TOPIC.test(to.noun) && (TAG.test(to.noun) || isJoin(model)))
+  const polymorphic = polymorphicsOf(model, all).find(({ isAuthor }) => !isAuthor)
+  const shared = polymorphic ? sharedParts(model, polymorphic, topic, all) : []
+  // An attachment of any table's row is no part of the user who uploaded it.
+  if (shared.length > 0 || (polymorphic && DETAIL.test(model.noun) && !namesakeOf(model))) return shared
+  const part = (owner: Reference | undefined, mentions: Reference[]): Part[] =>
+    owner ? [{ model, owner, mentions: mentions.filter(({ to }) => to !== owner.to) }] : []
+
+  if (LINE.test(model.noun) || (hasQuantity(model) && isJoin(model))) return part(ownerOfLine(model), parentsOf(model))
+  if (holdsValues(model)) return part(ownerOfValue(model), [])
+  if (!isJoin(model)) return part(ownerOfDetail(model), [])
+  const owner = possibleOwners(model).find(other => other !== topic)
+  return topic ? part(owner, [topic]) : []
 }
 
-function toPart(owner: Reference | undefined, mentions: Reference[]): Part | undefined {
-  return owner && { owner, mentions: mentions.filter(({ to }) => to !== owner.to) }
+/** Comments, bodies, tags and values that any table's rows may have, by a type and an id. */
+function sharedParts(
+  model: Model,
+  { type, column, holders }: Polymorphic,
+  topic: Reference | undefined,
+  all: Model[],
+): Part[] {
+  const { noun } = model
+  const isDetail = !isNamed(model) && (WRITING.test(noun) || DETAIL.test(noun) || topic !== undefined)
+  // The name of a body only says which of its owner's it is.
+  if (!isDetail && !holdsValues(model) && !BODY.test(noun)) return []
+  return [...new Set(type.values)].flatMap(value => {
+    const to =
+      holders.get(value)?.to ??
+      all.find(({ contentType }) => contentType?.id === value && type.words === 'content_type_id')
+    const [key, ...rest] = to?.key ?? []
+    if (!to || to === model || key?.kind !== column.kind || rest.length > 0) return []
+    const owner = { to, column, columns: [column.name], keys: [key.name] }
+    return { model, owner, type: { column: type, value }, mentions: topic ? [topic] : [] }
+  })
+}
+
+function ownerOfValue(model: Model): Reference | undefined {
+  const owners = possibleOwners(model).filter(
+    ({ to, column }) => !DEFINITION.test(to.noun) && !AUTHOR.test(column.words),
+  )
+  return owners.find(({ to }) => isNamedAfter(model, to)) ?? owners.find(({ to }) => !PERSON.test(to.noun)) ?? owners[0]
 }
 
 function ownerOfLine(model: Model): Reference | undefined {
@@ -45,12 +92,17 @@ function ownerOfDetail(model: Model): Reference | undefined {
   const { noun, key, columns } = model
   const owners = possibleOwners(model)
   const namesake = namesakeOf(model)
-  if (WRITING.test(noun) && !isNamed(model) && !endingIn('post question').test(noun)) {
+  if ((WRITING.test(noun) || BODY.test(noun)) && !isNamed(model) && !endingIn('post question').test(noun)) {
     // What a user has written is not a part of that user.
-    return namesake ?? owners.find(({ to, column }) => !PERSON.test(to.noun) && !/_by(_id)?$/.test(column.words))
+    return namesake ?? owners.find(({ to, column }) => !PERSON.test(to.noun) && !AUTHOR.test(column.words))
   }
   if (DETAIL.test(noun) && !columns.some(({ words }) => words === 'subject')) {
-    return namesake ?? (owners.length === 1 && !isReferredTo(model) && !TAG.test(noun) ? owners[0] : undefined)
+    return (
+      namesake ??
+      (owners.length === 1 && !AUTHOR.test(owners[0]?.column.words ?? '') && !isReferredTo(model) && !TAG.test(noun)
+        ? owners[0]
+        : undefined)
+    )
   }
   if (isNamed(model) || isReferredTo(model)) return undefined
   // More columns for the same row, such as a user's profile.
@@ -71,10 +123,6 @@ function namesakeOf(model: Model): Reference | undefined {
   return possibleOwners(model)
     .filter(({ to }) => isNamedAfter(model, to))
     .sort((a, b) => b.to.noun.length - a.to.noun.length)[0]
-}
-
-function isReferredTo(model: Model): boolean {
-  return model.referrers.some(({ from }) => from !== model)
 }
 
 function hasQuantity({ columns }: Model): boolean {
@@ -98,13 +146,4 @@ export function isJoin(model: Model): boolean {
 
 function isOwnWords(column: Column): boolean {
   return isText(column) && /^(name|title|subject|body|text|content|comment)$/.test(column.words)
-}
-
-/** As `order_details` is after `orders`. */
-export function isNamedAfter(model: Model, owner: Model): boolean {
-  return wordsOf(model).startsWith(owner.noun) && model.noun !== owner.noun
-}
-
-function wordsOf({ name }: Model): string {
-  return name.split('_').map(singular).join('_')
 }

@@ -1,22 +1,20 @@
 // Which tables become categories, which become parts of those, and why the rest do not.
 import { ConfigError } from '../core/errors.ts'
 import type { SurveyedTable } from '../core/survey.ts'
-import { isJoin, type Part, partOf, TAG } from './children.ts'
+import { isJoin, type Part, partsOf, TAG } from './children.ts'
 import { isText } from './columns.ts'
 import { tenantsOfPart } from './filters.ts'
 import { BUTLERS_OWN, isValueList, reasonByContent, reasonByName } from './left-out.ts'
 import { fullName, type Model, ownColumnsOf, parentsOf } from './models.ts'
-import { byCentrality, isEveryday } from './ranking.ts'
+import { isEveryday, mostCentral } from './ranking.ts'
 import type { IsOpen } from './parents.ts'
 import type { Restrictions } from './restrictions.ts'
 import { fieldsOfPart } from './texts.ts'
 import { isNamed, titleOf } from './titles.ts'
 
-export const MOST_CATEGORIES = 20
-
 export interface Choice {
   categories: Model[]
-  parts: Map<Model, Part>
+  parts: Part[]
   leftOut: Map<Model, string>
   isOpen: IsOpen
 }
@@ -36,29 +34,36 @@ export function choose(models: Model[], named: Model[] | undefined, restrictions
   const isOpen: IsOpen = (reference, use) =>
     !closed.has(reference.to) && (use !== 'name' || (!doubtOf(reference.to) && restrictions.lendsName(reference)))
 
-  const parts = new Map<Model, Part>()
   const open = models.filter(model => !closed.has(model) && !named?.includes(model))
-  for (const model of open) {
-    const part = partOf(model)
+  const possibleParts = open
+    .flatMap(model => partsOf(model, models))
     // With a tenant that its owner lacks, it can only be a category of its own.
-    if (part && isOpen(part.owner) && tenantsOfPart(model, part.owner, isOpen)) parts.set(model, part)
-  }
+    .filter(part => !closed.has(part.owner.to) && tenantsOfPart(part, isOpen))
+  const wholes = open.filter(model => !possibleParts.some(part => part.model === model))
   const expectsRows = expectsRowsIn(open)
-  for (const model of open.filter(model => !parts.has(model))) {
+  for (const model of wholes) {
     const reason = named ? 'not in --tables' : (reasonToPassOver(model, expectsRows) ?? doubtOf(model))
     if (reason) leftOut.set(model, reason)
   }
 
-  const ranked = named ?? byCentrality(open.filter(model => !parts.has(model) && !leftOut.has(model)))
-  const categories = named ?? ranked.slice(0, MOST_CATEGORIES)
-  for (const model of ranked.slice(categories.length)) leftOut.set(model, `less central than these ${MOST_CATEGORIES}`)
-  for (const [model, part] of parts) {
-    const [doubt] = restrictions.ofChild(model, part.owner.to).doubts
-    if (!categories.includes(part.owner.to)) leftOut.set(model, 'part of a table that is no category')
-    else if (doubt) leftOut.set(model, doubt)
-    else if (fieldsOfPart(model, part, isOpen).length === 0)
-      leftOut.set(model, 'part of another table, with no text to add')
-    if (leftOut.has(model)) parts.delete(model)
+  const candidates = wholes.filter(model => !leftOut.has(model))
+  const categories =
+    named ??
+    mostCentral(
+      candidates,
+      possibleParts.map(({ owner }) => owner.to),
+    )
+  for (const model of candidates) if (!categories.includes(model)) leftOut.set(model, 'less likely to be looked for')
+
+  const reasonAgainst = (part: Part): string | undefined => {
+    if (!categories.includes(part.owner.to)) return 'part of a table that is no category'
+    const hasText = fieldsOfPart(part, isOpen).length > 0
+    return restrictions.ofChild(part).doubts[0] ?? (hasText ? undefined : 'part of another table, with no text to add')
+  }
+  const parts = possibleParts.filter(part => !reasonAgainst(part))
+  for (const part of possibleParts) {
+    const reason = reasonAgainst(part)
+    if (reason && !parts.some(({ model }) => model === part.model)) leftOut.set(part.model, reason)
   }
   return { categories, parts, leftOut, isOpen }
 }

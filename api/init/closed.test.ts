@@ -1,37 +1,8 @@
 // With the settings that init writes, nothing secret, private, unsent or deleted is found. Such text has the word "hush".
-import { parse } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
-import { startApi } from '../testing/api.ts'
-import { runCommand } from '../testing/command.ts'
 import { createDatabase, realServer } from '../testing/database.ts'
+import { init, initOn } from '../testing/init.ts'
 import { LAYOUTS } from '../testing/layouts.ts'
-import { createSqlite } from '../testing/sqlite.ts'
-
-async function init(store, sql, ...args) {
-  const db = store === 'SQLite' ? createSqlite('') : await createDatabase()
-  await db.sql(sql)
-  return { db, ...(await initOn(db.url, args)) }
-}
-
-async function initOn(url, args = []) {
-  const { stdout, stderr } = await runCommand(['init', ...args], { env: { DATABASE_URL: url } })
-  const api = startApi({ url, settings: `timeout_ms = 30000\n${stdout}` })
-  return {
-    api,
-    text: stdout,
-    stderr,
-    sources: Object.fromEntries(parse(stdout).sources.map(source => [source.category, source])),
-    /** The titles that are found, in all categories. */
-    async found(q, more) {
-      const { results, degraded } = await api.find(q, more)
-      expect(degraded).toEqual([])
-      return Object.values(results)
-        .flat()
-        .map(({ title }) => title)
-        .sort()
-    },
-  }
-}
 
 /** A column, a value that shows a row, and one that hides it. */
 const MARKS = [

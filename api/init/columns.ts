@@ -32,7 +32,8 @@ export const PROSE = endingIn('body text content message comments? notes? memo d
 const TECHNICAL = endingIn(`
   base64 bytes blob checksum fingerprint signature etag public_key css colou?rs? user_agent ip ip_address
   (photo|picture|image|avatar|logo|icon|thumbnail|file)(_(url|path|key))? (mime|content)_type
-  \\w+_currency time_?zone locale format prefix settings config configuration options preferences flags permissions limits payload`)
+  \\w+_currency time_?zone locale format prefix settings config configuration options preferences flags permissions limits payload
+  (lower|normali[sz]ed)_\\w*(name|email|title)`)
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 /** Base64 or hexadecimal, too long for a code that someone would type. */

@@ -1,5 +1,6 @@
 // A restriction as SQL, and in words. No condition here is ever null, so each has a plain opposite.
 import type { Dialect } from '../core/survey.ts'
+import type { Part } from './children.ts'
 import type { Column } from './columns.ts'
 import type { Mark, Test } from './marks.ts'
 import type { Model } from './models.ts'
@@ -32,7 +33,18 @@ export function clauseOfMark({ column, hides, test }: Mark, dialect: Dialect, si
   return { lines: [testSql(column, test, dialect, side)], leavesOut: `${words} rows (${column.name})` }
 }
 
-export function joinedLines(clauses: Clause[], operator: 'AND' | 'OR'): string[] {
+/** For the rows that are one owner's, in a table that serves several. */
+export function sqlOfType({ model, owner, type }: Part, dialect: Dialect): string | undefined {
+  if (!type) return undefined
+  const column = dialect.name(type.column.name)
+  const { contentType } = owner.to
+  if (contentType?.id !== type.value) return `${column} = ${dialect.text(type.value)}`
+  // Django numbers its models anew in each database.
+  const types = dialect.table({ schema: model.table.schema, name: 'django_content_type' })
+  return `${column} IN (SELECT id FROM ${types} WHERE app_label = ${dialect.text(contentType.app)} AND model = ${dialect.text(contentType.model)})`
+}
+
+export function joinedLines(clauses: Pick<Clause, 'lines'>[], operator: 'AND' | 'OR'): string[] {
   return clauses.flatMap(({ lines }, place) =>
     lines.map((line, row) => `  ${place > 0 && row === 0 ? `${operator} ` : ''}${line}`),
   )
@@ -63,7 +75,7 @@ function clauseOfHolder({ holder, type, restriction }: Inherited, model: Model, 
   }
 }
 
-function testSql(column: Column, test: Test, dialect: Dialect, side: Side): string {
+export function testSql(column: Column, test: Test, dialect: Dialect, side: Side): string {
   const name = dialect.name(column.name)
   const passes = side === 'shown'
   switch (test.is) {

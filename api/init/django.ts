@@ -1,6 +1,6 @@
 // Django's models and their pages in its admin. Which models the admin has is in the code, and not in the database.
 import type { SurveyedTable } from '../core/survey.ts'
-import type { ChoicesByColumn, Framework, Link } from './framework.ts'
+import type { ChoicesByColumn, ContentType, Framework, Link } from './framework.ts'
 import { singular, snakeCase } from './names.ts'
 
 /** The columns of Django's own tables that tell of its models. */
@@ -13,14 +13,9 @@ export const DJANGO_RECORDS = new Map([
 /** What the project itself says of each model. `page` has `{id}` in it, and is null if the admin lacks the model. */
 export type DjangoAdmin = { table: string; name: string; page: string | null; choices: ChoicesByColumn }[]
 
-interface ContentType {
-  id: string
-  app: string
-  model: string
-}
-
 export function django(tables: SurveyedTable[], admin: DjangoAdmin | undefined): Framework {
-  return admin ? asTheProjectSays(admin) : asTheTablesSuggest(tables)
+  const suggested = asTheTablesSuggest(tables)
+  return admin ? { ...asTheProjectSays(admin), contentTypeOf: suggested.contentTypeOf } : suggested
 }
 
 function asTheProjectSays(admin: DjangoAdmin): Framework {
@@ -60,6 +55,7 @@ function asTheTablesSuggest(tables: SurveyedTable[]): Framework {
   }
   return {
     linkOf,
+    contentTypeOf: table => typeOf.get(table),
     nameOf(table) {
       const type = typeOf.get(table)
       // "Can add order line" has the spaces that `orderline` has lost.

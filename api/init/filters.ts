@@ -1,5 +1,5 @@
 // What a table's rows can be narrowed by.
-import { PERSON } from './children.ts'
+import { type Part, PERSON } from './children.ts'
 import { CLASS, type Column, isClassifier, STATUS } from './columns.ts'
 import { isValueList } from './left-out.ts'
 import { marksOf } from './marks.ts'
@@ -50,7 +50,7 @@ export function filtersOf(model: Model, isOpen: IsOpen): Filter[] {
  * For each tenant that a child has a key of its own for, the filter of its owner that it must agree with.
  * Undefined if the owner has none, so that nothing would keep the child's rows to their tenant.
  */
-export function tenantsOfPart(model: Model, owner: Reference, isOpen: IsOpen): Filter[] | undefined {
+export function tenantsOfPart({ model, owner }: Part, isOpen: IsOpen): Filter[] | undefined {
   const keys = model.columns.filter(column => isTenantKey(column) && !owner.columns.includes(column.name))
   const ofOwner = filtersOf(owner.to, isOpen)
   const tenants = tenantsOf(owner.to, isOpen, MOST.hops)
@@ -65,6 +65,10 @@ export function tenantsOfPart(model: Model, owner: Reference, isOpen: IsOpen): F
     else if (isTenant) return undefined
   }
   return shared
+}
+
+export function hasTenant(model: Model, isOpen: IsOpen): boolean {
+  return tenantsOf(model, isOpen, MOST.hops).length > 0 || model.references.some(({ isTenancy }) => isTenancy)
 }
 
 /** Statuses first, and flags last. */
@@ -87,7 +91,9 @@ export function classifiersOf(model: Model): Column[] {
 function tenantsOf(model: Model, isOpen: IsOpen, hops: number): Filter[] {
   const own = model.columns.filter(isSureTenantKey).map(filterOf)
   if (own.length > 0) return own
-  const itself = model.referrers.find(({ column, isTenancy }) => isTenancy || isSureTenantKey(column))
+  const itself = model.referrers.find(
+    ({ column, isTenancy, basis }) => isTenancy || (isSureTenantKey(column) && basis !== 'a hint'),
+  )
   if (itself?.keys.length === 1 && model.columns.some(({ name }) => name === itself.keys[0])) {
     return [{ name: itself.column.name, path: itself.keys.join() }]
   }

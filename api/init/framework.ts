@@ -10,6 +10,13 @@ export interface Link {
 /** For a column, the stored value of each label. */
 export type ChoicesByColumn = Record<string, Record<string, string>>
 
+/** A row of `django_content_type`. */
+export interface ContentType {
+  id: string
+  app: string
+  model: string
+}
+
 /** What can be told about an application from its tables. */
 export interface Framework {
   /** Where its development server usually is. */
@@ -17,6 +24,7 @@ export interface Framework {
   /** What its rows are, if the table's name has more than that. */
   nameOf?(table: SurveyedTable): string | undefined
   choicesOf?(table: SurveyedTable): ChoicesByColumn | undefined
+  contentTypeOf?(table: SurveyedTable): ContentType | undefined
   linkOf?(table: SurveyedTable): Link | undefined
   /** What could not be known about links, and how to mend that. */
   advice?: string

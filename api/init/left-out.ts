@@ -2,7 +2,7 @@
 import type { SurveyedTable } from '../core/survey.ts'
 import { type Column, isText } from './columns.ts'
 import { holdsCredentials, namesSecret } from './credentials.ts'
-import { type Model, ownColumnsOf, parentsOf } from './models.ts'
+import { isReferredTo, type Model, ownColumnsOf, parentsOf } from './models.ts'
 import { endingIn, holding, snakeCase } from './names.ts'
 import { isCoded, isNamed } from './titles.ts'
 
@@ -15,7 +15,7 @@ const BOOKKEEPING = new RegExp(
 const SERVICE_SCHEMA = /^(pgboss|graphile_worker|hdb_catalog|drizzle|supabase_\w+|_\w+)$/
 const SUPABASE_SCHEMA = /^(storage|realtime|vault|extensions|graphql|graphql_public|pgsodium|pgbouncer|net|cron)$/
 
-const HISTORY = endingIn('log log_entry history version revision change event activity snapshot')
+const HISTORY = endingIn('log log_entry history version revision change event activity action notification snapshot')
 const MACHINERY = holding('webhook idempotency cache cached outbox rate_limit migration meta$')
 /** Whether or not their rows have names. Django runs a model's words together, as in `sitesetting`. */
 const SETTINGS = new RegExp(
@@ -26,6 +26,9 @@ const BOOKS = endingIn('counter stat statistic permission')
 const VALUE_LIST = endingIn(
   'country state province region currency language locale time_?zone status type kind unit role',
 )
+
+/** What a row of values takes its name from. */
+export const DEFINITION = endingIn('field attribute property definition option')
 
 const FILES = 'files or encoded data'
 export const BUTLERS_OWN = "Butlers' own, which --config-dir searches with its rules of privacy"
@@ -72,11 +75,22 @@ function holdsSettings(model: Model): boolean {
     model.allColumns.find(({ words, kind }) => pattern.test(words) && ['text', 'json'].includes(kind))
   const value = find(endingIn('value val'))
   const name = value && find(new RegExp(`^${value.words.replace(/val(ue)?$/, '')}(name|key|var)$`))
-  if (!name) return false
-  const isOfNothing = parentsOf(model).every(({ to }) => endingIn('user').test(to.noun))
+  if (!name)
+    return holdsValues(model) && parentsOf(model).some(({ to }) => DEFINITION.test(to.noun) && namesSecrets(to))
+  const isOfNothing = parentsOf(model).every(({ to, basis }) => basis === 'a hint' || endingIn('user').test(to.noun))
   // A deal or a coupon has a name and a value too, and more beside them.
   const isBare = ownColumnsOf(model).filter(column => isText(column) && !model.key.includes(column)).length <= 4
   return name.values.some(namesSecret) || (isOfNothing && isBare)
+}
+
+/** Those of custom fields. */
+export function holdsValues(model: Model): boolean {
+  const hasValue = model.columns.some(({ words }) => holding('value').test(words))
+  return hasValue && !isReferredTo(model) && parentsOf(model).some(({ to }) => DEFINITION.test(to.noun))
+}
+
+function namesSecrets({ columns }: Model): boolean {
+  return columns.some(({ words, values }) => endingIn('name key label title').test(words) && values.some(namesSecret))
 }
 
 /** A few names that other rows pick from. Those rows are found by them. */

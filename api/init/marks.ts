@@ -28,7 +28,7 @@ export interface Marks {
 }
 
 // These are matched without separators, so that `deletedat` and `DeletedAt` count too.
-const WHEN = '(at|on|date|datetime|time|timestamp|ts|unix|epoch|utc|flag|yn)*'
+export const WHEN = '(at|on|date|datetime|time|timestamp|ts|unix|epoch|utc|flag|yn)*'
 const GONE = '(soft)?(deleted|discarded|removed|trashed|destroyed|erased|purged|tombstoned?)'
 const DELETED = new RegExp(
   `^((is|date|time)?${GONE}${WHEN}|(delete|deletion|del)(at|date|time|timestamp|flag)|is(del|delete|trash|spam)|(is)?(in)?trash|spam` +
@@ -43,7 +43,7 @@ const PRIVATE = new RegExp(
 const PUBLIC = /^(is)?(public|visible|publiclyvisible|shared)$/
 const PUBLISHED = /^(is|date)?published(at|on)?$/
 const SENT = /^(is)?(sent|submitted|approved)(at|on)?$/
-const STATE = /^(publish(ing)?|publication|moderation|workflow|lifecycle|record|row)?(status|state)(id)?$/
+export const STATE = /^(publish(ing)?|publication|moderation|workflow|lifecycle|record|row)?(status|state)(id)?$/
 const AUDIENCE = /^(visibility|privacy|audience)(level|type|id)?$/
 const SENSITIVITY = /^(sensitivity|confidentiality|classification|access)(level|type|id)?$/
 
@@ -112,9 +112,7 @@ function flagOf(column: Column, model: Model): Mark | undefined {
     return mark('deleted', never === undefined ? { is: 'unset' } : { is: 'never', value: never })
   }
 
-  const isSpeltOut = values.length > 0 ? values.every(value => YES_OR_NO.test(value)) : words.startsWith('is_')
-  const isTruth = kind === 'boolean' || kind === 'integer' || (['text', 'enum', 'decimal'].includes(kind) && isSpeltOut)
-  if (!isTruth && kind !== 'timestamp' && !words.endsWith('_at')) return undefined
+  if (!isTruth(column) && kind !== 'timestamp' && !words.endsWith('_at')) return undefined
   if (DRAFT.test(name)) return mark('draft', { is: 'unset' })
   // A restricted user is one who may see less.
   if (PRIVATE.test(name) && !(name.endsWith('restricted') && PARTY.test(model.noun)))
@@ -123,8 +121,13 @@ function flagOf(column: Column, model: Model): Mark | undefined {
   if (PUBLIC.test(name) && !endingIn('company').test(model.noun)) return mark('private', { is: 'set' })
   const isRelease = PUBLISHED.test(name) || (SENT.test(name) && PUBLICATION.test(model.noun))
   // A date of publication that is missing is more likely unknown, as a book's may be.
-  const canBeUnset = isTruth || (kind !== 'date' && !isRequired)
+  const canBeUnset = isTruth(column) || (kind !== 'date' && !isRequired)
   return isRelease && canBeUnset ? mark('draft', { is: 'set' }) : undefined
+}
+
+export function isTruth({ kind, words, values }: Column): boolean {
+  const isSpeltOut = values.length > 0 ? values.every(value => YES_OR_NO.test(value)) : words.startsWith('is_')
+  return kind === 'boolean' || kind === 'integer' || (['text', 'enum', 'decimal'].includes(kind) && isSpeltOut)
 }
 
 /** One of a few values, of which some hide a row. Or the doubt, if those cannot be known. */
@@ -179,7 +182,7 @@ function audienceOf(column: Column, labels: Labels | undefined, { noun }: Model)
 type Labels = (readonly [label: string, value: string])[]
 
 /** Every value that a column can have, with what it means: an enum's, a field's choices, or the rows of a list. */
-function labelsOf(column: Column, { references }: Model): Labels | undefined {
+export function labelsOf(column: Column, { references }: Model): Labels | undefined {
   if (column.choices) return Object.entries(column.choices)
   if (column.labels) return column.labels.map(label => [label, label])
   const list = references.find(reference => reference.column === column)
@@ -189,7 +192,7 @@ function labelsOf(column: Column, { references }: Model): Labels | undefined {
 }
 
 /** `status` for `post_status` in `posts`. */
-function bareName({ words }: Column, { noun }: Model): string {
+export function bareName({ words }: Column, { noun }: Model): string {
   const own = noun.split('_').at(-1)
   return (words.startsWith(`${own}_`) ? words.slice(`${own}_`.length) : words).replaceAll('_', '')
 }

@@ -7,6 +7,13 @@ export const PARTY =
   endingIn(`user profile author member employee staff agent admin person customer client patient contact
   student supplier vendor company account`)
 
+export const AUTHOR = /^(author|creator|poster|sender|uploader|tagger|\w+_by)(_id)?$/
+
+/** What other rows are kept in. */
+export const CONTAINER =
+  endingIn(`project repository folder directory board forum thread topic channel conversation room
+  notebook space wiki course album envelope document`)
+
 export function snakeCase(name: string): string {
   return name
     .replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|[^\p{L}\p{M}\p{N}]+/gu, '_')

@@ -3,16 +3,14 @@ import type { Format } from '../text/formats/formats.ts'
 import { isShortText } from './columns.ts'
 import { isValueList } from './left-out.ts'
 import { isTenantKey, type Model, type Reference } from './models.ts'
-import { endingIn } from './names.ts'
+import { CONTAINER, endingIn } from './names.ts'
 import { isEveryday } from './ranking.ts'
-import { titleOf } from './titles.ts'
+import { accountOf, titleOf } from './titles.ts'
 
 /** A column of the row, or of a row that it refers to. */
 export interface Field {
   path: string
   format?: Format
-  /** The table that the path leads to. */
-  through?: Model
 }
 
 export interface Parent {
@@ -31,8 +29,11 @@ const CUSTOMER = endingIn('customer client patient contact')
 /** Those that have a name, and first those that say most. */
 export function namedParents(references: Reference[], isOpen: IsOpen): Parent[] {
   const place = (reference: Reference): number => {
-    if (CUSTOMER.test(reference.to.noun)) return 0
-    return (roleOf(reference) === 'other' ? 3 : 1) + Number(isTenantKey(reference.column))
+    const { to, column } = reference
+    const role = roleOf(reference)
+    if (CUSTOMER.test(to.noun)) return 0
+    if (role === 'main' && CONTAINER.test(to.noun)) return 1
+    return { status: 2, main: 3, other: 5 }[role] + Number(isTenantKey(column))
   }
   return (
     references
@@ -48,13 +49,21 @@ export function namedParents(references: Reference[], isOpen: IsOpen): Parent[] 
 export function nameThrough(reference: Reference, isOpen: IsOpen): Field[] {
   const { column, columns, to, keys, canBeFollowed } = reference
   const title = titleOf(to)
+  const borrowed = canBeFollowed && isOpen(reference, 'name') ? nameOfAccount(to, isOpen) : []
+  if (borrowed.length > 0) return borrowed.map(field => ({ ...field, path: `${column.name}.${field.path}` }))
   // People know an order by its id, and little else.
   if (!title || !isOpen(reference, 'name') || (title.kind === 'key' && !isEveryday(to))) return []
   if (title.columns[0]?.name === keys[columns.indexOf(column.name)]) return [{ path: column.name }]
   const isSpeakable = title.columns.every(own => own.kind === 'integer' || isShortText(own))
   return canBeFollowed && isSpeakable
-    ? title.columns.map(({ name, format }) => ({ path: `${column.name}.${name}`, format, through: to }))
+    ? title.columns.map(({ name, format }) => ({ path: `${column.name}.${name}`, format }))
     : []
+}
+
+export function nameOfAccount(model: Model, isOpen: IsOpen): Field[] {
+  const account = accountOf(model)
+  // One step only: two tables may each be the other's account.
+  return account && !accountOf(account.to) ? nameThrough(account, isOpen) : []
 }
 
 /** Most rows have it. */

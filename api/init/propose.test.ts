@@ -48,7 +48,7 @@ test('titles, subtitles, times and filters, by names and by rows', async () => {
   })
   expect(sources.bookings).toMatchObject({
     title: 'booking_id',
-    subtitle: ['patient_id.given_name', 'patient_id.family_name', 'stage'],
+    subtitle: [['patient_id.given_name', 'patient_id.family_name'], 'stage'],
     fields: ['patient_id.given_name', 'patient_id.family_name', 'stage', 'ship_name', 'lane'],
     filters: { stage: 'stage', urgent: 'urgent', lane: 'lane', tenant_id: 'patient_id.tenant_id' },
     time: 'booking_date',
@@ -93,17 +93,17 @@ test('internals are left out, parts become children, and their namesakes stay ca
   })
 })
 
-test('of many tables it takes twenty, the most central first, and a tenant is a filter and no parent', async () => {
+test('of many tables it takes ten, the most central first, and a tenant is a filter and no parent', async () => {
   const tenant = 'workspace_id int REFERENCES workspaces'
   const { sources, reasons } = await guess(`
     CREATE TABLE workspaces (id int PRIMARY KEY, name text);
     CREATE TABLE zoos (id int PRIMARY KEY, name text, ${tenant});
     ${Array.from({ length: 23 }, (_, n) => `CREATE TABLE pen${n} (id int PRIMARY KEY, name text, ${tenant}, zoo_id int REFERENCES zoos);`).join('')}`)
-  expect(Object.keys(sources)).toHaveLength(20)
+  expect(Object.keys(sources)).toHaveLength(10)
   expect(Object.keys(sources)[0]).toBe('zoos')
   expect(sources.pen0).toMatchObject({ fields: ['zoo_id.name'], filters: ['workspace_id'] })
   expect(sources.workspaces.filters).toEqual({ workspace_id: 'id' })
-  expect(Object.values(reasons)).toEqual(Array(5).fill('less central than these 20'))
+  expect(Object.values(reasons)).toEqual(Array(15).fill('less likely to be looked for'))
 })
 
 test('Supabase is not taken for Rails, and nothing of its auth schema is shown', async () => {

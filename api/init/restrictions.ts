@@ -1,4 +1,6 @@
 // Which of a table's rows stay out of the search: those that are marked so, and those inside a row that is.
+import type { Part } from './children.ts'
+import type { Column } from './columns.ts'
 import { type Holder, holdersOf, type Polymorphic, polymorphicsOf } from './holders.ts'
 import { type Hidden, type Mark, type Marks, marksOf } from './marks.ts'
 import type { Model, Reference } from './models.ts'
@@ -34,7 +36,7 @@ export class Restrictions {
     private readonly named: Model[],
   ) {
     this.#marks = new Map(models.map(model => [model, marksOf(model)]))
-    this.#holders = new Map(models.map(model => [model, holdersOf(model, models)]))
+    this.#holders = new Map(models.map(model => [model, holdersOf(model)]))
     this.#polymorphics = new Map(models.map(model => [model, polymorphicsOf(model, models)]))
     this.#hidesAny = [...this.#marks.values()].some(
       ({ marks, doubts }) => doubts.length > 0 || marks.some(({ isPrecaution }) => !isPrecaution),
@@ -48,8 +50,13 @@ export class Restrictions {
   }
 
   /** A child is only read with its owner, so what hides that needs no asking. */
-  ofChild(model: Model, owner: Model): Restriction {
-    return this.#restrict(model, undefined, [owner, ...this.#wholeHoldersOf(owner)], 0)
+  ofChild({ model, owner }: Part): Restriction {
+    return this.#restrict(model, undefined, [owner.to, ...this.#wholeHoldersOf(owner.to)], 0, owner.column)
+  }
+
+  /** Only what makes a row private. */
+  privacyOf(model: Model): Restriction {
+    return this.#restrict(model, ['private'], [], 0)
   }
 
   /**
@@ -63,8 +70,8 @@ export class Restrictions {
     return inheritedMarks(this.of(to)).every(mark => asked.includes(mark))
   }
 
-  /** `passed` is what reaches the row that asks, if that is another. Tables in `asked` are looked at elsewhere. */
-  #restrict(model: Model, passed: Hidden[] | undefined, asked: Model[], level: number): Restriction {
+  /** `passed` is what reaches the row that asks, if that is another. Tables in `asked` are looked at elsewhere, as is the row that `parent` leads to. */
+  #restrict(model: Model, passed: Hidden[] | undefined, asked: Model[], level: number, parent?: Column): Restriction {
     const own = this.#marks.get(model) ?? { marks: [], doubts: [] }
     const reaches = (hides: Hidden[]): Hidden[] => hides.filter(hidden => passed?.includes(hidden) ?? true)
     const marks = passed ? own.marks.filter(mark => !mark.isPrecaution && reaches(mark.hides).length > 0) : own.marks
@@ -89,7 +96,10 @@ export class Restrictions {
         restriction.doubts.push(`its rows belong to ${holder.to.table.name}, which may hold hidden ones`)
       } else restriction.inherited.push({ holder })
     }
-    for (const { type: column, holders: byType } of this.#hidesAny ? (this.#polymorphics.get(model) ?? []) : []) {
+    const polymorphics = (this.#polymorphics.get(model) ?? []).filter(
+      ({ column, isAuthor }) => column !== parent && !(parent && isAuthor),
+    )
+    for (const { type: column, holders: byType } of this.#hidesAny ? polymorphics : []) {
       const known = [...byType]
         // A subquery cannot tell a table from itself.
         .filter(([, { to }]) => to !== model)

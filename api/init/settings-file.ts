@@ -1,7 +1,7 @@
 // A proposal as a butler-search.toml, and what its reader should be told.
 import { stringify } from 'smol-toml'
 import type { TableName } from '../core/description.ts'
-import { type Clause, joinedLines } from './conditions.ts'
+import { joinedLines } from './conditions.ts'
 import type { Filter } from './filters.ts'
 import { fullName } from './models.ts'
 import type { Field } from './parents.ts'
@@ -18,6 +18,7 @@ export function settingsLines(proposal: Proposal, origins = proposal.origins, ur
       '# The pages that may search. Whoever can use them can find all that is listed below.',
       ...(origins ? assignments({ allow_origins: origins }) : ['# allow_origins = ["http://localhost:8000"]']),
     ],
+    referenceLines(proposal),
     ...proposal.sources.flatMap(source => [sourceLines(source, url), ...source.children.map(childLines)]),
     leftOut.length > 0
       ? ['Left out. To choose for yourself, run init with --tables a,b.', ...leftOut].map(comment)
@@ -35,6 +36,7 @@ export function adviceLines({ sources, advice }: Proposal): string[] {
   const doubted = sources
     .filter(source => [source, ...source.children].some(({ doubts }) => doubts.length > 0))
     .map(({ category }) => category)
+  const ruled = sources.filter(({ visible, hasTenant }) => visible && !hasTenant).map(({ category }) => category)
   const which = unlinked.length === sources.length ? 'any category' : unlinked.join(', ')
   const attribute = unlinked.length > 0 ? ' preview-unlinked' : ''
   return [
@@ -51,6 +53,15 @@ export function adviceLines({ sources, advice }: Proposal): string[] {
     ...(doubted.length > 0
       ? wrap(`Some such rows may still be found in ${doubted.join(', ')}. See the comments there.`)
       : []),
+    ...(ruled.length > 0
+      ? wrap(`Check "visible" in ${ruled.join(', ')}. A token finds rows there only if it has "user": {"id": …}.`)
+      : []),
+    ...(ruled.some(category => narrowed.includes(category))
+      ? wrap(
+          'An open server and the API key skip "visible", so private rows are left out for their own users too. ' +
+            'Once every caller has a token, take the tests of privacy that "visible" covers out of "where" and "path_where".',
+        )
+      : []),
     'Run "butler-search serve", and add this to your pages:',
     `  <script src="http://127.0.0.1:4180/butler-search.js"></script><butler-search${attribute}></butler-search>`,
   ]
@@ -64,8 +75,18 @@ export function leftOutLines({ leftOut }: Proposal): string[] {
   ])
 }
 
+function referenceLines({ references }: Proposal): string[] {
+  const pairs = references.map(({ from, column, to, keys }) => [
+    `${fullName(from.table)}.${column.name}`,
+    `${fullName(to.table)}.${keys.join()}`,
+  ])
+  const note =
+    'The database does not declare these. They go by the names of columns, and no sampled rows speak against them.'
+  return pairs.length > 0 ? [comment(note), '[references]', ...assignments(Object.fromEntries(pairs))] : []
+}
+
 function sourceLines(source: ProposedSource, url: string | undefined): string[] {
-  const { category, label, id, title, subtitle, fields, filters, time, link } = source
+  const { category, label, id, number, title, subtitle, fields, filters, time, inactive, link } = source
   const suggested = assignments({ link: link?.template ?? `/${category}/{id}` })[0]
   return [
     '[[sources]]',
@@ -75,16 +96,19 @@ function sourceLines(source: ProposedSource, url: string | undefined): string[] 
       url,
       ...tableSettings(source.table),
       id: oneOrList(id),
+      number,
       title: oneOrList(pathsOf(title)),
-      subtitle: pathsOf(subtitle),
+      subtitle: subtitle.map(part => oneOrList(pathsOf(part)) ?? []),
       fields: pathsOf(fields),
     }),
     ...filterLines(filters),
     ...filters.flatMap(choiceLines),
     ...filters.flatMap(rivalLines).map(comment),
     ...assignments({ time }),
+    ...sqlLines('inactive', inactive ? [inactive] : []),
     ...whereLines(source),
     ...pathWhereLines(source),
+    ...visibleLines(source),
     ...formatLines([...title, ...fields]),
     link && !link.doubt ? `${suggested}` : comment(`${suggested}${link ? `  # ${link.doubt}` : ''}`),
     ...withheldLines(source),
@@ -98,38 +122,57 @@ function childLines(child: ProposedChild): string[] {
     ...assignments({ ...tableSettings(table), parent: oneOrList(parent), fields: pathsOf(fields), time }),
     ...(filters.length > 0 ? [comment("Only rows of their parent's tenant count. To count all, remove filters.")] : []),
     ...filterLines(filters),
-    ...whereLines(child),
+    ...whereLines(child, child.ofParent),
     ...formatLines(fields),
     ...withheldLines(child),
   ]
 }
 
-function whereLines({ where, doubts }: ProposedTable): string[] {
+function whereLines({ where, doubts }: ProposedTable, ofParent?: string): string[] {
+  const clauses = [...(ofParent ? [{ lines: [ofParent] }] : []), ...where]
   const leftOut = where.map(({ leavesOut }) => leavesOut).join('; ')
-  const which = where.length > 1 ? 'their part of where' : 'where'
+  const which = clauses.length > 1 ? 'their part of where' : 'where'
   const notes = [
     ...doubts.map(doubt => `Check: ${doubt}. Leave such rows out in where.`),
     ...(where.length > 0 ? [`Left out: ${leftOut}. To find them, remove ${which}.`] : []),
   ]
-  const lines = joinedLines(where, 'AND')
+  return [...notes.flatMap(wrap).map(comment), ...sqlLines('where', joinedLines(clauses, 'AND'))]
+}
+
+function visibleLines({ visible, hasTenant }: ProposedSource): string[] {
+  if (!visible) {
+    const note =
+      'init cannot tell who may see these. A token with "user" finds none, until you set visible or unfiltered.'
+    return [comment(note)]
+  }
+  const { lines, admits } = visible
+  const setting = sqlLines(
+    'visible',
+    lines.map(line => `  ${line}`),
+  )
+  if (hasTenant) return [...wrap(`To show a tenant's rows only to ${admits}:`), ...setting].map(comment)
+  return [...wrap(`Seen by ${admits}, whatever their role.`).map(comment), ...setting]
+}
+
+function sqlLines(key: string, lines: string[]): string[] {
   // A literal string spares SQL's quotes their backslashes, but has no way to write these.
   const canBeLiteral = !lines.some(line => /'''|[\p{C}\p{Zl}\p{Zp}]/u.test(line))
-  return [
-    ...notes.flatMap(wrap).map(comment),
-    ...(lines.length > 1 && canBeLiteral ? ["where = '''", ...lines, "'''"] : assignments({ where: sqlOf(where) })),
-  ]
+  if (lines.length > 1 && canBeLiteral) return [`${key} = '''`, ...lines, "'''"]
+  const sql = onOneLine(lines)
+  return sql && canBeLiteral && !sql.includes("'") ? [`${key} = '${sql}'`] : assignments({ [key]: sql })
 }
 
 function pathWhereLines({ pathWhere }: ProposedSource): string[] {
-  const entries = pathWhere.map(({ table, where }): [string, string] => [fullName(table), sqlOf(where)])
+  const entries = pathWhere.map(({ table, where }): [string, string] => [
+    fullName(table),
+    onOneLine(joinedLines(where, 'AND')),
+  ])
   const note = 'Hidden rows of these tables lend no name. To show it, remove the table here.'
   return entries.length > 0 ? [comment(note), ...inlineTable('path_where', entries)] : []
 }
 
-function sqlOf(where: Clause[]): string {
-  return joinedLines(where, 'AND')
-    .map(line => line.trim())
-    .join(' ')
+function onOneLine(lines: string[]): string {
+  return lines.map(line => line.trim()).join(' ')
 }
 
 function tableSettings(table: TableName): Record<string, string> {
@@ -177,7 +220,7 @@ function withheldLines({ withheld }: ProposedTable): string[] {
   })
 }
 
-function assignments(settings: Record<string, string | string[] | undefined>): string[] {
+function assignments(settings: Record<string, string | (string | string[])[] | undefined>): string[] {
   return Object.entries(settings).flatMap(([key, value]) => (value?.length ? stringify({ [key]: value }).trim() : []))
 }
 

@@ -4,12 +4,13 @@ import { type Column, isClassifier, isGenerated, isIdentifier, isShortText, isTe
 import { classifiersOf } from './filters.ts'
 import { type Model, ownColumnsOf, parentsOf } from './models.ts'
 import { endingIn } from './names.ts'
-import { type Field, type IsOpen, namedParents, nameThrough, type Parent } from './parents.ts'
-import { numberOf, titleOf } from './titles.ts'
+import { type Field, type IsOpen, namedParents, nameOfAccount, nameThrough, type Parent } from './parents.ts'
+import { accountOf, numberOf, referenceOf, titleOf } from './titles.ts'
 
 export interface Texts {
   title: Field[]
-  subtitle: Field[]
+  /** In parts, of which a person's name is one. */
+  subtitle: Field[][]
   fields: Field[]
 }
 
@@ -29,7 +30,9 @@ export function textsOf(model: Model, isOpen: IsOpen): Texts {
   const parents = namedParents(parentsOf(model), isOpen)
   const names = parents.map(({ name }) => name)
   const classes = classifiersOf(model)
-  const title = titleOf(model)?.columns.map(fieldOf) ?? borrowedTitle(model, names, isOpen)
+  const ofAccount = nameOfAccount(model, isOpen)
+  const title =
+    ofAccount.length > 0 ? ofAccount : (titleOf(model)?.columns.map(fieldOf) ?? borrowedTitle(model, names, isOpen))
   const isNew = ({ path }: Field): boolean => !title.some(field => field.path === path)
   const subtitle = subtitleOf(model, parents, classes, isNew)
 
@@ -40,7 +43,16 @@ export function textsOf(model: Model, isOpen: IsOpen): Texts {
   const searched = ownColumnsOf(model).filter(
     column => (isText(column) || isIdentifier(column) || enums.includes(column)) && !isBareId(column),
   )
-  return { title, subtitle, fields: distinct([...names.flat(), ...searched.map(fieldOf), ...subtitle]).filter(isNew) }
+  const personal = ofAccount.length > 0 ? fieldsOfAccount(model) : []
+  const fields = [...names.flat(), ...personal, ...searched.map(fieldOf), ...subtitle.flat()]
+  return { title, subtitle, fields: distinct(fields).filter(isNew) }
+}
+
+function fieldsOfAccount(model: Model): Field[] {
+  const account = accountOf(model)
+  return (account?.to.columns ?? [])
+    .filter(column => isShortText(column) && /^((first|last|full|user)_?name|email)$/.test(column.words))
+    .map(({ name }) => ({ path: `${account?.column.name}.${name}` }))
 }
 
 /** For rows that nothing of their own names. A key of several columns is spelt out, with names for its references. */
@@ -53,7 +65,7 @@ function borrowedTitle({ key, references }: Model, parents: Field[][], isOpen: I
 }
 
 /** What tells two rows of one title apart. */
-function subtitleOf(model: Model, parents: Parent[], classes: Column[], isNew: (field: Field) => boolean): Field[] {
+function subtitleOf(model: Model, parents: Parent[], classes: Column[], isNew: (field: Field) => boolean): Field[][] {
   const texts = ownColumnsOf(model).filter(
     column => isShortText(column) && column.filled >= 0.5 && isNew(fieldOf(column)),
   )
@@ -73,20 +85,23 @@ function subtitleOf(model: Model, parents: Parent[], classes: Column[], isNew: (
   const others = unseen.filter(parent => !main.includes(parent))
 
   const telling = [
-    ...alone([numberOf(model)]),
+    ...alone([numberOf(model) ?? referenceOf(model)]),
     ...main.map(({ name }) => name),
     ...alone([status, ...details(DETAILS)]),
   ]
   const chosen = telling.filter(part => part.every(isNew)).slice(0, MOST.subtitle)
   const fillers = [...others.map(({ name }) => name), ...alone(details(LAST_DETAILS))]
-  return distinct([...chosen, ...fillers.slice(0, Math.max(0, 2 - chosen.length))].flat())
+  const parts = [...chosen, ...fillers.slice(0, Math.max(0, 2 - chosen.length))]
+  return parts.filter(([first], place) => parts.findIndex(([other]) => other?.path === first?.path) === place)
 }
 
 /** What a line, note or tag adds to the text of its owner. */
-export function fieldsOfPart(model: Model, { mentions }: Part, isOpen: IsOpen): Field[] {
+export function fieldsOfPart({ model, mentions, type }: Part, isOpen: IsOpen): Field[] {
   const own = ownColumnsOf(model)
     .filter(column => isText(column) && !isClassifier(column) && !isGenerated(column))
-    .filter(({ words }) => !endingIn('id currency').test(words))
+    .filter(({ words }) => !endingIn('id currency type').test(words))
+    // In a table that serves several, these say which of its owner's bodies or lists a row is.
+    .filter(({ words }) => !(type && /^(name|context)$/.test(words)))
   const named = mentions.filter(({ to }) => titleOf(to)?.kind === 'name')
   return [...namedParents(named, isOpen).flatMap(({ name }) => name), ...own.map(fieldOf)]
 }

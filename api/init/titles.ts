@@ -1,7 +1,7 @@
 // What people call a row.
 import { ADDRESS, type Column, isClassifier, isGenerated, isShortText, isText, PHONE, PROSE } from './columns.ts'
-import { isTenantKey, type Model, ownColumnsOf, parentsOf } from './models.ts'
-import { endingIn, holding, singular } from './names.ts'
+import { isTenantKey, type Model, ownColumnsOf, parentsOf, type Reference } from './models.ts'
+import { endingIn, holding, PARTY, singular } from './names.ts'
 
 export interface Title {
   columns: Column[]
@@ -13,12 +13,19 @@ export interface Title {
 const NAMES = `title name full_name display_name subject headline username company_name business_name legal_name label
   file_name filename`.split(/\s+/)
 const HANDLES = 'email email_address reference code sku slug handle login domain hostname external_id'.split(' ')
-const NUMBER = /^(number|no|nr|num|ref|reference)$/
+const NUMBER = /^(number|no|nr|num|iid|display_id)$/
+/** As often a place in a list, so only where it is unique and the row has a name too. */
+const COUNTER = /^(index|seq|sequence|sequence_(id|number)|sequential_id)$/
+const REFERENCE = /^(ref|reference)$/
 /** Whose name it is, when it is not the row's. */
-const OTHERS = holding('ship shipping bill billing delivery contact sender recipient author from to field display job')
+const OTHERS = holding(
+  'ship shipping bill billing delivery contact sender recipient author from to field display job old new',
+)
 
 /** Tables whose rows are a piece of writing. */
-export const WRITING = endingIn('note comment message reply review remark post answer question feedback')
+export const WRITING = endingIn('note comment message reply review remark post answer question feedback journal')
+/** Tables that hold the text of another's rows. */
+export const BODY = endingIn('content body text')
 
 export function titleOf(model: Model): Title | undefined {
   const own = ownColumnsOf(model).filter(({ filled }) => filled >= 0.5)
@@ -28,7 +35,7 @@ export function titleOf(model: Model): Title | undefined {
   const title = (kind: Title['kind'], column: Column | undefined): Title | undefined =>
     column && { kind, columns: [column] }
 
-  const number = numberOf(model)
+  const number = numberOf(model) ?? referenceOf(model)
   const name = named(NAMES)
   // A name that may be left out does not beat a number that may not.
   const isNumberSurer = number?.isRequired && name?.words === 'name' && !name.isRequired && name.values.length === 0
@@ -69,13 +76,41 @@ export function isCoded(model: Model): boolean {
   return /(code|slug|id)$/.test(titleOf(model)?.columns[0]?.words ?? '')
 }
 
-/** The number of an order, an invoice or a ticket. */
+/** The number of an order, an invoice or a ticket. It may start anew in each project. */
 export function numberOf(model: Model): Column | undefined {
-  const columns = ownColumnsOf(model).filter(
-    column => (column.kind === 'integer' || isShortText(column)) && column.filled >= 0.5 && column.variety > 0.5,
+  if (model.columns.some(({ words }) => words === 'street') && endingIn('address').test(model.noun)) return undefined
+  const columns = codesOf(model)
+  const hasName = model.columns.some(({ words }) => NAMES.includes(words))
+  return (
+    columns.find(column => NUMBER.test(withoutNoun(column, model))) ??
+    columns.find(column => COUNTER.test(withoutNoun(column, model)) && hasName && isInUniqueKey(column, model))
   )
-  const isAddress = model.columns.some(({ words }) => words === 'street') && endingIn('address').test(model.noun)
-  return isAddress ? undefined : columns.find(column => NUMBER.test(withoutNoun(column, model)))
+}
+
+export function referenceOf(model: Model): Column | undefined {
+  return codesOf(model).find(column => REFERENCE.test(withoutNoun(column, model)))
+}
+
+function codesOf(model: Model): Column[] {
+  return ownColumnsOf(model)
+    .filter(column => (column.kind === 'integer' || isShortText(column)) && column.filled >= 0.5)
+    .filter(column => column.variety > 0.5 || isInUniqueKey(column, model))
+}
+
+function isInUniqueKey({ name }: Column, { table }: Model): boolean {
+  return table.uniqueKeys.some(key => key.includes(name))
+}
+
+/** The user whose name a row goes by, as a customer does who has an account and no name of their own. */
+export function accountOf(model: Model): Reference | undefined {
+  const title = titleOf(model)
+  const isParty = PARTY.test(model.noun)
+  const isHandle = HANDLES.includes(title?.columns[0]?.words ?? '')
+  if (title?.kind === 'name' ? !(isParty && isHandle) : title?.kind === 'number' && !isParty) return undefined
+  return parentsOf(model).find(({ to, column: { words, isUnique, values, variety, filled } }) => {
+    const isOneToOne = isUnique || (isParty && words === 'user_id' && values.length > 0 && variety === 1)
+    return isOneToOne && filled >= 0.5 && endingIn('user person').test(to.noun) && isNamed(to)
+  })
 }
 
 function personOf(texts: Column[]): Title | undefined {

@@ -30,7 +30,7 @@ interface Defaults {
 export function layoutOf(source: SourceSettings, defaults: Defaults): Layout {
   const { title, subtitle, fields, meta, number = [], filters, children, path_where: pathWhere } = source
   const { link, usualSchema, references } = defaults
-  const ownPaths = [title, subtitle, fields, meta, number, Object.values(filters), linkColumns(link)].flat()
+  const ownPaths = [title, subtitle, fields, meta, number, Object.values(filters), linkColumns(link)].flat(2)
   const conditions = [source, ...children].flatMap(({ where, visible }) => [where, visible])
   return {
     tables: [
@@ -81,12 +81,10 @@ class Describer {
     const unknown = Object.keys(source.path_where).find(name => !catalog.has(this.#tableNamed(name)))
     if (unknown) throw new StaleTable('missing', `path_where names ${unknown}, and there is no such table`)
 
-    const [title = [], subtitle = [], fields = [], meta = []] = [
-      source.title,
-      source.subtitle,
-      source.fields,
-      source.meta,
-    ].map(own => this.#texts(own, source))
+    const [title = [], fields = [], meta = []] = [source.title, source.fields, source.meta].map(own =>
+      this.#texts(own, source),
+    )
+    const subtitle = source.subtitle.map(own => this.#texts(own, source)).filter(part => part.length > 0)
     const [number] = this.#texts(source.number === undefined ? [] : [source.number], source)
     const searched = [...title, ...fields, ...meta].find(own => isDeepStrictEqual(own, number))
     const linked = linkColumns(this.defaults.link).flatMap(path =>

@@ -140,7 +140,7 @@ export class RelationSql {
   /** A column with no time zone is taken as UTC. */
   compareTime(name: string | undefined, operator: '<' | '>=', instant: () => string): string {
     if (!name) return 'false'
-    return `${this.#time(name)} ${operator} (${instant()}${this.describe(name).type === 'timestamptz' ? '' : ` AT TIME ZONE 'UTC'`})`
+    return `${this.#time(name)} ${operator} (${instant()}${['timestamptz', 'integer'].includes(this.describe(name).type) ? '' : ` AT TIME ZONE 'UTC'`})`
   }
 
   /** An id as text that sorts the same here and in Node, whole numbers by their value. */
@@ -154,8 +154,17 @@ export class RelationSql {
   }
 
   #time(name: string): string {
-    if (TIME_TYPES.includes(this.describe(name).type)) return this.column(name)
-    throw new SourceError('error', `the column "${name}" is no time; expected a timestamp, timestamptz or date column`)
+    const [column, { type }] = [this.column(name), this.describe(name)]
+    if (TIME_TYPES.includes(type)) return column
+    if (type === 'integer') {
+      // A count since 1970, in the largest unit that puts it before the year 5000.
+      const size = `abs(${column}::float8)`
+      return `to_timestamp(${column} / CASE WHEN ${size} < 1e11 THEN 1 WHEN ${size} < 1e14 THEN 1e3 WHEN ${size} < 1e17 THEN 1e6 ELSE 1e9 END)`
+    }
+    throw new SourceError(
+      'error',
+      `the column "${name}" is no time; expected a timestamp, timestamptz, date or integer column`,
+    )
   }
 
   #sendable(text: string): string {

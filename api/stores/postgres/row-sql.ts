@@ -64,7 +64,7 @@ export class RowSql {
       Boolean(entry[1]),
     )
 
-    this.#subtitle = new Map(subtitle.map(leaf => [leaf, relation.value(leaf)]))
+    this.#subtitle = new Map(subtitle.flat().map(leaf => [leaf, relation.value(leaf)]))
     const linkText = (name: string): string => {
       const lookup = linked.find(own => own.name === name)
       return lookup ? relation.value(lookup).text : (name === 'conversation' && others.session) || relation.text(name)

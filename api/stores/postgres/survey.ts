@@ -120,4 +120,14 @@ export class PostgresSurveyor implements Surveyor {
     if (!found || (found.length === 0 && mayHaveMore)) return undefined
     return new Map(columns.map((name, place) => [name, found.map(row => row[place] ?? null)]))
   }
+
+  async countFound(table: SurveyedTable, key: string, values: string[]): Promise<number | undefined> {
+    const text = `SELECT count(*)::int AS found FROM ${qualified(table)} WHERE ${identifier(key)} = ANY($1)`
+    const { results } = await this.database.transaction<{ found: number }>(
+      [{ text, values: [values] }],
+      this.database.ownCall(),
+      SAMPLE_LIMITS,
+    )
+    return results[0]?.[0]?.found
+  }
 }

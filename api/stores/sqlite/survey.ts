@@ -50,6 +50,12 @@ export class SqliteSurveyor implements Surveyor {
     return found && new Map(columns.map((name, place) => [name, found.map(row => row[place] ?? null)]))
   }
 
+  async countFound(table: SurveyedTable, key: string, values: string[]): Promise<number | undefined> {
+    const text = `SELECT count(*) FROM ${identifier(table.name)} WHERE ${identifier(key)} IN (${values.map(() => '?').join()})`
+    const found = await this.file.read<[number]>(text, values, this.file.ownCall()).catch(() => undefined)
+    return found?.[0]?.[0]
+  }
+
   async #survey(
     { name, columns, primaryKey, references, isView }: CatalogTable,
     all: CatalogTable[],

@@ -107,7 +107,7 @@ export class TableSql {
 
     const searchedLeaves = textsOf(description).flatMap(leavesOf)
     const role = conversation?.row === 'message' ? [conversation.role] : []
-    this.#values = new Map([...searchedLeaves, ...role, ...subtitle].map(leaf => [leaf, relation.value(leaf)]))
+    this.#values = new Map([...searchedLeaves, ...role, ...subtitle.flat()].map(leaf => [leaf, relation.value(leaf)]))
     const ofLeaves = (leaves: Leaf[]): [Leaf, string][] =>
       leaves.map(leaf => [leaf, this.#values.get(leaf)?.text ?? ''])
     const session =
@@ -130,7 +130,7 @@ export class TableSql {
       `link ${name}`,
       (name === 'conversation' && session) || whole(plain(name)),
     ])
-    const shown = new Map([...searched, ...ofChildren('visible'), ...ofLeaves(subtitle), ...links])
+    const shown = new Map([...searched, ...ofChildren('visible'), ...ofLeaves(subtitle.flat()), ...links])
     const ofRecord: [string, string][] = [
       ['record', record ? this.#asJson(record) : 'NULL'],
       [
