@@ -28,6 +28,7 @@ test.each([
   ['vitamin D', 'research'],
   ['telegram', 'state'],
   ['kettle', 'messages'],
+  ['Packing list', 'messages'],
   ['pending', 'state'],
   ['%discount', 'entities'],
 ])('%s finds %s, and every result leads to a page that shows it', async (q, category) => {

@@ -29,6 +29,7 @@ export interface Settings {
   /** Groups of words or phrases that each find the others. */
   synonyms: string[][]
   include_confidential: boolean
+  more_categories: boolean
   tokens?: TokenSettings
   embeddings?: EmbeddingSettings
   butlers: Record<string, { url: string; index_url?: string }>
@@ -111,6 +112,7 @@ function settingsSchema(
     language: v.optional(language, 'english'),
     synonyms: v.optional(v.array(synonymGroup, SYNONYMS_EXPECTED), []),
     include_confidential: v.optional(v.boolean('must be true or false'), false),
+    more_categories: v.optional(v.boolean('must be true or false'), false),
     tokens: v.optional(tokenSchema(text)),
     embeddings: v.optional(embeddingSchema(text)),
     butlers: v.optional(v.record(v.string(), strictTable({ url, index_url: v.optional(url) }), 'must be a table'), {}),

@@ -79,7 +79,7 @@ export interface ChildDescription {
   table: TableName
   /** What a preview calls these rows. Default: the table's name. */
   label?: string
-  /** The columns that hold the parent's id. With `through`, one holds `prefix` and the `key` of a row there that does. */
+  /** The columns that hold the parent's id. With `through`, one holds `prefix`, the `key` of a row there that does, and perhaps `:` and more. */
   parent: string | string[]
   through?: { table: TableName; prefix: string; key: string; parent: string }
   fields: Leaf[]

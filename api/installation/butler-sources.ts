@@ -2,13 +2,22 @@ import { setImmediate } from 'node:timers/promises'
 import type { Butler } from '../config/butlers.ts'
 import type { Config } from '../config/load.ts'
 import type { Category } from '../contract/answers.ts'
+import type { Layout } from '../core/description.ts'
+import { linkColumns } from '../core/link.ts'
 import { createProblemLog, type Logger } from '../core/logger.ts'
 import type { Source } from '../core/source.ts'
-import { currentLayoutMarker } from '../presets/butlers/category.ts'
+import { type ButlerCategory, currentLayoutMarker } from '../presets/butlers/category.ts'
 import { contacts } from '../presets/butlers/contacts.ts'
 import { BUTLER_PAGE, dashboardLink } from '../presets/butlers/dashboard-links.ts'
 import { entities } from '../presets/butlers/entities.ts'
-import { DASHBOARD_MESSAGES, dashboardMessages, messages } from '../presets/butlers/messages.ts'
+import {
+  CHAT_PLACEHOLDERS,
+  DASHBOARD_MESSAGES,
+  dashboardChats,
+  dashboardMessages,
+  messages,
+} from '../presets/butlers/messages.ts'
+import { MORE_CATEGORIES } from '../presets/butlers/more-categories.ts'
 import { research } from '../presets/butlers/research.ts'
 import { sessions } from '../presets/butlers/sessions.ts'
 import { skills } from '../presets/butlers/skills.ts'
@@ -25,18 +34,39 @@ export const BUTLER_CATEGORIES: Category[] = [sessions, contacts, entities, stat
 const FIRST_LOOK_SHARE = 0.75
 const LATER_LOOK_SHARE = 0.25
 
+/** Those that `more_categories` adds, and that one of these butlers may have. */
+export function moreCategoriesOf(butlers: Butler[], { settings }: Config): ButlerCategory[] {
+  return settings.more_categories
+    ? MORE_CATEGORIES.filter(category => butlers.some(butler => has(butler, category)))
+    : []
+}
+
+function has({ name }: Butler, { owner }: ButlerCategory): boolean {
+  return owner === undefined || owner === name.toLowerCase()
+}
+
 export function butlerSources(butlers: Butler[], config: Config, servers: Servers, logger: Logger): InstalledSource[] {
-  const { categories, language, include_confidential: includeConfidential } = config.settings
+  const {
+    categories,
+    language,
+    include_confidential: includeConfidential,
+    more_categories: moreCategories,
+  } = config.settings
   const linkOf = dashboardLinks(butlers, config, servers)
 
   return butlers.flatMap(butler => {
-    const ofTables = [sessions, contacts, entities, state, research]
-      .filter(({ owner }) => owner === undefined || owner === butler.name.toLowerCase())
+    const ofTables = [sessions, contacts, entities, state, research, ...moreCategoriesOf([butler], config)]
+      .filter(category => has(butler, category))
       .map(({ name: category, kind, hasMessages, layout }): InstalledSource => {
         const options = { category, butler: butler.name, language, link: categories[category]?.link }
         const source = postgresSource(servers, butler, {
           ...options,
-          layout: layout({ schema: butler.schema, includeConfidential }),
+          layout: layout({
+            butler: butler.name.toLowerCase(),
+            schema: butler.schema,
+            includeConfidential,
+            moreCategories,
+          }),
         })
         return { ...source, kind, hasMessages, link: linkOf(category) }
       })
@@ -59,24 +89,36 @@ export function butlerSources(butlers: Butler[], config: Config, servers: Server
 }
 
 /** The dashboard's chats, which are in the database that most butlers share, if they are anywhere. */
-export function chatSource(
+export function chatSources(
   butlers: Butler[],
   { settings }: Config,
   servers: Servers,
-): { source: InstalledSource; table: TableWatch } | undefined {
+): { sources: InstalledSource[]; table: TableWatch } | undefined {
   const used = butlers.map(({ connection }) => servers.get(connection))
   const sharers = ({ connection }: Butler): number => used.filter(server => server === servers.get(connection)).length
   const [home] = butlers.toSorted((a, b) => sharers(b) - sharers(a))
   if (!home) return undefined
   const table = new TableWatch(servers.get(home.connection).catalogs, DASHBOARD_MESSAGES)
-  const source = postgresSource(servers, home, {
-    category: messages.name,
-    butler: 'dashboard',
-    layout: dashboardMessages,
-    link: settings.categories[messages.name]?.link ?? BUTLER_PAGE,
-    language: settings.language,
+  const sourceOf = (layout: Layout, link: string): InstalledSource => ({
+    ...postgresSource(servers, home, {
+      category: messages.name,
+      butler: 'dashboard',
+      layout,
+      link,
+      language: settings.language,
+    }),
+    shared: true,
+    isUnconfirmed: () => table.exists !== true,
   })
-  return { source: { ...source, hasMessages: true, shared: true, isUnconfirmed: () => table.exists !== true }, table }
+  const link = settings.categories[messages.name]?.link ?? BUTLER_PAGE
+  const ofMessages = { ...sourceOf(dashboardMessages, link), hasMessages: true }
+  return { sources: [ofMessages, sourceOf(dashboardChats, leadsToChat(link) ? link : BUTLER_PAGE)], table }
+}
+
+/** Whether a link for messages needs no message to lead somewhere. */
+function leadsToChat(link: string): boolean {
+  const columns = linkColumns(link)
+  return columns.length > 0 ? columns.every(name => CHAT_PLACEHOLDERS.includes(name)) : !link.includes('{id}')
 }
 
 /** One table tells the dashboard's version, for all butlers wherever they are. */

@@ -11,7 +11,7 @@ import { Servers } from '../stores/postgres/servers.ts'
 import type { TableWatch } from '../stores/postgres/table-watch.ts'
 import { SqliteFiles } from '../stores/sqlite/files.ts'
 import { SecretNames } from '../text/secrets.ts'
-import { BUTLER_CATEGORIES, butlerSources, chatSource } from './butler-sources.ts'
+import { BUTLER_CATEGORIES, butlerSources, chatSources, moreCategoriesOf } from './butler-sources.ts'
 import { configuredCategories, configuredSources } from './configured-sources.ts'
 import type { InstalledSource } from './installed-source.ts'
 import { lacksSomething } from './readiness.ts'
@@ -138,12 +138,13 @@ export class Installation implements Inventories {
       { servers: this.#servers, files: this.#files, secrets: this.secrets },
       ofButlers,
     )
-    const chats = chatSource(this.#butlers, config, this.#servers)
-    const ofChats = chats ? [withMeaning(chats.source, config)] : []
-    const inventoryWith = (chatSources: InstalledSource[]): Inventory => {
+    const chats = chatSources(this.#butlers, config, this.#servers)
+    const ofChats = chats?.sources.map(source => withMeaning(source, config)) ?? []
+    const inventoryWith = (withChats: InstalledSource[]): Inventory => {
       const known = [
         ...(this.#butlers.length > 0 ? BUTLER_CATEGORIES : []),
-        ...chatSources.map(() => messages),
+        ...withChats.map(() => messages),
+        ...moreCategoriesOf(this.#butlers, config),
         ...configuredCategories(config),
       ]
       const categories = known
@@ -159,7 +160,7 @@ export class Installation implements Inventories {
         butlers,
         hasButlers:
           config.configDir !== undefined || config.settings.sources.some(({ butler }) => butler !== undefined),
-        sources: [...ofButlers, ...chatSources, ...configured],
+        sources: [...ofButlers, ...withChats, ...configured],
       }
     }
     return {

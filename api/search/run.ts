@@ -189,8 +189,10 @@ export class Run {
     const required = failed.filter(source => this.#failures.get(source)?.need === 'required')
     const isIncomplete = this.#isIncomplete || required.length < failed.length
     const asOf = Math.min(this.#asOf, this.context.lag === 'as configured' ? this.#startTime : Infinity)
+    // Sources that share a butler and a category, and fail alike, are one entry.
+    const degraded = new Map(required.map(source => this.#describe(source)).map(own => [JSON.stringify(own), own]))
     return {
-      degraded: required.map(source => this.#describe(source)),
+      degraded: [...degraded.values()],
       ...(isIncomplete && { incomplete: true }),
       ...(asOf < Infinity && { asOf: new Date(asOf).toISOString() }),
     }

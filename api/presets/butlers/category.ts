@@ -3,8 +3,11 @@ import type { Catalog, Condition, Layout, TableName } from '../../core/descripti
 import type { Source } from '../../core/source.ts'
 
 export interface LayoutOptions {
+  /** In lower case. */
+  butler: string
   schema: string
   includeConfidential: boolean
+  moreCategories: boolean
 }
 
 /** A category that lives in butlers' tables. */
@@ -25,7 +28,10 @@ export function timeOf(catalog: Catalog, table: TableName): string | undefined {
 
 /** What a fact must meet to be found. */
 export function liveFacts(catalog: Catalog, table: TableName, options: LayoutOptions): Condition[] {
-  const isLive = { column: 'validity', isOneOf: ['active', 'fading'] }
+  return [{ column: 'validity', isOneOf: ['active', 'fading'] }, ...notConfidential(catalog, table, options)]
+}
+
+export function notConfidential(catalog: Catalog, table: TableName, options: LayoutOptions): Condition[] {
   const hidesConfidential = !options.includeConfidential && catalog.has(table, 'sensitivity')
-  return hidesConfidential ? [isLive, { not: { column: 'sensitivity', isOneOf: ['confidential', 'pii'] } }] : [isLive]
+  return hidesConfidential ? [{ not: { column: 'sensitivity', isOneOf: ['confidential', 'pii'] } }] : []
 }

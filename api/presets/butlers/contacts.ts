@@ -10,10 +10,14 @@ import {
 } from '../../core/description.ts'
 import { type ButlerCategory, currentLayoutMarker, type LayoutOptions, liveFacts, timeOf } from './category.ts'
 
-const PEOPLE = { schema: 'public', name: 'entities' }
+export const PEOPLE = { schema: 'public', name: 'entities' }
 const IS_CHANNEL = { column: 'predicate', isOneOf: ['has-email', 'has-phone', 'has-handle', 'has-website'] }
 const IS_NOTE = { column: 'predicate', isOneOf: ['contact_note'] }
-const IS_QUICK_FACT: Condition = { all: [{ column: 'subject', startsWith: 'contact:' }, { not: IS_NOTE }] }
+/** A task's subject is `contact:ID:task:…`, and it has no `entity_id`. */
+export const IS_OF_CONTACT: Condition = { column: 'subject', startsWith: 'contact:' }
+/** A fact's predicate is its name, such as `door_password`. */
+const FACT: Leaf = { kind: 'column', column: 'content', secretBy: 'predicate' }
+const ADDRESS = ['line_1', 'line_2', 'city', 'province', 'postal_code', 'country']
 
 export const contacts: ButlerCategory = {
   name: 'contacts',
@@ -26,12 +30,11 @@ export const contacts: ButlerCategory = {
     const marker = currentLayoutMarker(schema)
     const table = { schema, name: 'contacts' }
     const notes = { schema, name: 'notes' }
-    const facts = { schema, name: 'facts' }
-    const channels = { schema, name: 'entity_facts' }
+    const ofPeople = ['facts', 'entity_facts', 'addresses'].map(name => ({ schema, name }))
     return {
-      tables: [marker, table, notes, PEOPLE, facts, channels],
+      tables: [marker, table, notes, PEOPLE, ...ofPeople],
       describe(catalog) {
-        if (catalog.has(marker)) return [people(catalog, facts, channels, options)]
+        if (catalog.has(marker)) return [people(catalog, options)]
         return catalog.has(table) ? [contactsTable(catalog, table, notes)] : []
       },
     }
@@ -60,33 +63,14 @@ function contactsTable(catalog: Catalog, table: TableName, notes: TableName): Ta
   }
 }
 
-function people(catalog: Catalog, facts: TableName, channels: TableName, options: LayoutOptions): TableDescription {
+function people(catalog: Catalog, options: LayoutOptions): TableDescription {
   const profile = (name: string): Text => ({ kind: 'member', column: 'metadata', path: ['profile', name] })
   const values = (name: string): Text => ({ kind: 'values', column: 'metadata', path: [name] })
   const map = currentLayoutMarker(options.schema)
   // A role that was set up without this table still finds people.
   const readsMap = catalog.isReadable(map)
-  const child = (label: string, table: TableName, parent: string, text: Leaf, which: Condition): ChildDescription => ({
-    label,
-    table,
-    parent,
-    fields: [text],
-    time: timeOf(catalog, table),
-    where: [which, ...liveFacts(catalog, table, options)],
-  })
-  // A quick fact's predicate is its name, such as `door_password`.
-  const quickFact: Leaf = { kind: 'column', column: 'content', secretBy: 'predicate' }
-  const children = [
-    child('contact', channels, 'subject', column('object'), IS_CHANNEL),
-    child('notes', facts, 'entity_id', column('content'), IS_NOTE),
-    child('facts', facts, 'entity_id', quickFact, IS_QUICK_FACT),
-  ]
   const kinds: Condition[] = [{ column: 'entity_type', isOneOf: ['person'] }]
   if (readsMap) {
-    children.push({
-      ...child('facts', facts, 'subject', quickFact, { all: [{ column: 'entity_id', isNull: true }, IS_QUICK_FACT] }),
-      through: { table: map, prefix: 'contact:', key: 'contact_id', parent: 'entity_id' },
-    })
     // A contact with only a company is an organization that the map lists.
     const isListed = { column: 'id', isIn: { table: map, column: 'entity_id', where: [] } }
     kinds.push({ all: [{ column: 'entity_type', isOneOf: ['organization'] }, isListed] })
@@ -104,14 +88,66 @@ function people(catalog: Catalog, facts: TableName, channels: TableName, options
       ],
     },
     fields: [column('aliases'), values('profile'), values('contact_metadata')],
-    children: children.filter(({ table }) => catalog.has(table)),
-    time: 'updated_at',
-    where: [
-      { any: kinds },
-      { column: 'metadata', member: 'merged_into', isNull: true },
-      { column: 'metadata', member: 'deleted_at', isNull: true },
-      ...(catalog.has(PEOPLE, 'listed') ? [{ not: { column: 'listed', isOneOf: ['false'] } }] : []),
+    children: [
+      ...factsAbout(catalog, options),
+      ...(readsMap ? factsOfContact(catalog, options) : []),
+      ...(readsMap && options.moreCategories ? addresses(catalog, options) : []),
     ],
+    time: 'updated_at',
+    where: [{ any: kinds }, { not: { any: hiddenEntities(catalog) } }],
     unreadable: readsMap ? [] : [map],
   }
+}
+
+/** A row of `public.entities` that meets any of these is never found. */
+export function hiddenEntities(catalog: Catalog): Condition[] {
+  return [
+    ...['merged_into', 'deleted_at'].map(member => ({ not: { column: 'metadata', member, isNull: true as const } })),
+    ...(catalog.has(PEOPLE, 'listed') ? [{ column: 'listed', isOneOf: ['false'] }] : []),
+  ]
+}
+
+/** The facts that name a row of `public.entities`. */
+export function factsAbout(catalog: Catalog, options: LayoutOptions): ChildDescription[] {
+  const channels = { label: 'contact', parent: 'subject', fields: [column('object')], where: [IS_CHANNEL] }
+  const notes = { label: 'notes', parent: 'entity_id', fields: [column('content')], where: [IS_NOTE] }
+  const others = { label: 'facts', parent: 'entity_id', fields: [FACT], where: [{ not: IS_NOTE }] }
+  return [
+    ...liveIn('entity_facts', channels, catalog, options),
+    ...[notes, others].flatMap(child => liveIn('facts', child, catalog, options)),
+  ]
+}
+
+/** Those that name only its contact. */
+function factsOfContact(catalog: Catalog, options: LayoutOptions): ChildDescription[] {
+  const where: Condition[] = [{ column: 'entity_id', isNull: true }, IS_OF_CONTACT]
+  const through = throughMap('contact:', options)
+  return liveIn('facts', { label: 'facts', parent: 'subject', through, fields: [FACT], where }, catalog, options)
+}
+
+function addresses(catalog: Catalog, options: LayoutOptions): ChildDescription[] {
+  const table = { schema: options.schema, name: 'addresses' }
+  if (!catalog.has(table, 'contact_id', 'line_1')) return []
+  const address = { table, fields: catalog.existing(table, ADDRESS).map(column) }
+  const ofContact = { ...address, parent: 'contact_id', through: throughMap('', options) }
+  if (!catalog.has(table, 'local_entity_id')) return [ofContact]
+  return [
+    { ...address, parent: 'local_entity_id' },
+    { ...ofContact, where: [{ column: 'local_entity_id', isNull: true }] },
+  ]
+}
+
+function throughMap(prefix: string, { schema }: LayoutOptions): ChildDescription['through'] {
+  return { table: currentLayoutMarker(schema), prefix, key: 'contact_id', parent: 'entity_id' }
+}
+
+function liveIn(
+  name: string,
+  child: Omit<ChildDescription, 'table'> & { where: Condition[] },
+  catalog: Catalog,
+  options: LayoutOptions,
+): ChildDescription[] {
+  const table = { schema: options.schema, name }
+  const where = [...child.where, ...liveFacts(catalog, table, options)]
+  return catalog.has(table) ? [{ ...child, table, where, time: timeOf(catalog, table) }] : []
 }

@@ -135,7 +135,7 @@ describe('the current layout', () => {
     [{ validity: 'fading' }, '', 2],
     [{ validity: 'superseded' }, '', 0],
     [{ validity: 'expired' }, 'include_confidential = true', 0],
-    [{ predicate: 'other' }, '', 0],
+    [{ predicate: 'other' }, '', 1],
     [{ sensitivity: 'confidential' }, '', 0],
     [{ sensitivity: 'pii' }, '', 0],
     [{ sensitivity: 'confidential' }, 'include_confidential = true', 2],

@@ -1,5 +1,14 @@
 import type { Category } from '../../contract/answers.ts'
-import { type Catalog, column, type ExtrasPlace, type Layout, lookup, type TableName } from '../../core/description.ts'
+import { writtenSql } from '../../core/dependence.ts'
+import {
+  type Catalog,
+  column,
+  type ExtrasPlace,
+  type Layout,
+  type Lookup,
+  lookup,
+  type TableName,
+} from '../../core/description.ts'
 
 export const messages: Category = { name: 'messages', label: 'Messages', icon: 'message' }
 
@@ -32,6 +41,37 @@ export const dashboardMessages: Layout = {
               extras: toolCallsOf(DASHBOARD_MESSAGES, catalog),
               summary: { table: CONVERSATIONS, key: 'id', began: 'created_at' },
             },
+          },
+        ]
+      : [],
+}
+
+/** The names by which a link for messages can refer to their chat. */
+export const CHAT_PLACEHOLDERS = ['conversation', 'conversation_id']
+
+/** A chat that is called by the start of its first message is found by that message already. */
+const HAS_OWN_TITLE = `title <> '' AND NOT EXISTS (
+  SELECT FROM public.dashboard_messages AS message
+  WHERE message.conversation_id = dashboard_conversations.id AND message.role = 'user'
+    AND starts_with(message.content, btrim(dashboard_conversations.title, '.… ')))`
+
+const ownColumn = (name: string, own: string): Lookup => ({ kind: 'lookup', name, via: [], column: own })
+
+/** Those chats themselves, each found once by its title. */
+export const dashboardChats: Layout = {
+  tables: dashboardMessages.tables,
+  describe: catalog =>
+    catalog.has(DASHBOARD_MESSAGES) && catalog.has(CONVERSATIONS, 'title')
+      ? [
+          {
+            table: CONVERSATIONS,
+            id: 'id',
+            title: column('title'),
+            fields: [],
+            time: 'created_at',
+            where: [writtenSql(HAS_OWN_TITLE, 'public')],
+            owner: ownColumn('butler', 'butler_name'),
+            linked: CHAT_PLACEHOLDERS.map(name => ownColumn(name, 'id')),
           },
         ]
       : [],

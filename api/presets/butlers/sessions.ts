@@ -19,6 +19,8 @@ export const sessions: ButlerCategory = {
           title: column('prompt'),
           titleIsProse: true,
           fields: [column('result')],
+          // Not in `fields`, which hold the assistant's reply.
+          meta: catalog.existing(table, ['error']).map(column),
           time: 'started_at',
           conversation: {
             row: 'exchange',

@@ -137,6 +137,8 @@ function childSql(description: ChildDescription, place: number, catalog: Postgre
     key: isGuarded ? `('${place} ' || ${identity})` : undefined,
   }
   if (!other) return { ...common, from: relation.name, parent: new KeySql(relation, parent) }
-  const from = `${relation.name} JOIN ${other.name} ON ${new KeySql(relation, parent).value} = ${literal(through.prefix)} || ${other.column(through.key)}`
+  const named = `${new KeySql(relation, parent).value}::text`
+  const key = `split_part(substr(${named}, ${through.prefix.length + 1}), ':', 1)`
+  const from = `${relation.name} JOIN ${other.name} ON starts_with(${named}, ${literal(through.prefix)}) AND ${key} = ${other.column(through.key)}::text`
   return { ...common, from, parent: new KeySql(other, through.parent) }
 }
