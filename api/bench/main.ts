@@ -20,6 +20,7 @@ import { ROW_SECURITY_HEADER, rowSecurity } from './row-security.ts'
 import { saikiFile } from './saiki-file.ts'
 import { firstTypo, manySources } from './small-cases.ts'
 import { atRest, onMoreRows, whileWriting, withoutFiles } from './speed.ts'
+import { visibleRules } from './visible.ts'
 import { createWorkload } from './workload.ts'
 
 /** In the order in which they run: the last two change the copy. */
@@ -35,6 +36,7 @@ const PARTS = [
   'small',
   'commits',
   'row-security',
+  'visible',
 ] as const
 
 await runMain(
@@ -157,6 +159,7 @@ await runMain(
               ['Within the deadline', ''],
               [...(await firstTypo(server, defer)), ...(await manySources(server, defer))],
             ),
+          'visible': () => visibleRules(workload, sets, server, defer),
           'commits': () => whileWriting(race),
           'row-security': async () => table(ROW_SECURITY_HEADER, await rowSecurity(workload, sets, defer)),
         }
