@@ -50,6 +50,15 @@ describe.each(['PostgreSQL', 'SQLite'])('in %s', store => {
     expect(await foundBy({ id: 2 }, 'gutter', opened)).toEqual(['Gutter drips', 'Gutter leaks'])
   })
 
+  test('a project whose numbered status is not the usual one is closed to users', async () => {
+    const { foundBy } = await init(
+      store,
+      `${TRACKER}; ALTER TABLE repositories ADD status integer DEFAULT 1; INSERT INTO repositories VALUES (3, 'Attic', true, 9);
+      INSERT INTO members VALUES (2, 3, 1); INSERT INTO issues VALUES (14, 3, 1, 1, 1, 'Gutter rusts', NULL, 1767225600)`,
+    )
+    expect(await foundBy({ id: 1 }, 'gutter')).toEqual(['Gutter drips', 'Gutter leaks'])
+  })
+
   test('a user finds their own rows, and none where the tables do not plainly say so', async () => {
     const { text, found, foundBy } = await init(
       store,

@@ -1,9 +1,10 @@
 // Who sees a row, where the tables say so plainly: its owner, or the members of what it is in.
 import type { Dialect } from '../core/survey.ts'
 import { STAMP } from './children.ts'
+import type { Column } from './columns.ts'
 import { clausesOf, joinedLines } from './conditions.ts'
 import { isAlwaysSet } from './holders.ts'
-import { marksOf } from './marks.ts'
+import { marksOf, numberedStatesOf } from './marks.ts'
 import { isTenantKey, type Model, ownColumnsOf, parentsOf, type Reference } from './models.ts'
 import { CONTAINER, endingIn, holding } from './names.ts'
 import type { Restrictions } from './restrictions.ts'
@@ -59,10 +60,23 @@ export function ruleOf(model: Model, restrictions: Restrictions, dialect: Dialec
       admits: 'anyone if it is public',
     })
   }
+  const lines = joinedLines(ways, 'OR')
+  const admits = new Intl.ListFormat('en-GB').format(ways.map(way => way.admits))
+  const [state] = CONTAINER.test(model.noun) ? numberedStatesOf(model) : []
+  if (!state) return { lines: lines.map(line => line.slice(2)), admits }
+  // Another number may stand for an archived project, which not even its members can open.
+  const usual = ordinaryValueOf(state)
+  if (usual === undefined) return undefined
   return {
-    lines: joinedLines(ways, 'OR').map(line => line.slice(2)),
-    admits: new Intl.ListFormat('en-GB').format(ways.map(({ admits }) => admits)),
+    lines: [`${dialect.name(state.name)} = ${usual} AND (`, ...lines, ')'],
+    admits: `${admits}, while ${state.name} has its usual value`,
   }
+}
+
+/** The lowest number, if most rows have it too. */
+function ordinaryValueOf({ values }: Column): number | undefined {
+  const lowest = Math.min(...values.map(Number))
+  return values.filter(value => Number(value) === lowest).length > values.length / 2 ? lowest : undefined
 }
 
 interface Membership {
