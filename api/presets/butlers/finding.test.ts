@@ -186,6 +186,12 @@ test.each([
   expect(await api.results('messages', 'attic')).toMatchObject([{ url }])
 })
 
+test('a subtitle has those of its columns that the table has', async () => {
+  expect(await start('more_categories = true').results('transactions', 'ironmonger')).toMatchObject([
+    { subtitle: '18.50 EUR' },
+  ])
+})
+
 test('a category is offered only if its butler is there', async () => {
   const api = startApi({ url: db.url, files: butlerFiles(['travel']), settings: 'more_categories = true' })
   const names = (await api.search.sources()).categories.map(({ name }) => name)

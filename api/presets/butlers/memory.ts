@@ -65,7 +65,7 @@ function facts(options: LayoutOptions): Layout {
           id: 'id',
           title: { kind: 'first', parts: [{ kind: 'column', column: 'content', secretBy: 'predicate' }, predicate] },
           titleIsProse: true,
-          subtitle: [predicate],
+          subtitle: [[predicate]],
           fields: [],
           meta: catalog.existing(table, ['subject', 'predicate', 'tags']).map(column),
           time: 'created_at',

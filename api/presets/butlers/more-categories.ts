@@ -48,7 +48,7 @@ const transactions: ButlerCategory = {
   layout: inTable({
     table: 'transactions',
     title: 'merchant',
-    subtitle: ['amount', 'currency', 'category'],
+    subtitle: [['amount', 'currency'], 'category'],
     fields: ['description', 'notes'],
     meta: ['amount', 'category', 'subcategory', 'tags'],
     time: 'posted_at',
@@ -65,7 +65,7 @@ const bills: ButlerCategory = {
   layout: inTable({
     table: 'bills',
     title: 'payee',
-    subtitle: ['amount', 'currency', 'status'],
+    subtitle: [['amount', 'currency'], 'status'],
     meta: ['amount', 'status'],
     time: 'due_date',
     inactive: ['status', `status = 'paid'`],
@@ -81,7 +81,7 @@ const subscriptions: ButlerCategory = {
   layout: inTable({
     table: 'subscriptions',
     title: 'service',
-    subtitle: ['amount', 'currency', 'frequency'],
+    subtitle: [['amount', 'currency'], 'frequency'],
     meta: ['amount', 'status'],
     time: 'updated_at',
     inactive: ['status', `status = 'cancelled'`],

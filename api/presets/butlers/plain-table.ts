@@ -11,7 +11,7 @@ export interface PlainTable {
   /** Without this column, it is some other table of that name. */
   title: string
   titleIsProse?: boolean
-  subtitle?: string[]
+  subtitle?: (string | string[])[]
   fields?: string[]
   meta?: string[]
   time: string
@@ -39,7 +39,7 @@ export function plainLayout(plain: PlainTable, options: LayoutOptions): Layout {
       id: 'id',
       title: { kind: 'column', column: plain.title },
       titleIsProse: plain.titleIsProse,
-      subtitle: values(plain.subtitle),
+      subtitle: plain.subtitle?.map(part => values([part].flat())).filter(part => part.length > 0),
       fields: values(plain.fields),
       meta: values(plain.meta),
       time: catalog.existing(table, [plain.time])[0],
