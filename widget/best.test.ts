@@ -49,6 +49,17 @@ describe('the best result', () => {
     })
   }
 
+  it('is not opened by a hurried Enter if it has only some of the words', async () => {
+    const guess = { ...ALICE, matchedBy: 'ranked' }
+    const palette = await mount({ attributes: 'debounce="5000"', respond: () => answer([guess], { best: guess }) })
+    const events = record(palette.element, 'navigate')
+    await palette.show()
+    await type('alice cooper')
+    await press('Enter')
+    await palette.settled()
+    expect([events.length, palette.isOpen()]).to.eql([0, true])
+  })
+
   it('stays in its category when that is on top anyway', async () => {
     const palette = await showing([ALICE, OTHER], { best: ALICE })
     expect([palette.texts('.heading'), palette.active()]).to.eql([['Contacts'], ['Alice Smith']])

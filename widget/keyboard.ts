@@ -36,13 +36,14 @@ export function leave({ host, selection }: Palette): void {
 
 /**
  * Finishes an Enter that came before the answer. The user has seen nothing of it, so a listing stays open, and so does
- * an answer that may lack the record that was meant, unless its top result has just the title that was typed.
+ * an answer that may well lack the record that was meant, unless its top result has just the title that was typed.
  */
 export function openTopResult({ host, search, narrowed }: Palette, groups: Group[]): void {
   const top = groups.flatMap(({ options }) => options).find(({ passive }) => !passive)
   if (!top?.result || !narrowed.q) return
   const [typed, title] = [narrowed.q, top.result.title ?? ''].map(text => wordsOf(fold(text)).join(' '))
-  if (!search.unfinished || (typed && typed === title)) host.shadowRoot?.getElementById(top.key)?.click()
+  const isInDoubt = search.unfinished || search.partial
+  if (!isInDoubt || (typed && typed === title)) host.shadowRoot?.getElementById(top.key)?.click()
 }
 
 function moveAmongChips({ key }: KeyboardEvent, chip: Element): (() => void) | undefined {

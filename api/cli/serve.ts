@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { loadConfig } from '../config/load.ts'
 import { ConfigError } from '../core/errors.ts'
 import { Service } from '../create.ts'
@@ -32,6 +33,8 @@ export const serve = command(
           'Set BUTLER_SEARCH_API_KEY or BUTLER_SEARCH_TOKEN_SECRET, or pass --no-auth if something else guards this server.',
       )
     }
+    // A build makes much garbage, and V8 would let the heap grow to several times what is in use.
+    setFlagsFromString('--heap-growing-percent=25')
     const engine = new Service(config, createLogger(), { files: args.index ? 'all' : 'existing' })
     const listener = await listen(args.port, args.host)
     const served = listener.serve(createApp(engine, loopbackOnly ? { allowHosts: config.settings.allow_hosts } : {}))

@@ -126,3 +126,44 @@ describe.runIf(realServer)('under row-level security', () => {
     }
   })
 })
+
+describe.runIf(realServer)('with SQL that reads a setting', () => {
+  const totals = async (api, tenant, queries) => {
+    const access = { settings: { 'app.tenant': tenant } }
+    api.relay.sent = ''
+    const answers = await Promise.all(queries.map(q => api.search.search({ q, match: 'smart' }, { access })))
+    expect(api.relay.sent).not.toContain(SCAN)
+    return answers.map(({ total }) => total)
+  }
+  const NOTES = `CREATE TABLE notes (id int PRIMARY KEY, thing int, tenant text, note text);
+    INSERT INTO notes VALUES (1, 1, 'a', 'walnut'), (2, 1, 'b', 'zymurgy')`
+  const IS_OWN = `tenant = current_setting('app.tenant', true)`
+
+  test("a child's where leaves the source indexed, and each caller finds their own", async () => {
+    const child = `[[sources.children]]\ntable = "notes"\nparent = "thing"\nfields = ["note"]\nwhere = "${IS_OWN}"`
+    const { api } = await startIndexed(`CREATE TABLE ${THINGS}; ${NOTES}`, { settings: thingsSettings(child) })
+    const queries = ['walnot', 'zymurgi', 'needle -zymurgy']
+    expect([await totals(api, 'a', queries), await totals(api, 'b', queries)]).toEqual([
+      [1, 0, 1],
+      [0, 1, 0],
+    ])
+  })
+
+  test('a view gives each caller an index of their own', async () => {
+    const db = await createDatabase()
+    await db.sql(
+      `${NOTES}; CREATE VIEW things AS SELECT id, note AS title, '' AS body, NULL::date AS at FROM notes WHERE ${IS_OWN}`,
+    )
+    const api = await startWatched(db.url)
+    const queries = ['walnot', 'zymurgi']
+    expect([await totals(api, 'a', queries), await totals(api, 'b', queries)]).toEqual([
+      [1, 0],
+      [0, 1],
+    ])
+    await db.sql(`UPDATE notes SET tenant = 'a'`)
+    expect([await totals(api, 'a', queries), await totals(api, 'b', queries)]).toEqual([
+      [1, 1],
+      [0, 0],
+    ])
+  })
+})

@@ -45,7 +45,7 @@ function toPreview(row: Row, table: Table, query: ParsedQuery): PreviewResponse 
   const ofSubtitle = (row.subtitle ?? [])
     .map(({ name, text }) => ({ name, text: stretchOf(text, []) }))
     .filter(({ text }) => text)
-  const isInSubtitle = ({ name }: Part): boolean => ofSubtitle.some(part => part.name === name)
+  const isInSubtitle = ({ name }: Part): boolean => ofSubtitle.some(part => ` ${part.name} `.includes(` ${name} `))
   const parts = [...prose, ...partsOf(row)]
     .map(part => ({ ...part, text: stretchOf(part.text, matches) }))
     .filter(({ text }) => text)
