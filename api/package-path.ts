@@ -21,7 +21,7 @@ export function packageFolder(): string | undefined {
   return found && realpathSync(found)
 }
 
-/** Another version's worker thread would not understand this one. */
+/** Another version's SQLite reader would not understand this one. */
 function isThisPackage(folder: string): boolean {
   try {
     const manifest: { name?: string; version?: string } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))

@@ -26,14 +26,14 @@ test('a sound installation passes, even without an optional table', async () => 
   expect(code).toBe(0)
 })
 
-test('each fault is shown with its mend, and no password', async () => {
+test('each fault is shown with its fix, and no password', async () => {
   const db = await createButlersDatabase()
   await db.sql('DROP TABLE general.state')
   const settings = `[butlers.health]\nurl = "postgres://u:hunter2@127.0.0.1:${await freePort()}/h"
     [[sources]]\ncategory = "runs"\ntable = "general.sessions"\nid = "id"\ntitle = "promt"`
   const { code, stdout, stderr } = await doctor(startButlers(db, { settings, files: { 'zed/butler.toml': '[' } }))
-  expect(stdout).toMatch(/missing +general \/ state +there is no table or view general.state[^]*Mend: .*migrations/)
-  expect(stdout).toMatch(/unreachable +health \/ research .*ECONNREFUSED[^]*Mend: start the server/)
+  expect(stdout).toMatch(/missing +general \/ state +there is no table or view general.state[^]*Fix: .*migrations/)
+  expect(stdout).toMatch(/unreachable +health \/ research .*ECONNREFUSED[^]*Fix: start the server/)
   expect(stdout).toMatch(/missing .*butler-search.toml: sources\[0]: .*no column "promt"; expected one of id, prompt/)
   expect(stdout).toMatch(/Skipped a butler: .*zed.butler.toml/)
   expect(stdout).not.toContain('hunter2')
@@ -58,7 +58,7 @@ test.each(['doctor', 'index'])('%s says what a one-argument current_setting need
     where = "owner = current_setting('app.user')"`
   const { flags, env } = like(startApi({ url: db.url, settings }))
   const { stdout, stderr } = await runCommand([name, ...flags], { env })
-  expect(stdout + stderr).toMatch(/no caller has set it[^]*Mend: write current_setting\('app.user', true\)/)
+  expect(stdout + stderr).toMatch(/no caller has set it[^]*Fix: write current_setting\('app.user', true\)/)
 })
 
 test('it names the categories that have no link, which is no fault', async () => {
@@ -116,11 +116,11 @@ describe.runIf(realServer)('on a real server', () => {
     expect((await doctor(api)).code).toBe(0)
   })
 
-  test('кафа finds Кафа under the C locale, so there is nothing to mend', async () => {
+  test('кафа finds Кафа under the C locale, so there is nothing to fix', async () => {
     const db = await createButlersDatabase(`TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'`)
     await db.insert('health.sessions', { prompt: 'Кафа' })
     const api = startApi({ url: db.url, files: butlerFiles(['health']) })
     expect(await api.titles('sessions', 'кафа')).toEqual(['Кафа'])
-    expect(await doctor(api)).toMatchObject({ code: 0, stdout: expect.not.stringContaining('Mend') })
+    expect(await doctor(api)).toMatchObject({ code: 0, stdout: expect.not.stringContaining('Fix') })
   })
 })

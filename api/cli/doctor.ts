@@ -18,7 +18,7 @@ const SUGGESTED_ROLE = 'butler_search'
 
 export const doctor = command(
   'doctor',
-  'Check every source, and say how to mend it',
+  'Check every source, and say how to fix it',
   {
     role: { type: 'string', valueHint: 'NAME', description: 'The role to write GRANT statements for' },
     ...asArgs,
@@ -55,7 +55,7 @@ export const doctor = command(
       skillsSection(diagnosis),
       diagnosis.brokenButlers.flatMap(problem => `Skipped a butler: ${problem}`.split('\n')),
       grantsSection(diagnosis, args.role),
-      [failures > 0 ? `Searches would be incomplete: ${failures} to mend.` : 'Every source answers.'],
+      [failures > 0 ? `Searches would be incomplete: ${failures} to fix.` : 'Every source answers.'],
     ]
     console.log(
       sections
@@ -72,7 +72,7 @@ function databaseSection({ name, address, sources }: DatabaseDiagnosis, timeoutM
   return [
     address ? `${name}, as ${address.user}` : name,
     ...sources.map(source => `  ${stateOf(source).padEnd(11)}  ${nameOf(source).padEnd(width)}  ${detailOf(source)}`),
-    ...new Set(sources.flatMap(source => (source.failure ? `  Mend: ${mendFor(source)}` : []))),
+    ...new Set(sources.flatMap(source => (source.failure ? `  Fix: ${fixFor(source)}` : []))),
     ...sources.flatMap(source => warningsFor(source, timeoutMs)),
   ]
 }
@@ -111,7 +111,7 @@ function describeIndex(status: IndexStatus): string {
   if (status.state === 'not indexed') return 'not indexed'
   if (status.restriction) return `each caller has an index of their own: ${status.restriction}`
   const { state, rowCount, bytes, syncMs } = status
-  return `indexed ${state}: ${rowCount} rows, ${megabytes(bytes)}, a look for changes takes ${Math.ceil(syncMs)} ms`
+  return `indexed ${state}: ${rowCount} rows, ${megabytes(bytes)}, a sync takes ${Math.ceil(syncMs)} ms`
 }
 
 function describeCutRows(ids: string[]): string {
@@ -121,7 +121,7 @@ function describeCutRows(ids: string[]): string {
   return `has rows with a value of over ${LONGEST_VALUE} characters, of which only the start is searched: ${named}.`
 }
 
-function mendFor({ failure, tables, configured }: SourceDiagnosis): string {
+function fixFor({ failure, tables, configured }: SourceDiagnosis): string {
   const connection = 'DATABASE_URL, the POSTGRES_ variables or the url in the settings'
   if (failure?.mend) return failure.mend
   switch (failure?.reason) {
@@ -150,7 +150,7 @@ function meaningSection(meaning: MeaningDiagnosis | undefined, { embeddings }: S
   const answers = server ? `: vectors of ${server.dimensions} numbers, in ${server.tookMs} ms` : ''
   return [
     `Search by meaning, with ${embeddings.model} at ${new URL(embeddings.url).host}${answers}`,
-    ...problems.map(problem => `  Mend: ${problem}`),
+    ...problems.map(problem => `  Fix: ${problem}`),
     ...tables.map(({ name, status }) => `  ${name}  ${describeVectors(status)}`),
     ...(tables.some(({ status }) => status?.waiting !== 0)
       ? ['  Tip: "butler-search index" embeds what is missing. A running server does so in the background.']
@@ -170,7 +170,7 @@ function linksSection({ sources, categories }: Settings): string[] {
   if (unlinked.length === 0) return []
   return [
     `Note: there is no link for ${[...new Set(unlinked)].join(', ')}, so Enter opens no page.`,
-    '  Mend: set "link" on the source, or write <butler-search preview-unlinked> to show the record in the palette.',
+    '  Fix: set "link" on the source, or write <butler-search preview-unlinked> to show the record in the palette.',
   ]
 }
 

@@ -27,7 +27,7 @@ const degradedSource = v.object({
   reason: v.picklist(['unreachable', 'timeout', 'denied', 'missing', 'error']),
 })
 
-/** What every kind of search says about how whole its answer is. */
+/** What every kind of search says about how complete its answer is. */
 export const wholeness = {
   degraded: described(v.array(degradedSource), 'The sources that gave no answer, so results may be missing'),
   incomplete: v.optional(

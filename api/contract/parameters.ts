@@ -1,4 +1,4 @@
-// The parameters that the doors share. They come from any of them, so numbers may be text.
+// The parameters that the endpoints share. They come from any of them, so numbers may be text.
 // Each pipe ends in the schema that its value has, since the OpenAPI document is made from that.
 import * as v from 'valibot'
 import { MATCH_MODES, type MatchMode } from './answers.ts'

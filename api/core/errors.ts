@@ -1,6 +1,6 @@
 import type { DegradedReason, ErrorCode } from '../contract/answers.ts'
 
-/** A setting, file or flag that its user can mend; the message says how. */
+/** A setting, file or flag that its user can fix; the message says how. */
 export class ConfigError extends Error {
   override name = 'ConfigError'
 }

@@ -49,7 +49,7 @@ export function createApp(search: Search, options: AppOptions = {}): H3 {
     const access = route.open ? undefined : await accessOf(event, guards)
     const tally = { tables: 0, cached: 0 }
     const body = await route.answer(event, { signal: event.req.signal, access, tally })
-    // Whether the cache had it would tell one user what another has searched for.
+    // Whether a table was synced already would tell one user that another has just searched it.
     const cache = access || tally.tables === 0 ? '' : `, cache;desc="${tally.cached} of ${tally.tables} tables"`
     if (route.query ?? route.body)
       headers.set('server-timing', `search;dur=${(performance.now() - started).toFixed(1)}${cache}`)

@@ -13,7 +13,7 @@ import { CHATS } from '../testing/layouts.ts'
 /** The caller says who it is, which only a test may do. */
 const authorize = request => JSON.parse(request.headers.get('x-access'))
 
-/** The text of what every door answers. */
+/** The text of what every endpoint answers. */
 function askEveryDoor(api, access, q, { category, butler, id }) {
   const headers = { 'x-access': JSON.stringify(access) }
   const get = (path, parameters) => api.get(`${path}?${new URLSearchParams(parameters)}`, { headers })
@@ -49,7 +49,7 @@ beforeAll(async () => {
   await api.index()
 })
 
-test.each([false, null])('%s refuses on every door but the open ones', async access => {
+test.each([false, null])('%s refuses on every endpoint but the open ones', async access => {
   expect((await askEveryDoor(api, access, 'note', chat)).map(({ status }) => status)).toEqual(Array(13).fill(403))
   const statuses = ['/metrics', '/openapi.json', '/health', '/ready', '/butler-search.js'].map(
     async path => (await api.request(path, { headers: { 'x-access': String(access) } })).status,
@@ -65,7 +65,7 @@ test.each([[{ butler: ['general'] }], [{ butlers: 'general' }], [{ role: 'none' 
 )
 
 test.each([{ butlers: ['General'] }, { butlers: [] }, { categories: ['state'] }])(
-  '%j holds on every door, after others have searched',
+  '%j holds on every endpoint, after others have searched',
   async access => {
     for (const q of ['note', 'migrane']) {
       expect(JSON.stringify(await askEveryDoor(api, true, q, chat))).toContain('migraine')
@@ -177,7 +177,7 @@ test('a proxy behind a login adds the key, and one rule covers the palette', asy
   }
 })
 
-test('the key guards every door', async () => {
+test('the key guards every endpoint', async () => {
   const keyed = startButlers(db, { app: { apiKey: 'key' } })
   const others = ['/metrics', '/openapi.json'].map(path => keyed.get(path))
   expect(

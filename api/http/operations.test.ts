@@ -102,7 +102,7 @@ describe('logs', () => {
 })
 
 describe.runIf(realServer)('under load', () => {
-  test('past max_in_flight every door refuses at once, and answers again afterwards', async () => {
+  test('past max_in_flight every endpoint refuses at once, and answers again afterwards', async () => {
     const db = await createButlersDatabase()
     const api = startButlers(db, { settings: 'max_in_flight = 1\ntimeout_ms = 60000' })
     const unlock = await lock(db, 'health.research')
@@ -164,7 +164,7 @@ describe.runIf(realServer)('under load', () => {
 })
 
 test.each(['plain', 'indexed'])(
-  'no parameters make a door fail or break a character, %s',
+  'no parameters make an endpoint fail or break a character, %s',
   async how => {
     const db = await createButlersDatabase()
     await db.sql(CHATS)

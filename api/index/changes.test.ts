@@ -229,7 +229,7 @@ test('a file of other secret names or another language is not used', async () =>
 })
 
 describe.runIf(realServer)('beside other transactions', () => {
-  test('one that began before the last check and commits after it, with savepoints', async () => {
+  test('one that began before the last sync and commits after it, with savepoints', async () => {
     const { db, api } = await startIndexed()
     const late = await connect(db.url)
     await late.query(`BEGIN; ${add('late')}; SAVEPOINT a; ${add('undone')}; ROLLBACK TO a; ${add('saved')}`)

@@ -122,7 +122,7 @@ describe.runIf(realServer)('on a real server', () => {
     ])
 
     expect((await runOn(api, 'index')).stdout).toContain('built, 1 rows')
-    expect(await state()).toMatch(/^indexed in files: 1 rows, [\d.]+ MB, a look for changes takes \d+ ms$/)
+    expect(await state()).toMatch(/^indexed in files: 1 rows, [\d.]+ MB, a sync takes \d+ ms$/)
     await db.sql(`UPDATE things SET title = 'second'`)
     await api.shows('needl', ['second'])
 

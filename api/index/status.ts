@@ -10,7 +10,7 @@ export type IndexStatus =
       state: 'in memory' | 'in files'
       rowCount: number
       bytes: number
-      /** What it takes to look for changes. */
+      /** What a sync takes. */
       syncMs: number
       /** The rows with a value past the limit. */
       cutIds: string[]

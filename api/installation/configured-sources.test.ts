@@ -137,7 +137,7 @@ describe('mistakes', () => {
   })
 })
 
-test('sources that share a category and an id keep their rows apart on every door', async () => {
+test('sources that share a category and an id keep their rows apart on every endpoint', async () => {
   const db = await createDatabase()
   await db.sql(`CREATE TABLE buyers (id int, name text, alias text); CREATE TABLE sellers (id int, name text);
     INSERT INTO buyers VALUES (1, 'Zoë Buyer', 'Zoë Alias'); INSERT INTO sellers VALUES (1, 'Zoë Seller')`)

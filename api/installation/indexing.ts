@@ -26,7 +26,7 @@ export async function index(installation: Installation, given: IndexingOptions =
   const failed = options.drop ? [] : checks.filter(({ failure }) => failure)
   const problems = failed.map(
     ({ source, failure }) =>
-      `${source.butler} / ${source.category}: ${failure?.message}${failure?.mend ? `. Mend: ${failure.mend}` : ''}`,
+      `${source.butler} / ${source.category}: ${failure?.message}${failure?.mend ? `. Fix: ${failure.mend}` : ''}`,
   )
 
   options.report(`Index files are in ${installation.config.indexDir}`)

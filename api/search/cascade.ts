@@ -1,4 +1,4 @@
-// `smart`, for every door: the query as it is typed and all its words in any order, then corrections, then most of its words.
+// `smart`, for every endpoint: the query as it is typed and all its words in any order, then corrections, then most of its words.
 import type { MatchedBy } from '../contract/answers.ts'
 import { dictionariesOf, IndexVocabulary } from '../index/vocabulary.ts'
 import { type Correction, correctionsOf, isFarCommoner, MOST_CORRECTIONS } from '../text/corrections.ts'
@@ -16,7 +16,7 @@ export interface Alternative {
   matchedBy: MatchedBy
 }
 
-/** Gathers what the cascade finds, in the order and the shape of one door's answer. */
+/** Gathers what the cascade finds, in the order and the shape of one endpoint's answer. */
 export interface Collector {
   /** Whether the answer can do without the steps after the first. */
   laterSteps: Need
@@ -29,7 +29,7 @@ export interface Collector {
   hasAny(match: Match): Promise<boolean>
   /** Whether just a few rows match at words' starts, none by whole words and none by its name. */
   hasOnlyStrays?(): boolean
-  /** For a door that would rather show rows with some of the words than none. */
+  /** For an endpoint that would rather show rows with some of the words than none. */
   addPartialMatches?(query: ParsedQuery, vocabulary: () => Promise<Vocabulary>): Promise<void>
 }
 
@@ -51,7 +51,7 @@ export function asCorrected({ words }: Pick<Correction, 'words'>, { without }: P
   return { match: allWords({ words, without }), matchedBy: 'typo' }
 }
 
-/** For a door that puts the rows that have the query as it is typed before all others. */
+/** For an endpoint that puts the rows that have the query as it is typed before all others. */
 export function alternativesOf(query: ParsedQuery): Alternative[] {
   if (query.words.length === 0) return [asTyped(query.text)]
   const quotation = query.without.length === 0 ? quotationOf(query.words) : undefined

@@ -50,7 +50,7 @@ export interface EngineSettings {
   embedder?: Embedder
 }
 
-/** The search behind every door. */
+/** The search behind every endpoint. */
 export class Engine {
   readonly metrics = new Metrics()
   protected isClosed = false

@@ -7,7 +7,7 @@ const BY_SOURCE = ['butler', 'category'] as const
 export class Metrics {
   readonly registry = new Registry()
   readonly searchSeconds = new Histogram({
-    ...this.#named('duration_seconds', 'Whole requests'),
+    ...this.#named('duration_seconds', 'Requests, from start to end'),
     labelNames: ['door'],
     buckets,
   })
@@ -26,11 +26,11 @@ export class Metrics {
   })
 
   readonly cacheHits = new Counter({
-    ...this.#named('cache_hits_total', 'Tables answered from the cache'),
+    ...this.#named('cache_hits_total', 'Tables whose store did not have to be asked for changes'),
     labelNames: BY_SOURCE,
   })
   readonly cacheMisses = new Counter({
-    ...this.#named('cache_misses_total', 'Tables that were read'),
+    ...this.#named('cache_misses_total', 'Tables whose store was asked for changes'),
     labelNames: BY_SOURCE,
   })
   readonly memory = new Gauge({

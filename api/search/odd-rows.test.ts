@@ -120,7 +120,7 @@ describe('records that come whole', () => {
 })
 
 describe.runIf(realServer).each(['LATIN1', 'WIN1252'])('a %s database', encoding => {
-  test('has every mode and door, for any query', async () => {
+  test('has every mode and endpoint, for any query', async () => {
     const db = await createButlersDatabase(`TEMPLATE template0 ENCODING '${encoding}' LOCALE 'C'`)
     await db.insert('general.sessions', { prompt: "João's Straße", result: 'walking to the café' })
     await db.insert('general.state', { key: 'k', value: { place: 'Málaga' } })

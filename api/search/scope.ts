@@ -14,7 +14,7 @@ interface Selection extends Omit<AskedFilters, 'owners'>, Pick<Context, 'lag' | 
   timeoutFactor?: number
 }
 
-/** What one caller's request can reach. Every door starts its search here, so none can reach further. */
+/** What one caller's request can reach. Every endpoint starts its search here, so none can reach further. */
 export class Scope {
   readonly inventory: Inventory
   /** What the caller's rows are held to. */

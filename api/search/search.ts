@@ -47,7 +47,7 @@ export async function search(scope: Scope, parameters: unknown): Promise<SearchR
   })
 }
 
-/** `text` is what a table with no index is asked for, and `isEnough` says whether that gives its whole answer. */
+/** `text` is what a table with no index is asked for, and `isEnough` says whether that gives its complete answer. */
 export function startPaging(scope: Scope, request: ListRequest, text: string, isEnough: boolean): Run {
   const { limit, offset, categories, butlers, after, before, timeZone, filter, fresh } = request
   return scope.start({

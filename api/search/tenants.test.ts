@@ -1,4 +1,4 @@
-// Whatever a caller asks on any door, the answer is the one that a database with only its own rows would give.
+// Whatever a caller asks on any endpoint, the answer is the one that a database with only its own rows would give.
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { startApi } from '../testing/api.ts'

@@ -21,7 +21,7 @@ export async function startOwnServer(settings = []) {
   return { ...server, sql }
 }
 
-/** How many results each mode and door gives for that session, when no source fails. */
+/** How many results each mode and endpoint gives for that session, when no source fails. */
 export async function everyCount(api) {
   const answers = await Promise.all([
     api.find('green'),

@@ -37,7 +37,7 @@ export class RecentsController implements ReactiveController {
     removeEventListener('storage', this.#update)
   }
 
-  /** `typed` says that it came from the keyboard, and so may mend a slip in the one before. */
+  /** `typed` says that it came from the keyboard, and so may fix a slip in the one before. */
   save(query: string, typed: boolean): void {
     if (!query) return
     const saved = query.toLowerCase()

@@ -39,7 +39,7 @@ describe.runIf(serverPrograms)('on servers of their own', () => {
   })
 
   test.runIf(hasProgram('pgbouncer'))(
-    'PgBouncer in transaction mode serves every door and `index`, and passes cancellation on',
+    'PgBouncer in transaction mode serves every endpoint and `index`, and passes cancellation on',
     async () => {
       const server = await startOwnServer()
       await server.sql('CREATE ROLE stranger')
@@ -103,7 +103,7 @@ listen_port = ${port}\nunix_socket_dir =\nauth_type = trust\nauth_file = users.t
     await expect.poll(onStandby.ask).toEqual([2, '0'])
   })
 
-  test.each([1, 3])('with max_connections = %i every door works, also beside locked tables', async most => {
+  test.each([1, 3])('with max_connections = %i every endpoint works, also beside locked tables', async most => {
     const server = await startOwnServer()
     const relay = await startRelay(server.url + '?sslmode=disable')
     const api = startButlers(relay, { settings: `max_connections = ${most}\ntimeout_ms = 30000` })
@@ -123,7 +123,7 @@ listen_port = ${port}\nunix_socket_dir =\nauth_type = trust\nauth_file = users.t
     const { code, stdout } = await runCommand(['doctor', ...flags], { env })
     expect([code, stdout]).toEqual([
       1,
-      expect.stringMatching(/is PostgreSQL 12[^]*Mend: upgrade the server to PostgreSQL 13/),
+      expect.stringMatching(/is PostgreSQL 12[^]*Fix: upgrade the server to PostgreSQL 13/),
     ])
   })
 })

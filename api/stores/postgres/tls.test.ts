@@ -156,13 +156,13 @@ describe.runIf(serverPrograms && hasProgram('openssl'))('a server with TLS', () 
   })
 
   test.each([
-    ['encrypted@127.0.0.1?sslmode=disable', /pg_hba.conf[^]*Mend: .*sslmode/],
-    ['either@localhost?sslmode=verify-full', /self-signed[^]*Mend: .*sslrootcert/],
+    ['encrypted@127.0.0.1?sslmode=disable', /pg_hba.conf[^]*Fix: .*sslmode/],
+    ['either@localhost?sslmode=verify-full', /self-signed[^]*Fix: .*sslrootcert/],
   ])('doctor on %s names the cause, and not the password', async (address, cause) => {
     const { flags, env } = like(startButlers({ url: urlOf(address) }))
     const { stdout } = await runCommand(['doctor', ...flags], { env })
     expect(stdout).toMatch(cause)
-    expect(stdout).not.toMatch(/Mend: .*password/)
+    expect(stdout).not.toMatch(/Fix: .*password/)
   })
 })
 

@@ -1,4 +1,4 @@
-// The other doors read a query as the main search does.
+// The other endpoints read a query as the main search does.
 import { beforeAll, describe, expect, test } from 'vitest'
 import { createButlersDatabase, startButlers } from '../testing/api.ts'
 import { forGroup } from '../testing/clean-up.ts'
