@@ -182,7 +182,6 @@ test.each([
   const indexDir = createFolder()
   const cwd = folder()
   const { url, output } = await runSteps(cwd, db.url, indexDir)
-  expect(readdirSync(indexDir, { recursive: true }).filter(file => file.endsWith('.segment'))).toHaveLength(1)
 
   const [, script] = /src="http:\/\/127.0.0.1:4180(.*?)"/.exec(codeBlock('README.md', '<script'))
   expect((await fetch(url + script)).headers.get('content-encoding')).toBe('gzip')
@@ -194,6 +193,7 @@ test.each([
   expect(answer).toMatchObject({ results: { products: [{ title: 'Walnut sofa' }] }, corrected: 'walnut', degraded: [] })
   expect(Object.keys(answer.results)).toEqual(['products'])
   expect(output.stderr).not.toMatch(/"level":"(warn|error)"/)
+  expect(readdirSync(indexDir)).toEqual([])
 })
 
 test('the API runs on the installed libraries, and leaves the globals alone', async () => {
