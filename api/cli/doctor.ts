@@ -123,7 +123,7 @@ function describeCutRows(ids: string[]): string {
 
 function fixFor({ failure, tables, configured }: SourceDiagnosis): string {
   const connection = 'DATABASE_URL, the POSTGRES_ variables or the url in the settings'
-  if (failure?.mend) return failure.mend
+  if (failure?.fix) return failure.fix
   switch (failure?.reason) {
     case 'unreachable':
       return `start the server, or correct its host, port and sslmode in ${connection}.`

@@ -51,7 +51,7 @@ export const init = command(
     } catch (error) {
       if (!(error instanceof SourceError)) throw error
       throw new ConfigError(
-        `Cannot read the ${name}: ${error.message}. ${error.mend ? `Fix: ${error.mend}` : 'Check DATABASE_URL.'}`,
+        `Cannot read the ${name}: ${error.message}. ${error.fix ? `Fix: ${error.fix}` : 'Check DATABASE_URL.'}`,
       )
     } finally {
       await close()

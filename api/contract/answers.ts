@@ -28,7 +28,7 @@ const degradedSource = v.object({
 })
 
 /** What every kind of search says about how complete its answer is. */
-export const wholeness = {
+export const completeness = {
   degraded: described(v.array(degradedSource), 'The sources that gave no answer, so results may be missing'),
   incomplete: v.optional(
     described(
@@ -75,7 +75,7 @@ export const searchAnswer = v.object({
     described(searchResult, 'With any match but literal, on the first page: the one of the results that fits best'),
   ),
   corrected: v.optional(described(v.string(), 'The likeliest correction, when there are results for corrections')),
-  ...wholeness,
+  ...completeness,
 })
 
 const category = v.object({ name: v.string(), label: v.string(), icon: v.string() })
@@ -156,7 +156,7 @@ export const conversationEntries = {
     before: v.optional(v.string()),
   }),
   corrected: v.optional(v.string()),
-  ...wholeness,
+  ...completeness,
 }
 export const messagesAnswer = v.object({ results: v.array(messageResult), ...conversationEntries })
 export const sessionsAnswer = v.object({ results: v.array(sessionResult), ...conversationEntries })
@@ -195,7 +195,7 @@ export const verbAnswer = v.object({
     }),
   ),
   continuation_token: v.nullable(v.string()),
-  ...wholeness,
+  ...completeness,
 })
 
 export const errorAnswer = v.object({
@@ -226,7 +226,7 @@ export type Truncation = v.InferOutput<typeof truncation>
 export type SearchResult = v.InferOutput<typeof searchResult>
 export type MatchedBy = SearchResult['matchedBy']
 export type SearchResponse = v.InferOutput<typeof searchAnswer>
-export type Wholeness = Pick<SearchResponse, keyof typeof wholeness>
+export type Completeness = Pick<SearchResponse, keyof typeof completeness>
 export type Category = v.InferOutput<typeof category>
 export type OfferedFilter = v.InferOutput<typeof filter>
 export type SourcesResponse = v.InferOutput<typeof sourcesAnswer>

@@ -1,6 +1,6 @@
 // Reading what was found: the requests and the answers for a record and for a session.
 import * as v from 'valibot'
-import { count, date, described, time, wholeness } from './answers.ts'
+import { count, date, described, time, completeness } from './answers.ts'
 import { MAX_LIMIT, parameterObject, text, unlessBlank, wholeNumber } from './parameters.ts'
 import { previewRequest } from './requests.ts'
 
@@ -64,7 +64,7 @@ export const sessionAnswer = v.object({
       'What to change in the parameters for the next page',
     ),
   ),
-  ...wholeness,
+  ...completeness,
 })
 
 export type RecordParameters = v.InferInput<typeof recordRequest>

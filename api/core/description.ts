@@ -151,12 +151,12 @@ export interface TableDescription {
   /** The rows that come below others that fit as well. */
   inactive?: WrittenSql
   /** Text that the settings name and the database lacks. The rest is searched. */
-  missing?: { name: string; problem: string; mend?: string }[]
+  missing?: { name: string; problem: string; fix?: string }[]
   /** Tables that would add to what is found, and that the role may not read. */
   unreadable?: TableName[]
   /** Whose a row is, where one table holds those of every butler. */
   owner?: Lookup
-  /** A JSON column that is the record itself. Only the doors that return whole records read it. */
+  /** A JSON column that is the record itself. Only the endpoints that return whole records read it. */
   record?: string
   /** Columns that go with the record. */
   details?: string[]

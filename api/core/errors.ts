@@ -36,16 +36,16 @@ export class SourceError extends Error {
   /** The store's own code for it, such as an SQLSTATE. */
   readonly code: string | undefined
   /** What to do about it, where the reason alone does not tell. */
-  readonly mend: string | undefined
+  readonly fix: string | undefined
 
   constructor(
     readonly reason: DegradedReason,
     message: string,
-    { code, mend }: { code?: string; mend?: string } = {},
+    { code, fix }: { code?: string; fix?: string } = {},
   ) {
     super(message)
     this.code = code
-    this.mend = mend
+    this.fix = fix
   }
 }
 

@@ -32,7 +32,7 @@ export interface StoredTables {
 /** What a table lacks of the text that its settings name, as an error. */
 export function missingIn({ missing = [] }: TableDescription): SourceError | undefined {
   const problems = new Set(missing.map(({ problem }) => problem))
-  return missing[0] && new SourceError('missing', [...problems].join('; '), { mend: missing[0].mend })
+  return missing[0] && new SourceError('missing', [...problems].join('; '), { fix: missing[0].fix })
 }
 
 /** The columns that its link names, and that are there. */

@@ -9,8 +9,8 @@ export function readTextFile(path: string): string {
   try {
     text = decoder.decode(readFileSync(path))
   } catch (error) {
-    const mend = error instanceof TypeError ? ". Save it as UTF-8; Windows PowerShell's > writes UTF-16" : ''
-    throw new ConfigError(`${path}: cannot be read as UTF-8 text (${messageOf(error)})${mend}`)
+    const fix = error instanceof TypeError ? ". Save it as UTF-8; Windows PowerShell's > writes UTF-16" : ''
+    throw new ConfigError(`${path}: cannot be read as UTF-8 text (${messageOf(error)})${fix}`)
   }
   return text.replace(/\r\n?/g, '\n')
 }

@@ -66,10 +66,16 @@ export class RowTerms {
     const end = this.#fieldEnd
     if (this.terms.length < 2 * (end - this.#fieldStart)) this.terms = new Int32Array(4 * (end - this.#fieldStart))
     const { terms } = this
-    const reader = this.#reader
+    const { bytes } = this.#reader
     let count = 0
-    for (reader.at = this.#fieldStart; reader.at < end;) {
-      const number = reader.read()
+    // A phrase spends most of its time here, so this reads the varints itself.
+    for (let at = this.#fieldStart; at < end;) {
+      let byte = bytes[at++] as number
+      let number = byte & 127
+      for (let shift = 7; byte > 127; shift += 7) {
+        byte = bytes[at++] as number
+        number |= (byte & 127) << shift
+      }
       terms[count] = SPACE
       count += number & 1
       terms[count++] = number >>> 1

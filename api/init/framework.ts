@@ -26,6 +26,6 @@ export interface Framework {
   choicesOf?(table: SurveyedTable): ChoicesByColumn | undefined
   contentTypeOf?(table: SurveyedTable): ContentType | undefined
   linkOf?(table: SurveyedTable): Link | undefined
-  /** What could not be known about links, and how to mend that. */
+  /** What could not be known about links, and how to fix that. */
   advice?: string
 }

@@ -26,7 +26,7 @@ export async function index(installation: Installation, given: IndexingOptions =
   const failed = options.drop ? [] : checks.filter(({ failure }) => failure)
   const problems = failed.map(
     ({ source, failure }) =>
-      `${source.butler} / ${source.category}: ${failure?.message}${failure?.mend ? `. Fix: ${failure.mend}` : ''}`,
+      `${source.butler} / ${source.category}: ${failure?.message}${failure?.fix ? `. Fix: ${failure.fix}` : ''}`,
   )
 
   options.report(`Index files are in ${installation.config.indexDir}`)

@@ -18,8 +18,8 @@ export class Paths {
     const [start = ''] = rest.split('.')
     if (!catalog.has(end, rest) && catalog.has(end, start)) {
       const problem = `${end.schema}.${end.name} has no foreign key of its own on "${start}", so "${path}" leads nowhere`
-      const mend = `say where it leads, under [references]: "${end.name}.${start}" = "its_table.id".`
-      throw new StaleTable('missing', problem, { mend })
+      const fix = `say where it leads, under [references]: "${end.name}.${start}" = "its_table.id".`
+      throw new StaleTable('missing', problem, { fix })
     }
     for (const [step, { columns, table: referred, key }] of via.entries()) {
       for (const column of columns) catalog.column(via[step - 1]?.table ?? table, column)

@@ -173,7 +173,7 @@ class Describer {
       return [find()]
     } catch (error) {
       if (!(error instanceof StaleTable)) throw error
-      this.#missing.push({ name, problem: error.message, mend: error.mend })
+      this.#missing.push({ name, problem: error.message, fix: error.fix })
       return []
     }
   }

@@ -1,5 +1,5 @@
 // The sentences that a model is told beside its results.
-import type { Degraded, DegradedReason, MessagesResponse, OfferedFilter, Wholeness } from '../contract/answers.ts'
+import type { Degraded, DegradedReason, MessagesResponse, OfferedFilter, Completeness } from '../contract/answers.ts'
 import { cutTitle } from '../text/excerpt.ts'
 import type { Offer, Outcome } from './tool.ts'
 
@@ -23,7 +23,7 @@ export function listed(items: string[], between = ', ', most = MOST_LISTED): str
 }
 
 /** A model must not take a database that is down for one that has nothing. */
-export function aboutFailures({ degraded }: Wholeness, isEmpty: boolean): Omit<Outcome, 'answer'> {
+export function aboutFailures({ degraded }: Completeness, isEmpty: boolean): Omit<Outcome, 'answer'> {
   if (degraded.length === 0) return {}
   const failed = `there was no answer from ${sourcesIn(degraded)}`
   return isEmpty

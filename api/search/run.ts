@@ -1,4 +1,4 @@
-import type { Degraded, Wholeness } from '../contract/answers.ts'
+import type { Degraded, Completeness } from '../contract/answers.ts'
 import type { Call, Identity } from '../core/call.ts'
 import { messageOf, SourceError, StaleTable } from '../core/errors.ts'
 import { asStored } from '../core/filters.ts'
@@ -182,7 +182,7 @@ export class Run {
     return this.#failures.size > 0 || this.#lacksIndex
   }
 
-  wholeness(): Wholeness {
+  completeness(): Completeness {
     // A table that may not even exist is named only when nothing else says that the answer is partial.
     const all = this.sources.filter(source => this.#failures.has(source))
     const failed = all.every(source => source.isUnconfirmed?.()) ? all : all.filter(source => !source.isUnconfirmed?.())

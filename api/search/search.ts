@@ -69,7 +69,7 @@ export function answerWith(
   results: SearchResult[],
   ofQuery?: Pick<SearchResponse, 'best' | 'corrected'>,
 ): SearchResponse {
-  const { degraded, ...wholeness } = run.wholeness()
+  const { degraded, ...completeness } = run.completeness()
   const named = [...scope.confirmed().categories.map(({ name }) => name), ...degraded.map(({ category }) => category)]
   const shown = scope.inventory.categories.map(({ name }) => name).filter(name => named.includes(name))
   return {
@@ -78,7 +78,7 @@ export function answerWith(
     more: shown.filter(name => page.hasMore(name)),
     degraded: shown.flatMap(name => degraded.filter(({ category }) => category === name)),
     ...ofQuery,
-    ...wholeness,
+    ...completeness,
   }
 }
 

@@ -94,7 +94,7 @@ async function search<Result>(
     hasMore: offset + limit < total,
     query: q,
     options,
-    ...run.wholeness(),
+    ...run.completeness(),
     ...(correction && { corrected: spell(query, correction, contexts) }),
   }
 }

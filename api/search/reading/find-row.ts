@@ -37,7 +37,7 @@ export async function findRow(
 
 /** What was not found may be in a source that gave no answer. */
 export function unavailable(run: Run, butler?: string): Refusal | undefined {
-  const [failed] = run.wholeness().degraded
+  const [failed] = run.completeness().degraded
   return (
     failed &&
     new Refusal('UNAVAILABLE', `No answer from ${butler ?? failed.butler} / ${failed.category}: ${failed.reason}`)

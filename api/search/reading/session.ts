@@ -54,7 +54,7 @@ export async function readSession(scope: Scope, parameters: unknown): Promise<Se
     messages: shown,
     hasMore,
     ...(hasMore && { next }),
-    ...run.wholeness(),
+    ...run.completeness(),
   }
 }
 

@@ -68,7 +68,7 @@ export async function searchVerb(scope: Scope, body: unknown): Promise<VerbRespo
       score: scoreOf(hit),
     })),
     continuation_token: last ? writeToken(request, { step: last.step, last: markOf(last.hit), corrections }) : null,
-    ...run.wholeness(),
+    ...run.completeness(),
   }
 }
 

@@ -95,7 +95,7 @@ async function attempt(connection: Connection, usesTls: boolean, timeoutMs: numb
     const { version = '', pid, standby, read_only: readOnly, encoding = '' } = rows[0] ?? {}
     if (Number.parseInt(version) < OLDEST_VERSION) {
       const message = `the server is PostgreSQL ${version}, and search needs ${OLDEST_VERSION} or later`
-      throw new SourceError('error', message, { mend: `upgrade the server to PostgreSQL ${OLDEST_VERSION} or later.` })
+      throw new SourceError('error', message, { fix: `upgrade the server to PostgreSQL ${OLDEST_VERSION} or later.` })
     }
     checkTarget(connection.target, standby === 'true', readOnly === 'on')
     const isDirect = Number(pid) === announcedProcessId(client)
@@ -108,8 +108,8 @@ async function attempt(connection: Connection, usesTls: boolean, timeoutMs: numb
       throw NOT_THIS_WAY.includes(error.code ?? '') ? new TurnedAway(failure.reason, failure.message, failure) : failure
     }
     if (stage === 'negotiating' && usesTls) {
-      const mend = 'check that the server has TLS, and that sslmode and sslrootcert fit its certificate and host name.'
-      throw new TurnedAway('unreachable', messageOf(error), { mend })
+      const fix = 'check that the server has TLS, and that sslmode and sslrootcert fit its certificate and host name.'
+      throw new TurnedAway('unreachable', messageOf(error), { fix })
     }
     throw new SourceError(stage === 'logging in' ? 'denied' : 'unreachable', messageOf(error))
   } finally {
@@ -124,7 +124,7 @@ function checkTarget(target: Connection['target'], isStandby: boolean, isReadOnl
   throw new SourceError(
     'unreachable',
     `target_session_attrs is ${target}, but this is a ${kinds[1]} session on a ${kinds[0]}`,
-    { mend: 'point the URL at such a server, or take target_session_attrs out: search only reads.' },
+    { fix: 'point the URL at such a server, or take target_session_attrs out: search only reads.' },
   )
 }
 

@@ -39,9 +39,9 @@ export function requireChannelBinding(client: pg.Client): void {
   let isProven = false
   const refuse = (): void => {
     const message = 'channel_binding=require, but the server did not offer SCRAM with channel binding'
-    const mend =
+    const fix =
       'give the user a SCRAM password and scram-sha-256 in pg_hba.conf, or take channel_binding out of the URL.'
-    client.connection.emit('error', new SourceError('denied', message, { mend }))
+    client.connection.emit('error', new SourceError('denied', message, { fix }))
     client.connection.stream.destroy()
   }
   client.connection

@@ -18,7 +18,7 @@ const REASONS: Record<string, DegradedReason> = {
   '57014': 'timeout', // statement cancelled
 }
 
-const MENDS: Record<string, string> = {
+const FIXES: Record<string, string> = {
   '28000': "check the user's name, and that the server's pg_hba.conf lets it in from this address with this sslmode.",
   '53300': 'lower max_connections in the settings, or raise the limit of the server or the role.',
 }
@@ -30,7 +30,7 @@ export function toSourceError(error: unknown): SourceError {
     const code = error.code ?? ''
     // A data exception quotes the value, which is a query or stored text, and these messages are logged.
     const message = code.startsWith('22') ? error.message.replace(/".*"/s, '"…"') : error.message
-    return new SourceError(REASONS[code] ?? REASONS[code.slice(0, 2)] ?? 'error', message, { code, mend: MENDS[code] })
+    return new SourceError(REASONS[code] ?? REASONS[code.slice(0, 2)] ?? 'error', message, { code, fix: FIXES[code] })
   }
   return new SourceError('unreachable', messageOf(error))
 }

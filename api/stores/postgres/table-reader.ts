@@ -65,7 +65,7 @@ export class TableReader {
       error.reason,
       `${error.message} (its where reads the setting ${setting}, and no caller has set it)`,
       {
-        mend: `write current_setting(${setting}, true), which is null when it is not set, and nullif(…, '') before a cast.`,
+        fix: `write current_setting(${setting}, true), which is null when it is not set, and nullif(…, '') before a cast.`,
       },
     )
   }

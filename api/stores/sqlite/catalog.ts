@@ -83,9 +83,7 @@ export class SqliteCatalog implements Catalog {
   table(name: TableName): CatalogTable {
     const table = this.find(name)
     if (!table)
-      throw new StaleTable('missing', `there is no table or view ${name.name}`, {
-        mend: 'check the file and the name.',
-      })
+      throw new StaleTable('missing', `there is no table or view ${name.name}`, { fix: 'check the file and the name.' })
     return table
   }
 

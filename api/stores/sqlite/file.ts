@@ -54,30 +54,28 @@ export class SqliteFile implements TrackedStore {
       if (!CODES.busy.includes(Number(reply.code) % 256)) throw this.#explain(reply.failure, reply.code)
       await sleep(RETRY_MS)
       if (signal.aborted || performance.now() > ends)
-        throw new SourceError('timeout', `${this.path} is locked`, { mend: 'end the transaction that holds it.' })
+        throw new SourceError('timeout', `${this.path} is locked`, { fix: 'end the transaction that holds it.' })
     }
   }
 
   #explain(failure: string, code: number | string | undefined): SourceError {
     const message = `${this.path}: ${failure}`
     if (code === 'ENOENT' || code === 'ENOTDIR') {
-      const mend = 'correct the url. sqlite:app.db is relative to the settings file, and sqlite:///app.db is /app.db.'
-      return new SourceError('missing', `there is no file ${this.path}`, { mend })
+      const fix = 'correct the url. sqlite:app.db is relative to the settings file, and sqlite:///app.db is /app.db.'
+      return new SourceError('missing', `there is no file ${this.path}`, { fix })
     }
     if (code === 'NO_DRIVER')
-      return new SourceError('error', failure, {
-        mend: 'install it where butler-search is installed, and start again.',
-      })
+      return new SourceError('error', failure, { fix: 'install it where butler-search is installed, and start again.' })
     if (code === 'LOG_OWNERSHIP') {
-      const mend = 'run as the user and the group that own the file, or as a user who may not write its folder.'
-      return new SourceError('denied', message, { mend })
+      const fix = 'run as the user and the group that own the file, or as a user who may not write its folder.'
+      return new SourceError('denied', message, { fix })
     }
     if (code === 'EACCES' || CODES.refused.includes(Number(code) % 256)) {
-      const mend = "run as the application's user, or let this one read the file and its -wal and -shm files."
-      return new SourceError('denied', message, { mend })
+      const fix = "run as the application's user, or let this one read the file and its -wal and -shm files."
+      return new SourceError('denied', message, { fix })
     }
     if (CODES.damaged.includes(Number(code) % 256))
-      return new SourceError('error', message, { mend: 'check that this is the right file, or restore it.' })
+      return new SourceError('error', message, { fix: 'check that this is the right file, or restore it.' })
     // SQLite has one code for every fault in a statement, and a migration may be the cause.
     return new StaleTable('error', message)
   }
