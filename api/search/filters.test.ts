@@ -88,7 +88,7 @@ describe.each(['scanned', 'indexed'])('%s', how => {
   })
 
   test('a correction keeps to them, and a source without them drops out even if it is unfiltered', async () => {
-    expect(await titles('quilt', ['status:paid'], { match: 'smart' })).toEqual(['10249'])
+    expect(await titles('quilk', ['status:paid'], { match: 'smart' })).toEqual(['10249'])
     expect(await titles('walnut', ['tenant_id:1'])).toEqual([])
   })
 

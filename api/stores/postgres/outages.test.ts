@@ -91,26 +91,30 @@ describe.runIf(serverPrograms)('the others answer, `degraded` names it, and it c
     },
   )
 
-  test('a locked table takes one connection however many search, and the other tables answer meanwhile', async () => {
-    const db = await createButlersDatabase()
-    await db.insert('general.sessions', { prompt: 'needle one' })
-    await db.insert('health.research', { title: 'needle one', content: '' })
-    const skip = skippableTime()
-    const api = startButlers(db, { settings: `timeout_ms = ${TIMEOUT_MS}` })
-    await api.find('needle')
-    const reads = vi.spyOn(PostgresTable.prototype, 'read')
-    cleanUp(() => reads.mockRestore())
-    const unlock = await lock(db, 'health.research')
-    const answers = Promise.all(
-      Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })),
-    )
-    await expect.poll(() => reads.mock.settledResults.filter(({ type }) => type === 'fulfilled').length).toBe(14)
-    await expect.poll(() => waitingStatements(db)).toBe(1)
-    skip(PAST_FIRST_STEP_MS)
-    for (const answer of await answers)
-      expect(answer).toMatchObject({ total: 1, degraded: [{ category: 'research', reason: 'timeout' }] })
-    await expect.poll(() => waitingStatements(db)).toBe(0)
-    await unlock()
-    expect((await api.find('x')).degraded).toEqual([])
-  })
+  test.runIf(serverPrograms)(
+    'a locked table takes one connection however many search, and the others answer meanwhile',
+    async () => {
+      // Where nothing else commits, so that the searches get as far as reading their rows.
+      const db = await startOwnServer(['autovacuum=off'])
+      await db.sql(`INSERT INTO general.sessions (prompt) VALUES ('needle one');
+      INSERT INTO health.research (title, content) VALUES ('needle one', '')`)
+      const skip = skippableTime()
+      const api = startButlers(db, { settings: `timeout_ms = ${TIMEOUT_MS}` })
+      await api.find('needle')
+      const reads = vi.spyOn(PostgresTable.prototype, 'read')
+      cleanUp(() => reads.mockRestore())
+      const unlock = await lock(db, 'health.research')
+      const answers = Promise.all(
+        Array.from({ length: 14 }, () => api.find('one needle', { match: 'smart', categories: 'research,sessions' })),
+      )
+      await expect.poll(() => reads.mock.settledResults.filter(({ type }) => type === 'fulfilled').length).toBe(14)
+      await expect.poll(() => waitingStatements(db)).toBe(1)
+      skip(PAST_FIRST_STEP_MS)
+      for (const answer of await answers)
+        expect(answer).toMatchObject({ total: 1, degraded: [{ category: 'research', reason: 'timeout' }] })
+      await expect.poll(() => waitingStatements(db)).toBe(0)
+      await unlock()
+      expect((await api.find('x')).degraded).toEqual([])
+    },
+  )
 })
