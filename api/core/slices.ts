@@ -4,6 +4,8 @@ import { setImmediate } from 'node:timers/promises'
 const SLICE_MS = 5
 const SORTED_AT_ONCE = 2048
 let sliceEnds = 0
+/** Work waits in one line, so that a turn of the event loop has one slice however much work there is. */
+let lastInLine = Promise.resolve()
 
 export function isSliceOver(): boolean {
   return performance.now() > sliceEnds
@@ -12,10 +14,16 @@ export function isSliceOver(): boolean {
 /** For each round of a long loop: lets other requests have their turn now and then, and stops if the work has. */
 export async function yieldIfDue(call?: { signal: AbortSignal }): Promise<void> {
   if (isSliceOver()) {
-    await setImmediate()
-    sliceEnds = Math.max(sliceEnds, performance.now() + SLICE_MS)
+    lastInLine = lastInLine.then(startSliceIfOver)
+    await lastInLine
   }
   call?.signal.throwIfAborted()
+}
+
+async function startSliceIfOver(): Promise<void> {
+  if (!isSliceOver()) return
+  await setImmediate()
+  sliceEnds = performance.now() + SLICE_MS
 }
 
 /** Calls `visit` for each number below `count`. */
@@ -26,7 +34,7 @@ export async function inSlices(
 ): Promise<void> {
   for (let at = 0; at < count; at++) {
     visit(at)
-    if (at % 128 === 127 && isSliceOver()) await yieldIfDue(call)
+    if (at % 32 === 31 && isSliceOver()) await yieldIfDue(call)
   }
 }
 

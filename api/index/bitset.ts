@@ -72,9 +72,10 @@ export class Bitset {
     return 32 * at + 31 - Math.clz32(word & -word)
   }
 
-  toArray(): number[] {
+  toArray(most = Infinity): number[] {
     const members: number[] = []
-    for (let number = this.next(0); number >= 0; number = this.next(number + 1)) members.push(number)
+    for (let number = this.next(0); number >= 0 && members.length < most; number = this.next(number + 1))
+      members.push(number)
     return members
   }
 }

@@ -5,6 +5,7 @@ import { FIELDS } from '../text/fields.ts'
 import { Scores } from './best-docs.ts'
 import { Bitset } from './bitset.ts'
 import { listsFor } from './matcher.ts'
+import { ANY_FOLLOWER } from './segment.ts'
 import type { IndexView, Leaf } from './view.ts'
 
 export interface Stem {
@@ -84,7 +85,7 @@ function occurrencesOf(view: IndexView, stem: string, fields: number): Occurrenc
       found.times[base + row] = Math.min((found.times[base + row] as number) + times, MOST_REPEATS)
     }
     for (const term of set?.candidates.toArray() ?? [])
-      for (const list of listsFor(fields)) segment.eachPosting(term, list, add)
+      for (const list of listsFor(fields)) segment.eachPosting(term, list, ANY_FOLLOWER, add)
 
     // Postings count the words of all children, so a row with hidden ones is counted again.
     const reader = segment.rowTerms(hiddenChildren)

@@ -1,4 +1,5 @@
 // Term expansion: from a spelling to the terms of one dictionary that have it.
+import { LRUCache } from 'lru-cache'
 import { fold, isAscii } from '../text/fold.ts'
 import { startsWordIn } from '../text/literal.ts'
 import { placeIn, type Respelling } from '../text/respellings.ts'
@@ -8,10 +9,13 @@ import { type Fragment, leadingMarks } from '../text/tokens.ts'
 import { asFragment, LONGEST_ENDING, type Spelling } from '../text/words.ts'
 import type { Dictionary } from './dictionary.ts'
 import { TermSet } from './term-set.ts'
+import { ANY_FOLLOWER, followerBit } from './segment.ts'
 
 /** Terms that follow one another in a field. */
 export interface Sequence {
   sets: TermSet[]
+  /** For each set, the bits of what may stand after it. */
+  followers: number[]
   /** Terms that fold to nothing may stand in between. */
   isFolded: boolean
 }
@@ -23,6 +27,14 @@ interface Piece extends Fragment {
   /** A further condition, from the spelling's place. */
   rule?: 'starts a word' | 'ends soon' | 'may be respelt'
 }
+
+const MOST_TESTED_AT_ONCE = 100
+
+/** Each segment is asked for the same spellings. */
+const knownSplits = new LRUCache<string, Piece[][], Spelling>({
+  max: 1000,
+  memoMethod: (_, __, { context }) => splitsOf(context),
+})
 
 /** For one search, since it remembers what it has found. */
 export class Expander {
@@ -45,16 +57,21 @@ export class Expander {
   #expand(spelling: Spelling): Sequence[] {
     if (spelling.place === 'stemmed') {
       const terms = this.dictionary.withStem(spelling.text, this.stemmer)
-      return terms.length > 0 ? [{ sets: [TermSet.of(terms, this.dictionary.size)], isFolded: true }] : []
+      return terms.length > 0 ? [{ sets: [TermSet.of(terms)], followers: [ANY_FOLLOWER], isFolded: true }] : []
     }
-    return splitsOf(spelling).flatMap(pieces => {
+    return knownSplits.memo(`${spelling.place} ${spelling.text}`, { context: spelling }).flatMap(pieces => {
       const sets = new Map<Piece, TermSet>()
       // The longest piece is the likeliest to be missing, which spares looking for the others.
       for (const piece of pieces.toSorted((a, b) => b.text.length - a.text.length)) {
         sets.set(piece, this.#setOf(piece))
         if (sets.get(piece)?.isEmpty) return []
       }
-      return { sets: pieces.map(piece => sets.get(piece) as TermSet), isFolded: pieces[0]?.isFolded ?? false }
+      const followers = pieces.map((_, at) => followersFor(pieces.slice(at + 1).find(({ text }) => text !== ' ')))
+      return {
+        sets: pieces.map(piece => sets.get(piece) as TermSet),
+        followers,
+        isFolded: pieces[0]?.isFolded ?? false,
+      }
     })
   }
 
@@ -68,9 +85,10 @@ export class Expander {
   #find(piece: Piece): TermSet {
     const { dictionary } = this
     const passes = (term: number): boolean => termHas(dictionary, term, piece)
-    if (piece.isStart && piece.isEnd)
-      return TermSet.of(dictionary.keys.findAll(fold(piece.text)).filter(passes), dictionary.size)
-    return new TermSet(dictionary.mayHold(piece), passes)
+    if (piece.isStart && piece.isEnd) return TermSet.of(dictionary.keys.findAll(fold(piece.text)).filter(passes))
+    const candidates = dictionary.mayHold(piece)
+    const few = candidates.toArray(MOST_TESTED_AT_ONCE + 1)
+    return few.length <= MOST_TESTED_AT_ONCE ? TermSet.of(few.filter(passes)) : new TermSet(candidates, passes)
   }
 }
 
@@ -95,6 +113,12 @@ function splitsOf(spelling: Spelling): Piece[][] {
   // Folding can put a sign into a term, as it does into `½`.
   if (isFolded && texts.length > 1 && (!isAscii(text) || text.includes("'")) && !text.includes(' ')) splits.push([text])
   return text === '' ? [] : splits.map(piecesOf)
+}
+
+/** Beyond ASCII, a piece need not start as its term's key does. */
+function followersFor(next: Piece | undefined): number {
+  const isKnown = next && isAscii(next.text) && (next.text.length > 1 || next.isEnd)
+  return isKnown ? followerBit(next.text) : ANY_FOLLOWER
 }
 
 function termsOf(text: string): string[] {

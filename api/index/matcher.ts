@@ -4,6 +4,7 @@ import type { Rule } from '../text/match.ts'
 import { nameHash } from '../text/names.ts'
 import type { Stemmer } from '../text/stems.ts'
 import type { Word } from '../text/words.ts'
+import { COLUMNS } from './analysis.ts'
 import { Bitset } from './bitset.ts'
 import { SPACE } from './dictionary.ts'
 import { Expander, type Sequence } from './expansion.ts'
@@ -17,17 +18,24 @@ export interface Candidates {
   meets(row: number): boolean
 }
 
+/** At least the rows that have a word, or with `isCertain` just those. Without `rows`, there are none. */
+interface ByPostings {
+  rows: Bitset | undefined
+  isCertain: boolean
+}
+
 /** Costs, in bytes of postings that take as long to read: finding one term's list, and looking at one row's terms. */
-const COST = { list: 40, row: 200 }
+const COST = { list: 80, row: 600 }
 /** What takes more bytes of postings than this for each row is so common that the first few rows will do. */
-const MOST_BYTES_PER_ROW = 4
-const FEW_ROWS = 16
+const MOST_BYTES_PER_ROW = 6
+const FEW_ROWS = 2
 
 /** For one segment, as one caller sees it in one search. */
 export class Matcher {
   readonly expander: Expander
   readonly #reader: RowTerms
-  readonly #rowsOfSets = [new Map<TermSet, Bitset>(), new Map<TermSet, Bitset>()]
+  /** For each list, and for both. Tiers share their words. */
+  readonly #found = [new Map<Word, ByPostings>(), new Map<Word, ByPostings>(), new Map<Word, ByPostings>()]
   readonly #sequences = new Map<Word, Sequence[]>()
 
   constructor(
@@ -48,19 +56,27 @@ export class Matcher {
     const longestFirst = words.toSorted((a, b) => b.text.length - a.text.length)
     if (longestFirst.some(word => this.#sequencesOf(word).length === 0)) return undefined
 
-    const rows = among.clone()
-    for (const [column, value] of Object.entries(columns)) rows.and(segment.rowsWith(column, [value]))
     const lists = listsFor(fields)
     // A list also has the rows whose term is in a kind of field that is not asked for, or in a hidden child.
     const listed = lists.reduce((all, list) => all | (list === IN_TITLES ? FIELDS.anyTitle : FIELDS.anyOther), 0)
     let isCertain = (listed & segment.data.fields & ~fields) === 0 && !this.hiddenChildren && !inOneField
-    let count = rows.count()
+    let [rows, count] = [among, segment.size]
+    const narrow = (own: Bitset): void => {
+      rows = (rows === among ? among.clone() : rows).and(own)
+      count = rows.count()
+    }
+    for (const [column, value] of Object.entries(columns)) {
+      if (column !== COLUMNS.key && !segment.valuesOf(column)) return undefined
+      narrow(segment.rowsWith(column, [value]))
+    }
     for (const word of longestFirst) {
       if (count === 0) return undefined
       const found = this.#rowsWith(word, lists, Math.min(COST.row * count, MOST_BYTES_PER_ROW * segment.size))
+      if (found && !found.rows) return undefined
       isCertain &&= found?.isCertain ?? false
-      if (found) count = rows.and(found.rows).count()
+      if (found?.rows) narrow(found.rows)
     }
+    if (rows === among) narrow(among)
     if (inOneField?.name !== undefined && count > FEW_ROWS) count = this.#keepNamed(rows, inOneField.name).count()
     if (count === 0) return undefined
     if ((isCertain || words.length === 0) && unless.length === 0) return { rows, meets: () => true }
@@ -86,47 +102,52 @@ export class Matcher {
   }
 
   /** By postings alone. Undefined if to read those would cost more than the budget. */
-  #rowsWith(word: Word, lists: number[], budget: number): { rows: Bitset; isCertain: boolean } | undefined {
+  #rowsWith(word: Word, lists: number[], budget: number): ByPostings | undefined {
     if (lists.length === 0) return undefined
-    const rows = Bitset.empty(this.segment.size)
-    let isCertain = true
-    for (const { sets } of this.#sequencesOf(word)) {
+    const known = this.#found[lists.length > 1 ? 2 : (lists[0] as number)] as Map<Word, ByPostings>
+    if (known.has(word)) return known.get(word)
+    const found: ByPostings = { rows: undefined, isCertain: true }
+    for (const { sets, followers } of this.#sequencesOf(word)) {
       const cheapestFirst = sets
-        .map(set => ({ set, cost: this.#costOf(set, lists, budget) }))
+        .map((set, at) => ({ set, followers: followers[at] as number, cost: this.#costOf(set, lists, budget) }))
         .sort((a, b) => a.cost - b.cost)
+      if (cheapestFirst[0]?.cost === 0) continue
       let own: Bitset | undefined
-      for (const { set, cost } of cheapestFirst) {
-        if (cost > Math.min(budget, own ? COST.row * own.count() : Infinity)) break
-        const ofSet = lists.reduce((all, list) => all.or(this.#rowsOf(set, list)), Bitset.empty(this.segment.size))
+      for (const step of cheapestFirst) {
+        if (step.cost > Math.min(budget, own ? COST.row * own.count() : Infinity)) break
+        const ofSet = this.#rowsOf(step.set, lists, step.followers)
         own = own?.and(ofSet) ?? ofSet
       }
       if (!own) return undefined
-      rows.or(own)
-      isCertain &&= sets.length === 1 || own.count() === 0
+      found.rows = found.rows?.or(own) ?? own
+      found.isCertain &&= sets.length === 1 || own.count() === 0
     }
-    return { rows, isCertain }
+    known.set(word, found)
+    return found
   }
 
   /** It stops counting when it is over the budget. The commonest terms come first. */
   #costOf(set: TermSet, lists: number[], budget: number): number {
     if (set.has(SPACE)) return Infinity
     let cost = 0
-    for (const list of lists.filter(own => !this.#rowsOfSets[own]?.has(set))) {
+    for (const list of lists) {
       const terms = this.#withPostings(set, list)
-      for (let term = terms.next(0); term >= 0 && cost <= budget; term = terms.next(term + 1))
-        if (set.has(term)) cost += COST.list + this.segment.postingBytes(term, list)
+      for (let term = terms.next(0); term >= 0 && cost <= budget; term = terms.next(term + 1)) {
+        const bytes = this.segment.postingBytes(term, list)
+        if (bytes > 0 && set.has(term)) cost += COST.list + bytes
+      }
     }
     return cost
   }
 
-  #rowsOf(set: TermSet, list: number): Bitset {
-    const known = this.#rowsOfSets[list]?.get(set)
-    if (known) return known
+  #rowsOf(set: TermSet, lists: number[], followers: number): Bitset {
     const rows = Bitset.empty(this.segment.size)
-    const terms = this.#withPostings(set, list)
-    for (let term = terms.next(0); term >= 0; term = terms.next(term + 1))
-      if (set.has(term)) this.segment.addRowsOf(term, list, rows)
-    this.#rowsOfSets[list]?.set(set, rows)
+    const add = (row: number): void => rows.add(row)
+    for (const list of lists) {
+      const terms = this.#withPostings(set, list)
+      for (let term = terms.next(0); term >= 0; term = terms.next(term + 1))
+        if (set.has(term)) this.segment.eachPosting(term, list, followers, add)
+    }
     return rows
   }
 

@@ -128,7 +128,11 @@ export class SegmentBuilder {
       terms.set(this.#written.bytes.subarray(start, end), termStarts[row])
     })
     const dictionary = await packDictionary(this.#terms, this.stemmer)
-    const { postings, ...counted } = await invert(inMemory(terms), termStarts, this.#terms.length)
+    const { postings, ...counted } = await invert(
+      inMemory(terms),
+      termStarts,
+      this.#terms.map(({ key }) => key),
+    )
     const all = { position, dictionary, fields: this.#fields, ...counted, ...data }
     return new Segment(all, inMemory(terms), inMemory(postings))
   }

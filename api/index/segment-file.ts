@@ -9,7 +9,7 @@ import type { Bytes } from './row-terms.ts'
 import { inMemory, Segment, type SegmentData } from './segment.ts'
 
 /** Any change in what a segment holds, or in how text is hidden, folded, split or stemmed, takes a new one. */
-export const FORMAT_VERSION = 8
+export const FORMAT_VERSION = 9
 
 /** The version, the checksum of all that follows, and the three lengths. */
 const HEADER_BYTES = 5 * 4

@@ -52,9 +52,16 @@ export const IN_TITLES = 0
 export const IN_OTHERS = 1
 /**
  * A posting is the distance from the row before, times four, plus how often a reader sees the term there. From this
- * many times on, that number follows by itself.
+ * many times on, that number follows by itself. Last come two bytes with the `followerBit` of each term that stands
+ * after it in the row, which rule out most rows that have a phrase's words but not the phrase.
  */
 export const MANY_TIMES = 3
+export const ANY_FOLLOWER = 0xffff
+
+/** For a term's key, or for the start of one that has at least two characters. */
+export function followerBit(key: string): number {
+  return 1 << (Math.imul(key.charCodeAt(0) * 131 + (key.charCodeAt(1) || 0), 0x9e3779b1) >>> 28)
+}
 
 export const KEY_COLUMN = 'key'
 
@@ -151,20 +158,19 @@ export class Segment {
     return (this.#termsByList[list] = terms)
   }
 
-  addRowsOf(term: number, list: number, rows: Bitset): void {
-    this.eachPosting(term, list, row => rows.add(row))
-  }
-
-  /** Visits each row that has the term, with how often a reader sees it there. */
-  eachPosting(term: number, list: number, visit: (row: number, times: number) => void): void {
+  /** Visits each row that has the term before one of these followers, with how often a reader sees it there. */
+  eachPosting(term: number, list: number, followers: number, visit: (row: number, times: number) => void): void {
     const start = this.data.postingStarts[2 * term + list] as number
     const length = this.postingBytes(term, list)
     if (length === 0) return
-    const reader = new VarintReader(this.postings.read(start, start + length))
-    for (let row = 0; !reader.isDone;) {
+    const bytes = this.postings.read(start, start + length)
+    const reader = new VarintReader(bytes)
+    for (let row = 0; reader.at < length; reader.at += 2) {
       const posting = reader.read()
+      const times = (posting & 3) === MANY_TIMES ? reader.read() : posting & 3
+      const own = (bytes[reader.at] as number) | ((bytes[reader.at + 1] as number) << 8)
       row += posting >>> 2
-      visit(row, (posting & 3) === MANY_TIMES ? reader.read() : posting & 3)
+      if (followers === ANY_FOLLOWER || (own & followers) !== 0) visit(row, times)
     }
   }
 }

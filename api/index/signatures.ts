@@ -72,10 +72,10 @@ export function mayBeNear(signatures: Uint32Array, text: string, strays: number,
     for (let block = 0; block < blocks; block++) {
       let none = found[block] as number
       let one = none
-      let two = none
-      for (let at = 0; at < starts.length && two !== 0; at++) {
+      let two = strays === 1 ? 0 : none
+      for (let at = 0; at < starts.length && (one | two) !== 0; at++) {
         const agree = (signatures[(starts[at] as number) + block] as number) ^ flip
-        two = one | (two & agree)
+        if (strays > 1) two = one | (two & agree)
         one = none | (one & agree)
         none &= agree
       }

@@ -12,9 +12,9 @@ export class TermSet {
     this.#tested = passes && Bitset.empty(32 * candidates.words.length)
   }
 
-  /** `size` is the dictionary's. */
-  static of(terms: number[], size: number): TermSet {
-    const members = Bitset.empty(terms.length > 0 ? size : 0)
+  static of(terms: number[]): TermSet {
+    // Common terms have small numbers, so most such sets are small.
+    const members = Bitset.empty(terms.reduce((highest, term) => Math.max(highest, term), -1) + 1)
     for (const term of terms) members.add(term)
     return new TermSet(members)
   }
@@ -36,14 +36,14 @@ export class TermSet {
     const { words } = this.candidates
     for (let at = start; at < end; at++) {
       const term = terms[at] as number
-      if (((words[term >>> 5] as number) & (1 << term)) !== 0 && this.has(term)) return at
+      if (term >>> 5 < words.length && ((words[term >>> 5] as number) & (1 << term)) !== 0 && this.has(term)) return at
     }
     return -1
   }
 
   has(term: number): boolean {
     const { candidates } = this
-    if (!candidates.has(term)) return false
+    if (term >>> 5 >= candidates.words.length || !candidates.has(term)) return false
     if (!this.#tested || this.#tested.has(term)) return true
     this.#tested.add(term)
     if (this.passes?.(term)) return true

@@ -16,6 +16,7 @@ const foldedClusters = new LRUCache<string, string>({ max: 20_000, memoMethod: f
 export class FoldedText {
   readonly #lowered: string
   readonly #folded: string
+  #camelParts: ReturnType<typeof camelPartsOf> | undefined
   #respellings: Respelling[] | undefined
   /** The letters whose length folding changes, in order: where each is in the folded text and in the original. */
   readonly #changed: { at: number; length: number; original: Highlight }[] = []
@@ -33,7 +34,8 @@ export class FoldedText {
     }
     // Only where the text as it is written does not have it, since those places are coarser.
     const sought = asFragment(spelling)
-    for (const part of sought.isStart && spelling.place !== 'stem' ? camelPartsOf(this.text) : []) {
+    if (sought.isStart) this.#camelParts ??= camelPartsOf(this.text)
+    for (const part of (sought.isStart && spelling.place !== 'stem' && this.#camelParts) || []) {
       if (!placesOf(fold(part.text), sought).next().done)
         yield [part.at, part.at + Math.min(sought.text.length, part.text.length)]
     }

@@ -6,6 +6,7 @@ import { createButlersDatabase, startButlers } from '../../testing/api.ts'
 import { cleanUp } from '../../testing/clean-up.ts'
 import { skippableTime } from '../../testing/clock.ts'
 import { connect, lock, waitingStatements } from '../../testing/database.ts'
+import { startOwnServer } from '../../testing/own-server.ts'
 import { startRelay } from '../../testing/relay.ts'
 import { PostgresTable } from './table.ts'
 
