@@ -34,12 +34,13 @@ export class FoldedText {
     }
     // Only where the text as it is written does not have it, since those places are coarser.
     const sought = asFragment(spelling)
-    if (sought.isStart) this.#camelParts ??= camelPartsOf(this.text)
-    for (const part of (sought.isStart && spelling.place !== 'stem' && this.#camelParts) || []) {
-      if (!placesOf(fold(part.text), sought).next().done)
-        yield [part.at, part.at + Math.min(sought.text.length, part.text.length)]
+    if (spelling.place === 'stem') return
+    if (sought.isStart) {
+      this.#camelParts ??= camelPartsOf(this.text)
+      for (const { text, at } of this.#camelParts)
+        if (contains(fold(text), sought)) yield [at, at + Math.min(sought.text.length, text.length)]
     }
-    if (spelling.place === 'stem' || !mayHaveRespelt(this.#lowered, this.#folded, spelling.text)) return
+    if (!mayHaveRespelt(this.#lowered, this.#folded, spelling.text)) return
     this.#respellings ??= respellingsOf(this.#lowered)
     for (const respelling of this.#respellings) {
       if (!respelling.text.includes(spelling.text)) continue
