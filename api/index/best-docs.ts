@@ -43,7 +43,10 @@ export async function activeFirst(view: IndexView, tiers: Tier[], wanted: Wanted
 export async function bestByTiers(view: IndexView, tiers: Tier[], wanted: Wanted, call: Call): Promise<Found[]> {
   const { count, from } = wanted
   const among = wanted.among.clone()
+  const parts = view.leaves.map(leaf => ({ leaf, remaining: view.rowsIn(among, leaf) }))
   const best: Found[] = []
+  const isTooLate = (rank: number, leaf: Leaf, row: number): boolean =>
+    best.length === count && isAfter(rank, leaf, row, best.at(-1))
   /** Tiers that were not gone through to their ends, whose docs are therefore still among the others. */
   const skipped: Rule[] = []
   for (const tier of tiers) {
@@ -51,17 +54,20 @@ export async function bestByTiers(view: IndexView, tiers: Tier[], wanted: Wanted
     if (from && tier.rank <= from.rank) skipped.push(tier)
     if (from && tier.rank < from.rank) continue
 
-    for (const leaf of view.leaves) {
+    for (const { leaf, remaining } of parts) {
       if (isSliceOver()) await yieldIfDue(call)
-      const remaining = view.rowsIn(among, leaf)
-      const isTooLate = (row: number): boolean => best.length === count && isAfter(tier.rank, leaf, row, best.at(-1))
       const start = from?.rank === tier.rank ? firstRowFrom(leaf, from.time) : 0
       const first = remaining.next(start)
-      const candidates = first < 0 || isTooLate(first) ? undefined : leaf.matcher.candidates(rule, remaining)
+      const candidates =
+        first < 0 || isTooLate(tier.rank, leaf, first) ? undefined : leaf.matcher.candidates(rule, remaining)
       if (!candidates) continue
 
       const { rows, meets } = candidates
-      for (let row = rows.next(start), looked = 0; row >= 0 && !isTooLate(row); row = rows.next(row + 1)) {
+      for (
+        let row = rows.next(start), looked = 0;
+        row >= 0 && !isTooLate(tier.rank, leaf, row);
+        row = rows.next(row + 1)
+      ) {
         if (++looked % 64 === 0 && isSliceOver()) await yieldIfDue(call)
         if (!meets(row)) continue
         remaining.delete(row)

@@ -1,5 +1,4 @@
 // Term expansion: from a spelling to the terms of one dictionary that have it.
-import { LRUCache } from 'lru-cache'
 import { fold, isAscii } from '../text/fold.ts'
 import { startsWordIn } from '../text/literal.ts'
 import { placeIn, type Respelling } from '../text/respellings.ts'
@@ -26,20 +25,28 @@ interface Piece extends Fragment {
   isFolded: boolean
   /** A further condition, from the spelling's place. */
   rule?: 'starts a word' | 'ends soon' | 'may be respelt'
+  /** The same for equal pieces. */
+  key: string
+}
+
+/** One way in which a spelling can lie over terms. */
+interface Split extends Omit<Sequence, 'sets'> {
+  pieces: Piece[]
+  /** The longest piece is the likeliest to be missing, which spares looking for the others. */
+  longestFirst: Piece[]
 }
 
 const MOST_TESTED_AT_ONCE = 100
+/** So few terms have a piece of this length that one look at the dictionary serves for every place in a term. */
+const TELLING_LENGTH = 5
 
 /** Each segment is asked for the same spellings. */
-const knownSplits = new LRUCache<string, Piece[][], Spelling>({
-  max: 1000,
-  memoMethod: (_, __, { context }) => splitsOf(context),
-})
+const knownSplits = new WeakMap<Spelling, Split[]>()
 
 /** For one search, since it remembers what it has found. */
 export class Expander {
   readonly #sets = new Map<string, TermSet>()
-  readonly #sequences = new Map<string, Sequence[]>()
+  readonly #holders = new Map<string, number[]>()
 
   constructor(
     private readonly dictionary: Dictionary,
@@ -48,37 +55,23 @@ export class Expander {
 
   /** A field has the spelling if it has any of these. */
   sequencesOf(spelling: Spelling): Sequence[] {
-    const key = `${spelling.place} ${spelling.text}`
-    let sequences = this.#sequences.get(key)
-    if (!sequences) this.#sequences.set(key, (sequences = this.#expand(spelling)))
-    return sequences
-  }
-
-  #expand(spelling: Spelling): Sequence[] {
     if (spelling.place === 'stemmed') {
       const terms = this.dictionary.withStem(spelling.text, this.stemmer)
       return terms.length > 0 ? [{ sets: [TermSet.of(terms)], followers: [ANY_FOLLOWER], isFolded: true }] : []
     }
-    return knownSplits.memo(`${spelling.place} ${spelling.text}`, { context: spelling }).flatMap(pieces => {
-      const sets = new Map<Piece, TermSet>()
-      // The longest piece is the likeliest to be missing, which spares looking for the others.
-      for (const piece of pieces.toSorted((a, b) => b.text.length - a.text.length)) {
-        sets.set(piece, this.#setOf(piece))
-        if (sets.get(piece)?.isEmpty) return []
-      }
-      const followers = pieces.map((_, at) => followersFor(pieces.slice(at + 1).find(({ text }) => text !== ' ')))
-      return {
-        sets: pieces.map(piece => sets.get(piece) as TermSet),
-        followers,
-        isFolded: pieces[0]?.isFolded ?? false,
-      }
-    })
+    let splits = knownSplits.get(spelling)
+    if (!splits) knownSplits.set(spelling, (splits = splitsOf(spelling)))
+    const sequences: Sequence[] = []
+    for (const { pieces, longestFirst, followers, isFolded } of splits) {
+      if (longestFirst.some(piece => this.#setOf(piece).isEmpty)) continue
+      sequences.push({ sets: pieces.map(piece => this.#setOf(piece)), followers, isFolded })
+    }
+    return sequences
   }
 
   #setOf(piece: Piece): TermSet {
-    const key = `${piece.isStart} ${piece.isEnd} ${piece.isFolded} ${piece.rule} ${piece.text}`
-    let set = this.#sets.get(key)
-    if (!set) this.#sets.set(key, (set = this.#find(piece)))
+    let set = this.#sets.get(piece.key)
+    if (!set) this.#sets.set(piece.key, (set = this.#find(piece)))
     return set
   }
 
@@ -86,25 +79,46 @@ export class Expander {
     const { dictionary } = this
     const passes = (term: number): boolean => termHas(dictionary, term, piece)
     if (piece.isStart && piece.isEnd) return TermSet.of(dictionary.keys.findAll(fold(piece.text)).filter(passes))
+    const holders = piece.text.length >= TELLING_LENGTH && this.#holdersOf(piece.text)
+    if (holders && holders.length <= MOST_TESTED_AT_ONCE) return TermSet.of(holders.filter(passes))
     const candidates = dictionary.mayHold(piece)
     const few = candidates.toArray(MOST_TESTED_AT_ONCE + 1)
     return few.length <= MOST_TESTED_AT_ONCE ? TermSet.of(few.filter(passes)) : new TermSet(candidates, passes)
   }
+
+  /** At least the terms that have the text anywhere, unless they are too many to test at once. */
+  #holdersOf(text: string): number[] {
+    let holders = this.#holders.get(text)
+    if (!holders) {
+      holders = this.dictionary.mayHold({ text, isStart: false, isEnd: false }).toArray(MOST_TESTED_AT_ONCE + 1)
+      this.#holders.set(text, holders)
+    }
+    return holders
+  }
 }
 
-/** The ways in which a spelling can lie over terms. */
-function splitsOf(spelling: Spelling): Piece[][] {
+function splitsOf(spelling: Spelling): Split[] {
   const { text, place } = spelling
-  const { isStart, isEnd } = asFragment(spelling)
+  const whole = asFragment(spelling)
   const isFolded = !place.includes('phrase')
-  const piecesOf = (texts: string[]): Piece[] =>
-    texts.map((own, at) => {
-      const [isFirst, isLast] = [at === 0, at === texts.length - 1]
-      const piece = { text: own, isFolded, isStart: isStart || !isFirst, isEnd: isEnd || !isLast }
-      if (place === 'phrase start') return isFirst ? { rule: 'starts a word', ...piece } : piece
-      if (place === 'stem') return isLast ? { rule: 'ends soon', ...piece } : piece
-      return isFolded && texts.length === 1 ? { rule: 'may be respelt', ...piece } : piece
+  const ruleAt = (at: number, count: number): Piece['rule'] => {
+    if (place === 'phrase start') return at === 0 ? 'starts a word' : undefined
+    if (place === 'stem') return at === count - 1 ? 'ends soon' : undefined
+    return isFolded && count === 1 ? 'may be respelt' : undefined
+  }
+  const splitOf = (texts: string[]): Split => {
+    const pieces = texts.map((own, at): Piece => {
+      const [isStart, isEnd] = [whole.isStart || at > 0, whole.isEnd || at < texts.length - 1]
+      const rule = ruleAt(at, texts.length)
+      return { text: own, isFolded, isStart, isEnd, rule, key: [isFolded, isStart, isEnd, rule, own].join() }
     })
+    return {
+      pieces,
+      longestFirst: pieces.toSorted((a, b) => b.text.length - a.text.length),
+      followers: pieces.map((_, at) => followersFor(pieces.slice(at + 1).find(({ text }) => text !== ' '))),
+      isFolded,
+    }
+  }
 
   const texts = termsOf(text)
   const marks = leadingMarks(text)
@@ -112,7 +126,7 @@ function splitsOf(spelling: Spelling): Piece[][] {
   if (marks && marks !== texts[0]) splits.push([marks, ...termsOf(text.slice(marks.length))])
   // Folding can put a sign into a term, as it does into `½`.
   if (isFolded && texts.length > 1 && (!isAscii(text) || text.includes("'")) && !text.includes(' ')) splits.push([text])
-  return text === '' ? [] : splits.map(piecesOf)
+  return text === '' ? [] : splits.map(splitOf)
 }
 
 /** Beyond ASCII, a piece need not start as its term's key does. */

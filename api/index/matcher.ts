@@ -53,8 +53,8 @@ export class Matcher {
     const { segment } = this
     const { words, fields, columns = {}, inOneField, unless = [] } = rule
     if (words.length > 0 && (fields & segment.data.fields) === 0) return undefined
-    const longestFirst = words.toSorted((a, b) => b.text.length - a.text.length)
-    if (longestFirst.some(word => this.#sequencesOf(word).length === 0)) return undefined
+    const longestFirst = words.length > 1 ? words.toSorted((a, b) => b.text.length - a.text.length) : words
+    for (const word of longestFirst) if (this.#sequencesOf(word).length === 0) return undefined
 
     const lists = listsFor(fields)
     // A list also has the rows whose term is in a kind of field that is not asked for, or in a hidden child.
@@ -94,10 +94,11 @@ export class Matcher {
 
   #sequencesOf(word: Word): Sequence[] {
     let sequences = this.#sequences.get(word)
-    if (!sequences) {
-      const forms = word.forms?.filter(({ language = this.language }) => language === this.language) ?? []
-      this.#sequences.set(word, (sequences = [word, ...forms].flatMap(own => this.expander.sequencesOf(own))))
-    }
+    if (sequences) return sequences
+    sequences = this.expander.sequencesOf(word)
+    for (const form of word.forms ?? [])
+      if ((form.language ?? this.language) === this.language) sequences.push(...this.expander.sequencesOf(form))
+    this.#sequences.set(word, sequences)
     return sequences
   }
 

@@ -14,7 +14,7 @@ export const FORMAT_VERSION = 9
 /** The version, the checksum of all that follows, and the three lengths. */
 const HEADER_BYTES = 5 * 4
 /** Rows are mostly read in their order, so one read serves several. */
-const WINDOW_BYTES = 1 << 13
+const WINDOW_BYTES = 1 << 11
 const CHUNK_BYTES = 1 << 20
 /** A smaller file is read whole, so that hundreds of small tables take no file descriptors. */
 const SMALL_FILE_BYTES = 1 << 20

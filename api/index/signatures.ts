@@ -12,6 +12,8 @@ const COLUMNS = LETTER_COLUMNS + HASHED_COLUMNS
 const EDGE = 0
 /** More of a text would rule out next to nothing more. */
 const MOST_CHARACTERS = 12
+/** The letters' columns. A block of terms is ruled out soonest by a rare letter that they lack, or a common one that they add. */
+const COMMONEST_FIRST = [...'eaisrntolcdumphgbyfvkwzxjq'].map(letter => characterColumn(letter.charCodeAt(0)))
 
 export function emptySignatures(termCount: number): Uint32Array {
   return new Uint32Array(COLUMNS * wordsFor(termCount))
@@ -64,7 +66,7 @@ export function mayHold(signatures: Uint32Array, { text, isStart, isEnd }: Fragm
 export function mayBeNear(signatures: Uint32Array, text: string, strays: number, among: Bitset): Bitset {
   const blocks = signatures.length / COLUMNS
   const own = new Set(text.split('').map(character => characterColumn(character.charCodeAt(0))))
-  const others = Array.from({ length: LETTER_COLUMNS }, (_, column) => column).filter(column => !own.has(column))
+  const others = COMMONEST_FIRST.filter(column => !own.has(column))
   const found = among.words
   /** Keeps the terms that differ in few of these columns: from all ones, or with a `flip` of -1 from all zeros. */
   const keepClose = (columns: number[], flip: number): void => {
@@ -82,9 +84,16 @@ export function mayBeNear(signatures: Uint32Array, text: string, strays: number,
       found[block] = strays === 1 ? one : two
     }
   }
-  keepClose([...own], 0)
+  keepClose(
+    [...own].sort((a, b) => rarityOf(b) - rarityOf(a)),
+    0,
+  )
   keepClose(others, -1)
   return among
+}
+
+function rarityOf(column: number): number {
+  return column < LETTER_COLUMNS ? COMMONEST_FIRST.indexOf(column) : LETTER_COLUMNS
 }
 
 function isLetter(code: number): boolean {

@@ -35,7 +35,7 @@ export class FoldedText {
     // Only where the text as it is written does not have it, since those places are coarser.
     const sought = asFragment(spelling)
     if (spelling.place === 'stem') return
-    if (sought.isStart) {
+    if (sought.isStart && this.#folded.includes(sought.text)) {
       this.#camelParts ??= camelPartsOf(this.text)
       for (const { text, at } of this.#camelParts)
         if (contains(fold(text), sought)) yield [at, at + Math.min(sought.text.length, text.length)]

@@ -1,4 +1,5 @@
 // Where a match stands in a text that is shown.
+import { LRUCache } from 'lru-cache'
 import type { Highlight } from '../contract/answers.ts'
 import { PASSAGE_MARGIN, passageAround } from './excerpt.ts'
 import { findMatches } from './literal.ts'
@@ -9,9 +10,11 @@ const STRETCH = 20_000
 const STRETCH_OVERLAP = 2000
 /** No query is longer, but its repeats can touch. */
 const LONGEST_MATCH = 1024
+/** A row's texts are looked through for one word after another. */
+const foldedTexts = new LRUCache<string, FoldedText>({ max: 8, memoMethod: text => new FoldedText(text) })
 
 export function highlightsIn(text: string, match: Match): Highlight[] {
-  return match.by === 'literal' ? findMatches(text, match.text) : new FoldedText(text).findAll(match.words)
+  return match.by === 'literal' ? findMatches(text, match.text) : foldedTexts.memo(text).findAll(match.words)
 }
 
 /** A long text is read a stretch at a time, and no further than its first match. */

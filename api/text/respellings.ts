@@ -102,7 +102,7 @@ export function mayHaveRespelt(lowered: string, folded: string, sought: string):
   if (!SOLID.test(sought)) return false
   if (SYMBOL_NAME.test(sought) && /[+#]/.test(lowered)) return true
   if (ENDS_DIGRAPH.test(sought) && HAS_DIGRAPH.test(lowered)) return true
-  if (isAscii(sought) && GREEK_OR_CYRILLIC.test(lowered)) return true
+  if (isAscii(sought) && lowered.search(TWO_SUCH_LETTERS) >= 0) return true
   const first = sought.charAt(0)
   for (let at = folded.indexOf(first); at >= 0; at = folded.indexOf(first, at + 1))
     if (standsApart(folded, at, sought)) return true
