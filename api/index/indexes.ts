@@ -68,16 +68,18 @@ export class Indexes {
 
   async open(source: Source, options: ViewOptions, call: Call): Promise<Opened[]> {
     const waitEnds = performance.now() + WAIT_SHARE * (call.timeoutMs ?? this.settings.timeoutMs)
-    const known = await this.#follow(source, call)
-    const lagShare = Math.max(0, ...known.map(own => this.#lagShare(own, options.lag)))
-    if (lagShare < 1) {
-      if (lagShare > REFRESH_SHARE) this.#refresh(source, known, call)
-      return Promise.all(known.map(own => this.#opened(source, own, options, call, 'may lag')))
+    const tables = await source.open(call)
+    if (!tables[0]) return []
+    if (options.lag) {
+      const known = this.#follow(source, tables, call)
+      const lagShare = Math.max(...known.map(own => this.#lagShare(own, options.lag)))
+      if (lagShare > REFRESH_SHARE && lagShare < 1) this.#refresh(source, tables[0], call)
+      if (lagShare < 1) return Promise.all(known.map(own => this.#opened(source, own, options, call, 'may lag')))
     }
 
-    const moment = await (known[0] as Followed).table.tracking.store.now()
+    const moment = await tables[0].tracking.store.now()
     // Again, since there may have been a migration.
-    const followed = await this.#follow(source, call)
+    const followed = this.#follow(source, await source.open(call), call)
     return Promise.all(
       followed.map(async own => {
         const state = await this.#waitFor(source, own, moment, waitEnds, call)
@@ -125,8 +127,8 @@ export class Indexes {
     return this.registry.close()
   }
 
-  async #follow(source: Source, call: Call): Promise<Followed[]> {
-    return (await source.open(call)).map(table => {
+  #follow(source: Source, tables: Table[], call: Call): Followed[] {
+    return tables.map(table => {
       const access = table.tracking.accessOf(call)
       const index = this.registry.indexOf(source, table, access === 'own index' ? (call.identity ?? {}) : undefined)
       if (index instanceof Error) return { table, index: undefined, visibility: undefined }
@@ -160,14 +162,15 @@ export class Indexes {
     return index ? Math.max(shareOf(index.follower), visibility ? shareOf(visibility.follower) : 0) : Infinity
   }
 
-  #refresh(source: Source, known: Followed[], call: Call): void {
+  #refresh(source: Source, { tracking }: Table, call: Call): void {
     const key = JSON.stringify([source.category, source.butler, source.origin, call.identity])
     if (this.#refreshing.has(key)) return
     this.#refreshing.add(key)
     const refresh = async (): Promise<void> => {
-      const moment = await (known[0] as Followed).table.tracking.store.now()
-      const followed = await this.#follow(source, { signal: this.#closing.signal, identity: call.identity })
-      await this.#refreshInTurn.map(followed, own => Promise.all(this.#catchUp(source, own, moment)))
+      const moment = await tracking.store.now()
+      const own = { signal: this.#closing.signal, identity: call.identity }
+      const followed = this.#follow(source, await source.open(own), own)
+      await this.#refreshInTurn.map(followed, table => Promise.all(this.#catchUp(source, table, moment)))
     }
     refresh()
       .catch(() => {})
@@ -189,7 +192,11 @@ export class Indexes {
   ): Promise<Freshness | undefined> {
     const { table, index } = followed
     if (!index) return undefined
-    const wasCurrent = moment.version !== undefined && index.follower.reached?.version === moment.version
+    const isAtMoment = moment.version !== undefined && index.follower.reached?.version === moment.version
+    if (isAtMoment && table.tracking.changesByCommit.rows && !followed.visibility) {
+      await index.follower.catchUp(moment)
+      return 'current'
+    }
     // Neither a sync nor a list of visible rows waits for a lock, since each would hold a connection meanwhile.
     for (; ; await sleep(LOOK_AGAIN_MS, undefined, { signal })) {
       const [synced, listed] = this.#catchUp(source, followed, moment)
@@ -199,8 +206,7 @@ export class Indexes {
       if (list.status === 'rejected') throw list.reason
       if (sync.status === 'rejected') return this.#withoutIndex(source, table, sync.reason)
       if (!index.follower.reached) return undefined
-      if (!sync.value) return 'behind'
-      return wasCurrent && !listed ? 'current' : 'synced'
+      return sync.value ? 'synced' : 'behind'
     }
   }
 

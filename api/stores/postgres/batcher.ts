@@ -10,6 +10,7 @@ const MOST_STATEMENT_MS = 250
 interface Waiting {
   statement: Statement
   resolve(rows: unknown[] | Promise<unknown[]>): void
+  reject(error: unknown): void
 }
 
 /**
@@ -35,7 +36,9 @@ export class Batcher {
       this.#waiting.set(call, [])
       setImmediate(() => this.#sendAll(call))
     }
-    return new Promise<unknown[]>(resolve => this.#waiting.get(call)?.push({ statement, resolve })) as Promise<Row[]>
+    return new Promise<unknown[]>((resolve, reject) =>
+      this.#waiting.get(call)?.push({ statement, resolve, reject }),
+    ) as Promise<Row[]>
   }
 
   #sendAll(call: Call): void {
@@ -44,13 +47,16 @@ export class Batcher {
     while (waiting.length > 0) {
       const batch = waiting.splice(0, STATEMENTS_PER_BATCH)
       const outcome = this.database.transaction(
-        batch.map(({ statement }) => statement),
+        batch.map(({ statement, resolve }) => ({ onRows: resolve, ...statement })),
         call,
         this.#settings,
       )
-      for (const [place, { statement, resolve }] of batch.entries()) {
-        resolve(outcome.then(({ results }) => results[place] ?? this.database.read(statement, call)))
-      }
+      outcome.then(
+        ({ results }) => {
+          for (const { statement, resolve } of batch.slice(results.length)) resolve(this.database.read(statement, call))
+        },
+        (error: unknown) => batch.forEach(({ reject }) => reject(error)),
+      )
     }
   }
 }

@@ -31,11 +31,10 @@ export async function send<Row>(
 ): Promise<Outcome<Row>> {
   const { client, socket } = link
   socket.cork()
-  const settled = Promise.allSettled(
-    statements.map(({ text, values, name, givesWay, rowMode }) =>
-      client.query({ text, values, rowMode, name: name && preparedName(link, name, givesWay) } as pg.QueryConfig),
-    ),
+  const pending = statements.map(({ text, values, name, givesWay, rowMode }) =>
+    client.query({ text, values, rowMode, name: name && preparedName(link, name, givesWay) } as pg.QueryConfig),
   )
+  const settled = Promise.allSettled(pending)
   socket.uncork()
 
   let cancelled: Promise<void> | undefined
@@ -47,21 +46,21 @@ export async function send<Row>(
     })
   }
   signal.addEventListener('abort', cancel)
-  const answers = await settled
+  const outcome: Outcome<Row> = { results: [] }
+  try {
+    for (const [at, answer] of pending.entries()) {
+      const { rows } = await answer
+      outcome.results.push(rows)
+      statements[at]?.onRows?.(rows)
+    }
+  } catch (error) {
+    outcome.failure = toSourceError(error)
+  }
+  await settled
   signal.removeEventListener('abort', cancel)
   await cancelled
-
-  const results: Row[][] = []
-  for (const answer of answers) {
-    if (answer.status === 'fulfilled') {
-      results.push(answer.value.rows)
-      continue
-    }
-    const failure = toSourceError(answer.reason)
-    if (failure.reason === 'unreachable') socket.destroy()
-    return { results, failure }
-  }
-  return { results }
+  if (outcome.failure?.reason === 'unreachable') socket.destroy()
+  return outcome
 }
 
 /** Through a pooler nothing is prepared, since the next transaction may be on another connection. */

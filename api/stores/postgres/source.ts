@@ -44,7 +44,8 @@ export class PostgresTables implements StoredTables {
   async open(): Promise<PostgresTable[]> {
     const { server, builder, options } = this
     const second = builder === server ? undefined : this.#builderCatalog()
-    const [catalog, other] = await Promise.all([this.#catalogOf(server), second])
+    const catalog = await this.#catalogOf(server)
+    const other = second && (await second)
     if (this.#opened?.catalogs[0] === catalog && this.#opened.catalogs[1] === other) return this.#opened.tables
 
     try {

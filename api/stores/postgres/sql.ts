@@ -16,6 +16,8 @@ export interface Statement {
   isLarge?: boolean
   /** Its rows come as arrays. */
   rowMode?: 'array'
+  /** Gets its rows while the server still works on later statements, if all before it have succeeded. */
+  onRows?(rows: unknown[]): void
 }
 
 export const identifier = pg.escapeIdentifier
