@@ -20,8 +20,8 @@ export interface SyncTarget {
 }
 
 const FIRST_BATCH = 200
-const LARGEST_BATCH = 4000
-const BATCH_CHARACTERS = 1_500_000
+const LARGEST_BATCH = 1000
+const BATCH_CHARACTERS = 400_000
 
 export async function sync(store: Sync, index: SyncTarget, call: Call): Promise<void> {
   if (index.segments.length === 0) return compare(store, index, undefined, call)

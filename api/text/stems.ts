@@ -1,5 +1,4 @@
 // The forms of a word that `ranked` takes for one.
-import { LRUCache } from 'lru-cache'
 import { stem as stemEnglish } from 'porter2'
 import { fold } from './fold.ts'
 import { LANGUAGE_IMPORTS } from './languages.ts'
@@ -12,8 +11,6 @@ export const LANGUAGES = Object.keys(LANGUAGE_IMPORTS)
 const loaded = new Map<string, Promise<Stemmer>>()
 
 export class Stemmer {
-  readonly #stems = new LRUCache<string, string[]>({ max: 50_000, memoMethod: token => this.#stemsOf(token) })
-
   /** `language` is undefined if words go unstemmed. */
   constructor(
     readonly language: string | undefined,
@@ -23,7 +20,10 @@ export class Stemmer {
 
   /** The stems of a token in lower case: its own, and that of its folded form if it differs. A stop word has none. */
   stemsOf(token: string): string[] {
-    return this.#stems.memo(token)
+    if (token.length > LONGEST_WORD || this.stopWords.has(token)) return []
+    // A stemmer goes by accents, so it sees them once; and without them, for a query that leaves them out.
+    const forms = [token.replace(/σ$/, 'ς'), fold(token)].filter(form => form !== '')
+    return [...new Set(forms.map(form => (/\d/.test(form) ? form : this.stem(form) || form)))]
   }
 
   stemsIn(text: string): string[] {
@@ -53,13 +53,6 @@ export class Stemmer {
     const lowered = foldCase(word)
     const tokens = tokensOf(lowered)
     return this.stopWords.has(lowered) || (tokens.length > 0 && tokens.every(token => this.stopWords.has(token)))
-  }
-
-  #stemsOf(token: string): string[] {
-    if (token.length > LONGEST_WORD || this.stopWords.has(token)) return []
-    // A stemmer goes by accents, so it sees them once; and without them, for a query that leaves them out.
-    const forms = [token.replace(/σ$/, 'ς'), fold(token)].filter(form => form !== '')
-    return [...new Set(forms.map(form => (/\d/.test(form) ? form : this.stem(form) || form)))]
   }
 }
 
