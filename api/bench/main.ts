@@ -18,7 +18,7 @@ import { table } from './report.ts'
 import { rounding } from './rounding.ts'
 import { ROW_SECURITY_HEADER, rowSecurity } from './row-security.ts'
 import { saikiFile } from './saiki-file.ts'
-import { firstTypo, manySources } from './small-cases.ts'
+import { AFTER_START_HEADER, firstTypo, manySources } from './small-cases.ts'
 import { atRest, onMoreRows, whileWriting, withoutFiles } from './speed.ts'
 import { visibleRules } from './visible.ts'
 import { createWorkload } from './workload.ts'
@@ -155,10 +155,7 @@ await runMain(
             return onMoreRows(race, copy, defer)
           },
           'small': async () =>
-            table(
-              ['Within the deadline', ''],
-              [...(await firstTypo(server, defer)), ...(await manySources(server, defer))],
-            ),
+            table(AFTER_START_HEADER, [...(await firstTypo(server, defer)), ...(await manySources(server, defer))]),
           'visible': () => visibleRules(workload, sets, server, defer),
           'commits': () => whileWriting(race),
           'row-security': async () => table(ROW_SECURITY_HEADER, await rowSecurity(workload, sets, defer)),

@@ -68,7 +68,9 @@ async function realWords(isLacking: (word: string) => boolean, product: Product)
   return rows
 }
 
-async function vocabularyOf({ engine: { installation } }: Workload): Promise<IndexVocabulary> {
+async function vocabularyOf({ engine }: Workload): Promise<IndexVocabulary> {
+  const { installation } = engine
+  await engine.openIndexes()
   const call = { signal: AbortSignal.timeout(60_000), timeoutMs: 60_000 }
   const opened = await Promise.all(
     installation.confirmed().sources.map(source => installation.indexes.open(source, {}, call)),

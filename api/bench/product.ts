@@ -1,9 +1,12 @@
+import { execFile } from 'node:child_process'
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { loadConfig } from '../config/load.ts'
 import type { SearchResponse } from '../contract/answers.ts'
-import { index } from '../installation/indexing.ts'
+import { packagePath } from '../package-path.ts'
 import { type Contestant, requestJson, timed } from './measure.ts'
-import { serve, type Served } from './serve.ts'
+import { flagsOf, serve, type Served } from './serve.ts'
 import type { Defer, Workload } from './workload.ts'
 
 export interface Product extends Contestant {
@@ -15,12 +18,11 @@ export interface Product extends Contestant {
   longestDelayMs: Served['longestDelayMs']
 }
 
-export async function buildIndexes({ engine }: Pick<Workload, 'engine'>): Promise<Contestant['prepared']> {
-  const milliseconds = await timed(async () => {
-    const problems = await index(engine.installation)
-    if (problems.length > 0) throw new Error(problems.join('\n'))
-  })
-  const { indexDir } = engine.config
+/** With the built `index` command. */
+export async function buildIndexes({ config }: Pick<Workload, 'config'>): Promise<Contestant['prepared']> {
+  const command = [packagePath('dist/cli.mjs'), 'index', ...flagsOf(config)]
+  const milliseconds = await timed(() => promisify(execFile)(process.execPath, command, { env: config.env }))
+  const { indexDir } = loadConfig(config)
   const bytes = readdirSync(indexDir).reduce((sum, name) => sum + statSync(join(indexDir, name)).size, 0)
   return { seconds: milliseconds / 1000, bytes }
 }

@@ -73,6 +73,7 @@ async function load({ papers }: SciFact, url: string, settings: object, defer: D
     ])
   })
   await buildIndexes(workload)
+  await workload.engine.openIndexes()
   return workload
 }
 

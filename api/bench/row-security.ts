@@ -20,6 +20,7 @@ export async function rowSecurity(workload: Workload, sets: QuerySets, defer: De
       CREATE POLICY few ON ${table} TO ${role} USING (hashtext(${id}::text) % current_setting('bench.share')::int = 0)`)
   }
 
+  await engine.openIndexes()
   const ways = [
     { name: '`literal`', parameters: { match: 'literal' }, commits: false },
     { name: '`smart`', parameters: { match: 'smart' }, commits: false },

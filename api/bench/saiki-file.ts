@@ -1,8 +1,6 @@
 // Message search on a SQLite file of Saiki's, beside reading and matching every message.
 import { join } from 'node:path'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
-import { loadConfig } from '../config/load.ts'
-import { Service } from '../create.ts'
 import { qualified } from '../stores/postgres/sql.ts'
 import { percentile, timed } from './measure.ts'
 import { MOST_MATCHES } from './messages.ts'
@@ -32,9 +30,7 @@ export async function saikiFile(workload: Workload, sets: QuerySets, defer: Defe
     config: settingsFile({ sources: [{ preset: 'saiki', url: `sqlite:${path}` }] }, defer),
     env: { BUTLER_SEARCH_INDEX_DIR: scratchFolder(defer) },
   }
-  const engine = new Service(loadConfig(config), console, { files: 'existing', jobs: 2 })
-  defer(() => engine.close())
-  const built = await buildIndexes({ engine })
+  const built = await buildIndexes({ config })
   const server = await product('SQLite', { config }, defer)
   const ask = async (q: string): Promise<number> => (await server.search({ q }, '/messages')).total
   for (const queries of Object.values(sets.warmUp)) for (const q of queries.slice(0, 5)) await ask(q)

@@ -21,12 +21,15 @@ const DELAY_MONITOR = `data:text/javascript,
   const delays = monitorEventLoopDelay({ resolution: 1 })
   process.on('message', () => { delays.enable(); process.send(delays.max / 1e6) }).channel.unref()`.replace(/\n/g, ';')
 
+export function flagsOf({ configDir, config }: ConfigOptions): string[] {
+  return [...(configDir ? ['--config-dir', configDir] : []), ...(config ? ['--config', config] : [])]
+}
+
 /** The built `serve` command, in a process of its own. */
-export async function serve({ configDir, config, env }: ConfigOptions, defer: Defer): Promise<Served> {
-  const flags = [...(configDir ? ['--config-dir', configDir] : []), ...(config ? ['--config', config] : [])]
-  const child = fork(packagePath('dist/cli.mjs'), ['serve', '--port', '0', ...flags], {
+export async function serve(options: ConfigOptions, defer: Defer): Promise<Served> {
+  const child = fork(packagePath('dist/cli.mjs'), ['serve', '--port', '0', ...flagsOf(options)], {
     execArgv: ['--import', DELAY_MONITOR],
-    env: { ...env, BUTLER_SEARCH_API_KEY: '', DASHBOARD_API_KEY: '' },
+    env: { ...options.env, BUTLER_SEARCH_API_KEY: '', DASHBOARD_API_KEY: '' },
     stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
   })
   const exited = once(child, 'exit')

@@ -1,12 +1,15 @@
-// Two cases that must fit in the deadline, each on a database of its own.
-import type { SearchResponse } from '../contract/answers.ts'
+// Searches just after a start, each case on a database of its own.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { generate } from './generate.ts'
-import { timed } from './measure.ts'
 import { buildIndexes, type Product, product } from './product.ts'
 import { figure } from './report.ts'
 import { createWorkload, type Defer, settingsFile } from './workload.ts'
 
+export const AFTER_START_HEADER = ['Just after a start', 'First answer', 'First complete answer', 'Its results']
+
 const SOURCES = 300
+const ASK_AGAIN_MS = 100
+const GIVE_UP_MS = 60_000
 /** So many generated rows put 10,000 into each table of sessions. */
 const ROWS_FOR_10_000 = 55_555
 
@@ -23,7 +26,7 @@ export async function firstTypo(url: string, defer: Defer): Promise<string[][]> 
     },
   )
   const server = await product('first typo', workload, defer)
-  return [['a first typo on 10,000 rows with no index', await outcome(server, 'sidebaord')]]
+  return [['a typo on 10,000 rows with no files', ...(await outcome(server, 'sidebaord'))]]
 }
 
 export async function manySources(url: string, defer: Defer): Promise<string[][]> {
@@ -36,19 +39,24 @@ export async function manySources(url: string, defer: Defer): Promise<string[][]
     }
   })
   const rows: string[][] = []
-  for (const how of ['scanned', 'indexed']) {
-    if (how === 'indexed') await buildIndexes(workload)
+  for (const how of ['no files', 'with files']) {
+    if (how === 'with files') await buildIndexes(workload)
     const server = await product(how, workload, defer)
-    rows.push([`${SOURCES} small sources, ${how}: the first search`, await outcome(server, 'walnut')])
+    rows.push([`${SOURCES} small sources, ${how}`, ...(await outcome(server, 'walnut'))])
     await workload.pool.query(`UPDATE ${names[0]} SET title = title`)
-    rows.push(['then a typo, after a commit', await outcome(server, 'sidebaord')])
+    rows.push(['then a typo, after a commit', ...(await outcome(server, 'sidebaord'))])
   }
   return rows
 }
 
-async function outcome(server: Product, q: string): Promise<string> {
-  let answer: SearchResponse | undefined
-  const milliseconds = await timed(async () => (answer = await server.search({ q, match: 'smart' })))
-  const isWhole = answer?.degraded.length === 0 && !answer.incomplete
-  return `${figure(milliseconds, ' ms')}, ${answer?.total} results${isWhole ? '' : ', not whole'}`
+async function outcome(server: Product, q: string): Promise<string[]> {
+  const started = performance.now()
+  const elapsed = (): string => figure(performance.now() - started, ' ms')
+  let first: string | undefined
+  for (; performance.now() < started + GIVE_UP_MS; await sleep(ASK_AGAIN_MS)) {
+    const { degraded, incomplete, total } = await server.search({ q, match: 'smart' })
+    first ??= elapsed()
+    if (degraded.length === 0 && !incomplete) return [first, elapsed(), String(total)]
+  }
+  return [first ?? '', 'none', '']
 }

@@ -57,24 +57,26 @@ export async function visibleRules(original: Workload, sets: QuerySets, server: 
     },
   )
   await buildIndexes(workload)
+  await workload.engine.openIndexes()
   let turn = 0
-  const caller = (isUser: boolean, fresh: boolean): Contestant => ({
+  /** With no users, it has full access. */
+  const caller = (users: number, fresh: boolean): Contestant => ({
     name: '',
     ask: q =>
       workload.engine.search(
         { q, match: 'smart', fresh },
-        { access: isUser ? { user: { id: 1 + (turn++ % SEARCHERS) } } : true },
+        { access: users > 0 ? { user: { id: 1 + (turn++ % users) } } : true },
       ),
   })
-  const firstMs = await timed(() => caller(true, true).ask('first'))
+  const firstMs = await timed(() => caller(1, true).ask('first'))
   const compare = async (fresh: boolean): Promise<string[]> => {
     const p95s: number[] = []
-    for (const own of [caller(false, fresh), caller(true, fresh)]) {
+    for (const own of [0, 1, SEARCHERS].map(users => caller(users, fresh))) {
       await latencies([own], sets.warmUp)
       p95s.push(overall((await latencies([own], sets.measured)).get(own), 0.95))
     }
-    const [all = 0, user = 0] = p95s
-    return [figure(all, ' ms'), figure(user, ' ms'), figure(user / all, '×')]
+    const [all = 0, ...ofUsers] = p95s
+    return [figure(all, ' ms'), ...ofUsers.map(own => figure(own / all, '×'))]
   }
   const rows = [
     ['while nothing is committed', ...(await compare(true))],
@@ -83,8 +85,8 @@ export async function visibleRules(original: Workload, sets: QuerySets, server: 
   const header = [
     `\`smart\` p95 on ${ISSUES} issues with ${NOTES} notes`,
     'Full access',
+    'One user',
     `${SEARCHERS} users in turn`,
-    'Ratio',
   ]
   return `${table(header, rows)}\n\nA user's first search takes ${figure(firstMs, ' ms')}.`
 }

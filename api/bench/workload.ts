@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import pg from 'pg'
 import { stringify } from 'smol-toml'
+import { terminalLogger } from '../cli/terminal.ts'
 import { type ConfigOptions, loadConfig } from '../config/load.ts'
 import { type ChildDescription, leavesOf, type TableDescription, textsOf } from '../core/description.ts'
 import { ConfigError, messageOf } from '../core/errors.ts'
@@ -53,7 +54,7 @@ export async function createWorkload(
   await pool.query('VACUUM ANALYZE')
 
   const env = { ...process.env, DATABASE_URL: url, BUTLER_SEARCH_INDEX_DIR: scratchFolder(defer) }
-  const engine = new Service(loadConfig({ ...config, env }), console, { files: 'existing', jobs: 2 })
+  const engine = new Service(loadConfig({ ...config, env }), terminalLogger, { files: 'existing' })
   defer(() => engine.close())
   const tables: Workload['tables'] = []
   for (const { postgres, category, butler } of engine.installation.sources()) {
