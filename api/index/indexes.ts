@@ -133,19 +133,19 @@ export class Indexes {
       const index = this.registry.indexOf(source, table, access === 'own index' ? (call.identity ?? {}) : undefined)
       if (index instanceof Error) return { table, index: undefined, visibility: undefined }
       index.noticeFiles()
-      return { table, index, visibility: access === 'all' ? undefined : this.#visibilityOf(source, table, call) }
+      return { table, index, visibility: access === 'all' ? undefined : this.#visibilityOf(source, index, call) }
     })
   }
 
-  #visibilityOf(source: Source, table: Table, { identity }: Call): Visibility {
-    const key = `${this.registry.namesOf(source, table).index} ${JSON.stringify(identity)}`
+  #visibilityOf(source: Source, index: TableIndex, { identity }: Call): Visibility {
+    const key = `${this.registry.namesOf(source, index.table).index} ${JSON.stringify(identity)}`
     const known = this.#visibilities.get(key)
-    if (known) return Object.assign(known, { table })
+    if (known) return Object.assign(known, { index })
     const weigh = (): void => {
       this.#visibilities.delete(key)
       this.#visibilities.set(key, visibility)
     }
-    const visibility = new Visibility(table, { signal: this.#closing.signal, identity }, weigh)
+    const visibility = new Visibility(index, { signal: this.#closing.signal, identity }, weigh)
     weigh()
     return visibility
   }
@@ -233,7 +233,7 @@ export class Indexes {
     const { segments } = index
     const asOf = Math.min(...[index, visibility].map(own => own?.follower.reached?.time ?? Infinity))
     const visible = visibility
-      ? await visibility.of(segments, index.follower.reached?.time ?? -Infinity)
+      ? await visibility.of(segments)
       : segments.map(({ segment, live }) => ({ segment, rows: live.clone().and(segment.present) }))
     const limits = { tests: testsFor(table.filters, call.identity?.tests), owners }
     const caller = JSON.stringify([visibility && call.identity, limits])

@@ -63,6 +63,10 @@ export class TableSql {
     return allOf([where, ruleSql(description.visible, parameters)])
   }
 
+  hasVisibleParent({ parent }: ChildSql, parameters: Parameters): string {
+    return `(${parent.columns}) IN (SELECT ${this.key.columns} FROM ${this.relation.name} WHERE ${this.visible(parameters)})`
+  }
+
   filtered({ after, before, owners, session, tests = [] }: Filters, parameters: Parameters): string {
     const { relation, description } = this
     const { conversation } = description

@@ -18,8 +18,9 @@ import type { Moment, Sync, TrackedStore, Tracking, Visible } from '../../core/t
 import type { CatalogTable, PostgresCatalog } from './catalog.ts'
 import type { Server } from './server.ts'
 import { continues, type Snapshot } from './snapshot.ts'
-import { Parameters, type Statement } from './sql.ts'
+import { allOf, Parameters, type Statement } from './sql.ts'
 import { AS_A_GUEST, type Position, PostgresSync } from './sync.ts'
+import type { ChildSql } from './table-sql.ts'
 import type { TableReader } from './table-reader.ts'
 import { VersionSql } from './version-sql.ts'
 
@@ -136,8 +137,11 @@ export class PostgresTracking implements Tracking {
       return { text, values: parameters.values, rowMode: 'array', isLarge: true }
     }
     const ofRows = listsIds ? [list(sql.key.text, sql.relation.name, own => sql.visible(own))] : []
+    // Most children are often those of hidden rows, and need no place in the list.
+    const isWanted = (child: ChildSql, parameters: Parameters): string =>
+      allOf([sql.childVisible(child, parameters), ...(listsIds ? [sql.hasVisibleParent(child, parameters)] : [])])
     const ofChildren = (listsChildren ? sql.children : []).flatMap(child =>
-      child.key ? list(child.key, child.from, own => sql.childVisible(child, own)) : [],
+      child.key ? list(child.key, child.from, own => isWanted(child, own)) : [],
     )
     const statements = [this.reader.statementFor([], {}), ...ofRows, ...ofChildren]
     const signal = AbortSignal.any([call.signal, server.database.ownCall().signal])
