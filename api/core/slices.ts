@@ -3,12 +3,13 @@ import { setImmediate } from 'node:timers/promises'
 
 const SLICE_MS = 5
 const SORTED_AT_ONCE = 2048
-let sliceEnds = 0
+let sliceStart = 0
 /** Work waits in one line, so that a turn of the event loop has one slice however much work there is. */
 let lastInLine = Promise.resolve()
 
 export function isSliceOver(): boolean {
-  return performance.now() > sliceEnds
+  // A clock that tests fake can go back.
+  return Math.abs(performance.now() - sliceStart) > SLICE_MS
 }
 
 /** For each round of a long loop: lets other requests have their turn now and then, and stops if the work has. */
@@ -23,7 +24,7 @@ export async function yieldIfDue(call?: { signal: AbortSignal }): Promise<void> 
 async function startSliceIfOver(): Promise<void> {
   if (!isSliceOver()) return
   await setImmediate()
-  sliceEnds = performance.now() + SLICE_MS
+  sliceStart = performance.now()
 }
 
 /** Calls `visit` for each number below `count`. */

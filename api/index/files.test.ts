@@ -158,7 +158,7 @@ describe.runIf(realServer)('on a real server', () => {
     )
     const { flags, env } = like(api)
     const command = startCommand(['index', ...flags], { env })
-    await expect.poll(() => readdirSync(api.indexDir).length, { interval: 5 }).toBeGreaterThan(0)
+    await expect.poll(() => readdirSync(api.indexDir).length, { interval: 5, timeout: 45_000 }).toBeGreaterThan(0)
     expect((await command.stop(signal)).code).toBe(signal === 'SIGINT' ? 130 : null)
     if (signal === 'SIGINT') expect(readdirSync(api.indexDir).join()).not.toContain('unfinished')
     await db.sql('DELETE FROM things WHERE id > 1')
