@@ -11,7 +11,7 @@ export interface Served {
   isRunning(): boolean
   /** Resident memory, in bytes. */
   memory(): Promise<number>
-  /** The longest that its event loop has been held up since it began to listen. */
+  /** The longest that its event loop has been held up since this was first called. Measuring slows it a little. */
   longestDelayMs(): Promise<number>
 }
 
@@ -40,7 +40,6 @@ export async function serve(options: ConfigOptions, defer: Defer): Promise<Serve
     child.send('')
     return (await once(child, 'message'))[0]
   }
-  await longestDelayMs()
   return {
     url,
     longestDelayMs,

@@ -68,6 +68,7 @@ export async function atRest({ workload, ours, peer, sets }: Race): Promise<stri
 export async function withoutFiles({ workload, sets }: Race, defer: Defer): Promise<string> {
   const env = { ...workload.config.env, BUTLER_SEARCH_INDEX_DIR: scratchFolder(defer) }
   const server = await product('no files', { config: { ...workload.config, env } }, defer)
+  await server.longestDelayMs()
   const build = timed(async () => {
     while ((await server.search({ q: 'ready', match: 'smart' })).incomplete) await sleep(2000)
   })

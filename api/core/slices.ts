@@ -22,6 +22,8 @@ export async function yieldIfDue(call?: { signal: AbortSignal }): Promise<void> 
 }
 
 async function startSliceIfOver(): Promise<void> {
+  // The work before it in line runs first. What is left of the slice may then do for this work too.
+  await new Promise(resolve => process.nextTick(resolve))
   if (!isSliceOver()) return
   await setImmediate()
   sliceStart = performance.now()
