@@ -3,7 +3,7 @@
 import anyAscii from 'any-ascii'
 import type { Highlight } from '../contract/answers.ts'
 import { fold, isAscii } from './fold.ts'
-import { lazyPattern } from './lazy-pattern.ts'
+import { allMatches, lazyPattern } from './regexps.ts'
 import { occurrences } from './literal.ts'
 import { type Fragment, IN_WORD, tokensOf, unspacedWordsOf } from './tokens.ts'
 
@@ -64,7 +64,7 @@ export function respellingsOf(text: string): Respelling[] {
     respell: (original: string) => string | undefined,
     [start, end]: Highlight = [0, text.length],
   ): void => {
-    for (const { 0: original, index } of text.slice(start, end).matchAll(pattern)) {
+    for (const { 0: original, index } of allMatches(pattern, text.slice(start, end))) {
       const respelt = respell(original)
       if (respelt && respelt.length <= LONGEST) found.push({ kind, text: respelt, original, at: start + index })
     }
@@ -189,7 +189,7 @@ export function placeIn({ kind, text, original, at }: Respelling, sought: Fragme
 /** Each part's place in the original, and its range in the respelling. */
 function partsOf(original: string): { place: Highlight; from: number; to: number }[] {
   let to = 0
-  return [...original.matchAll(WORD())].map(({ 0: part, index }) => {
+  return allMatches(WORD(), original).map(({ 0: part, index }) => {
     const from = to
     to += solidOf(part).length
     return { place: [index, index + part.length], from, to }

@@ -1,6 +1,6 @@
 // Where words start and end. Text is split in this one way for matching, stems, corrections and the index.
 import { isAscii, JOINING, LAST_ASCII } from './fold.ts'
-import { lazyPattern } from './lazy-pattern.ts'
+import { lazyPattern } from './regexps.ts'
 
 /** Scripts that put no spaces between words. Each of their characters is a token. */
 const UNSPACED = String.raw`[[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]--\p{M}]`

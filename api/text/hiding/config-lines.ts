@@ -1,6 +1,7 @@
 // Secrets in YAML and in lines of `NAME=value`. The same lines occur in sentences and in code, where they hide nothing.
+import { allMatches } from '../regexps.ts'
 import { PAIR_NAME, PAIR_VALUE } from './json-members.ts'
-import { allMatches, type Span } from './spans.ts'
+import type { Span } from './spans.ts'
 
 const SETTING = /^([ \t]*(?:- +|export +)?)([\w.-]{1,100})[ \t]*(?::(?!\S)|=(?![=>]))[ \t]*(.*)$/gm
 /** A blank line, a comment, a heading, a list's item, or the rest of the line before. */

@@ -1,6 +1,7 @@
 // Secrets that can be told by their shape, in any text. Each pattern starts at a fixed piece of text, which makes it quick.
+import { allMatches } from '../regexps.ts'
 import { PAIR_NAME } from './json-members.ts'
-import { allMatches, type Span } from './spans.ts'
+import type { Span } from './spans.ts'
 
 const PROVIDERS_KEYS = [
   String.raw`[sr]k_(?:live|test)_\w{4,}`,

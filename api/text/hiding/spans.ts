@@ -18,10 +18,3 @@ export function replaceSpans(text: string, spans: Span[]): string {
   }
   return result + text.slice(done)
 }
-
-/** As `matchAll`, which first copies its pattern. For a short text that takes longer than the search. */
-export function allMatches(pattern: RegExp, text: string): RegExpExecArray[] {
-  const matches: RegExpExecArray[] = []
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match)
-  return matches
-}
