@@ -190,7 +190,9 @@ describe.each([
 test('in the React app, a slow page shows that it is loading', async () => {
   const { page } = await openPage(browser, `${demo.url}/app/`)
   await searchFor(page, 'bob jones')
-  const held = new Promise(resolve => page.route('**/demo/page?*', resolve))
+  let hold
+  const held = new Promise(resolve => (hold = resolve))
+  await page.route('**/demo/page?*', hold)
   await page.keyboard.press('Enter')
   const bar = page.getByRole('progressbar', { name: 'Loading the page' })
   await bar.waitFor()
